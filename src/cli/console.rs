@@ -1,0 +1,41 @@
+//! Results go to standard output, notes and errors to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use crate::{Error, Result};
+
+/// Prints text for people. Its colours are dropped unless it goes to a terminal that wants them.
+pub fn print(text: impl Display) -> Result<()> {
+    anstream::stdout().write_all(text.to_string().as_bytes()).map_err(Error::stdout)
+}
+
+/// Prints a module or JSON exactly as it is.
+pub fn print_raw(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::stdout)
+}
+
+pub fn note(text: impl Display) {
+    labelled("note", AnsiColor::Cyan, text);
+}
+
+pub fn report(error: &Error) {
+    labelled("error", AnsiColor::Red, error);
+    if let Some(remedy) = error.remedy() {
+        labelled("help", AnsiColor::Green, remedy);
+    }
+}
+
+/// Prints a line to standard error, without a label.
+pub fn aside(text: impl Display) {
+    // With standard error gone there is nobody left to tell.
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+fn labelled(label: &str, color: AnsiColor, text: impl Display) {
+    let style = Style::new().bold().fg_color(Some(color.into()));
+    aside(format_args!("{style}{label}:{style:#} {text}"));
+}

@@ -1,0 +1,16 @@
+//! LLVM's SimplifyCFG, redone in the open.
+
+#![deny(unsafe_code)]
+
+#[doc(hidden)]
+pub mod cli;
+
+mod demangle;
+
+mod error;
+
+mod files;
+
+mod listing;
+
+pub use error::{Error, Result};

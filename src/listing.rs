@@ -1,0 +1,66 @@
+//! A function as blocks of text joined by edges: all that pictures, pages and diffs know of code.
+//!
+//! Our own IR, `opt`'s dumps and machine code all become listings.
+
+/// One function at one moment.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Listing {
+    /// The symbol, without its `@`.
+    pub name: String,
+    /// In layout order, the entry first.
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Block {
+    /// The same in every listing of one history, and never given to another block.
+    pub id: u32,
+    /// Without its `%`.
+    pub label: String,
+    pub lines: Vec<Line>,
+    /// One per successor slot, in the terminator's order.
+    pub edges: Vec<Edge>,
+    pub ends_in_unreachable: bool,
+}
+
+/// One instruction or debug record, on one line.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Line {
+    pub code: String,
+    /// What LLVM prints after the code, such as `, !dbg !12`.
+    pub metadata: String,
+    pub is_debug_record: bool,
+    pub source: Option<SourceLine>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct SourceLine {
+    /// The path that the debug info gives, with its directory.
+    pub file: std::sync::Arc<str>,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Edge {
+    /// The [`Block::id`] of the target.
+    pub to: u32,
+    pub kind: EdgeKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum EdgeKind {
+    Jump,
+    True,
+    False,
+    Default,
+    /// With the case's value.
+    Case(String),
+    /// Where an `invoke` or `callbr` goes on.
+    Normal,
+    Unwind,
+    /// A possible target of `indirectbr` or `callbr`.
+    Indirect,
+    /// A handler of `catchswitch`.
+    Handler,
+}

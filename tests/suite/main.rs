@@ -1,0 +1,3 @@
+//! One test binary for everything that runs `cfglens` as a user would, one module per subject.
+
+mod support;

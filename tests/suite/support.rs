@@ -1,0 +1,60 @@
+//! Running the built binary, and snapshots of what it says.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// A path inside the project.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The binary, started in the project's root.
+pub fn command(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_cfglens"));
+    command.args(args).current_dir(project("")).env("NO_COLOR", "1");
+    command
+}
+
+pub fn cfglens(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
+    Run::of(&mut command(args))
+}
+
+/// A finished process.
+#[derive(Debug)]
+pub struct Run {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        let Output { status, stdout, stderr } = command.output().expect("the program starts");
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        Self { status: status.code(), stdout: text(stdout), stderr: text(stderr) }
+    }
+
+    #[track_caller]
+    pub fn succeeds(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn fails_with(self, message: &str) -> Self {
+        assert_eq!(self.status, Some(1), "{self:?}");
+        assert!(self.stderr.contains(message), "no {message:?} in {:?}", self.stderr);
+        self
+    }
+}
+
+/// Compares `text` with `snapshots/FOLDER/NAME.snap`.
+#[track_caller]
+pub fn snapshot(folder: &str, name: &str, text: &str) {
+    insta::with_settings!({
+        snapshot_path => project("snapshots").join(folder),
+        prepend_module_to_snapshot => false,
+        omit_expression => true,
+    }, { insta::assert_snapshot!(name, text) });
+}
