@@ -13,4 +13,6 @@ mod files;
 
 mod listing;
 
+mod render;
+
 pub use error::{Error, Result};

@@ -1,0 +1,3 @@
+//! Pictures, the page and terminal text, all drawn from listings.
+
+pub mod page;
