@@ -32,6 +32,7 @@ fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     }
     let target = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let folder = target.parent().unwrap_or(&target);
+    let _no_draft_left_behind = crate::tools::interrupt::postpone();
     let mut draft = tempfile::Builder::new()
         .prefix(".cfglens-")
         .make_in(folder, |draft| fs::File::create_new(draft))?;

@@ -13,6 +13,10 @@ mod files;
 
 mod listing;
 
+mod parity;
+
+mod tools;
+
 mod render;
 
 pub use error::{Error, Result};

@@ -27,6 +27,7 @@ impl Command {
 
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
+    crate::tools::interrupt::clean_up_on_signal();
     match Cli::parse().command.run() {
         Ok(status) => status,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,

@@ -1,0 +1,113 @@
+//! Ctrl-C leaves nothing behind: child processes and scratch folders are listed here while they live.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+
+use crate::{Error, Result};
+
+struct Living {
+    children: Vec<Child>,
+    folders: Vec<PathBuf>,
+}
+
+static LIVING: Mutex<Living> = Mutex::new(Living { children: Vec::new(), folders: Vec::new() });
+static UNINTERRUPTED: RwLock<()> = RwLock::new(());
+
+fn living() -> MutexGuard<'static, Living> {
+    LIVING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// From now on, SIGINT and SIGTERM clean up before they end the process.
+#[cfg(unix)]
+pub fn clean_up_on_signal() {
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    // Without a handler the signal still ends the process, only less tidily.
+    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    std::thread::spawn(move || {
+        let Some(signal) = signals.forever().next() else { return };
+        // Both locks are held to the end, so that no other thread starts anything new.
+        let _no_writes = UNINTERRUPTED.write();
+        let mut living = living();
+        living.children.drain(..).for_each(end);
+        for folder in &living.folders {
+            let _ = std::fs::remove_dir_all(folder);
+        }
+        let _ = signal_hook::low_level::emulate_default_handler(signal);
+    });
+}
+
+#[cfg(not(unix))]
+pub fn clean_up_on_signal() {}
+
+/// Holds a signal back until the guard is dropped. For short work, such as replacing a file.
+pub fn postpone() -> RwLockReadGuard<'static, ()> {
+    UNINTERRUPTED.read().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn end(mut child: Child) {
+    // Both fail only where the child is gone already.
+    let _ = child.kill();
+    let _ = child.wait();
+}
+
+/// A child process that ends when this is dropped, or on Ctrl-C.
+pub(super) struct Process {
+    id: u32,
+}
+
+impl Process {
+    /// Starts `command`, and lets `connect` take the child's pipes.
+    pub fn spawn(command: &mut Command, connect: impl FnOnce(&mut Child)) -> io::Result<Self> {
+        let mut living = living();
+        let mut child = command.spawn()?;
+        connect(&mut child);
+        let id = child.id();
+        living.children.push(child);
+        Ok(Self { id })
+    }
+
+    pub fn exit_status(&self) -> io::Result<Option<ExitStatus>> {
+        let mut living = living();
+        let child = living.children.iter_mut().find(|child| child.id() == self.id);
+        child.expect("a process is listed until it is dropped").try_wait()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        living().children.extract_if(.., |child| child.id() == self.id).for_each(end);
+    }
+}
+
+/// A temporary folder that goes when this is dropped, or on Ctrl-C.
+pub struct Scratch {
+    path: PathBuf,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Self> {
+        let mut living = living();
+        let folder = tempfile::Builder::new().prefix("cfglens-").tempdir().map_err(|cause| {
+            Error::io("make a temporary folder in", &std::env::temp_dir(), &cause)
+                .with_remedy("set TMPDIR to a folder that you can write to")
+        })?;
+        let path = folder.keep();
+        living.folders.push(path.clone());
+        Ok(Self { path })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let mut living = living();
+        let _ = std::fs::remove_dir_all(&self.path);
+        living.folders.retain(|folder| *folder != self.path);
+    }
+}

@@ -1,0 +1,13 @@
+//! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`.
+
+mod compile;
+mod find;
+pub mod interrupt;
+mod job;
+mod opt;
+
+pub use compile::{Language, compile};
+pub use find::{Program, Tool, linked_llvm};
+pub use interrupt::Scratch;
+pub use job::{Job, failure, path_argument};
+pub use opt::{Opt, SimplifyCfg};
