@@ -1,0 +1,125 @@
+//! Rows: every block below its predecessors, and what follows a loop below the whole loop.
+
+use super::flow::Flow;
+
+pub struct Rows {
+    /// The row of each node. The root has row 0 to itself.
+    pub of: Vec<usize>,
+    pub count: usize,
+    /// The nodes, predecessors first, with each loop's members together.
+    pub order: Vec<usize>,
+    /// The header of the innermost loop that each node is in, if any.
+    innermost: Vec<Option<usize>>,
+    /// Each node's place in `order`.
+    place: Vec<usize>,
+    /// For a header, the first place after its loop.
+    loop_end: Vec<usize>,
+}
+
+enum Visit {
+    Enter(usize),
+    Leave(usize),
+}
+
+impl Rows {
+    pub fn new(flow: &Flow) -> Self {
+        let count = flow.nodes.len();
+        let enclosing = enclosing_headers(flow);
+        let mut members = vec![Vec::new(); count];
+        for &node in flow.walk.postorder.iter().filter(|&&node| node != flow.root) {
+            members[enclosing[node].unwrap_or(flow.root)].push(node);
+        }
+        let is_header = |node| flow.up_to(node).next().is_some();
+        let mut rows = Self {
+            of: vec![0; count],
+            count: 0,
+            order: Vec::with_capacity(count),
+            innermost: (0..count).map(|n| is_header(n).then_some(n).or(enclosing[n])).collect(),
+            place: vec![0; count],
+            loop_end: vec![0; count],
+        };
+
+        // A finished loop counts as one node, which reaches down to its lowest member.
+        let mut finished = Groups::new(count);
+        let mut lowest = vec![0; count];
+        let mut stack = vec![Visit::Enter(flow.root)];
+        while let Some(visit) = stack.pop() {
+            match visit {
+                Visit::Enter(node) => {
+                    let above = flow.down_to(node).map(|(_, arc)| lowest[finished.find(arc.from)]);
+                    rows.of[node] = above.max().map_or(0, |row| row + 1);
+                    lowest[node] = rows.of[node];
+                    rows.place[node] = rows.order.len();
+                    rows.order.push(node);
+                    stack.push(Visit::Leave(node));
+                    stack.extend(members[node].iter().map(|&member| Visit::Enter(member)));
+                }
+                Visit::Leave(header) => {
+                    rows.loop_end[header] = rows.order.len();
+                    for &member in &members[header] {
+                        lowest[header] = lowest[header].max(lowest[member]);
+                        finished.absorb(header, member);
+                    }
+                }
+            }
+        }
+        rows.count = lowest[flow.root] + 1;
+        rows
+    }
+
+    /// Whether `later` comes after the innermost loop around `node`.
+    pub fn leaves_loop(&self, node: usize, later: usize) -> bool {
+        self.innermost[node].is_some_and(|header| self.place[later] >= self.loop_end[header])
+    }
+
+    pub fn is_header(&self, node: usize) -> bool {
+        self.innermost[node] == Some(node)
+    }
+}
+
+/// For each node, the header of the loop around it (Havlak's nesting, so any cycle is a loop).
+fn enclosing_headers(flow: &Flow) -> Vec<Option<usize>> {
+    let count = flow.nodes.len();
+    let mut enclosing = vec![None; count];
+    let mut loops = Groups::new(count);
+    // Where a loop is entered other than through its header.
+    let mut side_entries = vec![Vec::new(); count];
+    for &header in &flow.walk.postorder {
+        let mut pending: Vec<usize> = flow.up_to(header).map(|(_, arc)| arc.from).collect();
+        while let Some(node) = pending.pop() {
+            if !flow.walk.descends_from(node, header) {
+                side_entries[header].push(node);
+                continue;
+            }
+            let member = loops.find(node);
+            if member != header {
+                loops.absorb(header, member);
+                enclosing[member] = Some(header);
+                pending.extend(flow.down_to(member).map(|(_, arc)| arc.from));
+                pending.extend(std::mem::take(&mut side_entries[member]));
+            }
+        }
+    }
+    enclosing
+}
+
+/// Union-find in which the caller says who leads.
+struct Groups(Vec<usize>);
+
+impl Groups {
+    fn new(count: usize) -> Self {
+        Self((0..count).collect())
+    }
+
+    fn find(&mut self, mut node: usize) -> usize {
+        while self.0[node] != node {
+            self.0[node] = self.0[self.0[node]];
+            node = self.0[node];
+        }
+        node
+    }
+
+    fn absorb(&mut self, leader: usize, other_leader: usize) {
+        self.0[other_leader] = leader;
+    }
+}
