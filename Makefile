@@ -1,0 +1,38 @@
+# `make demo` and `make test` first install the Debian or Ubuntu packages that are missing.
+# `make demo LLVM=19` builds with another LLVM. The tests expect 22.
+LLVM ?= 22
+export LLVM
+FEATURES = --no-default-features --features llvm$(LLVM)
+LINTERS = target/linters
+
+.PHONY: demo install test lint parity
+
+demo:
+	@scripts/setup.sh use
+	cargo run $(FEATURES) -- draw examples/all-four.ll --profile basic --with-opt -T dot,svg,png
+
+install:
+	@scripts/setup.sh use
+	cargo install --locked --path . $(FEATURES)
+
+test:
+	@scripts/setup.sh test
+	cargo test
+
+lint: $(LINTERS)/bin/ruff
+	@scripts/setup.sh lint
+	cargo fmt --check
+	cargo clippy --all-targets -- -D warnings
+	shellcheck .ci/run scripts/*.sh
+	$(LINTERS)/bin/ruff check scripts
+	$(LINTERS)/bin/ruff format --check scripts
+	$(LINTERS)/bin/mypy --strict --cache-dir target/mypy scripts
+
+$(LINTERS)/bin/ruff:
+	@scripts/setup.sh lint
+	python3 -m venv $(LINTERS)
+	$(LINTERS)/bin/pip install --quiet ruff==0.17.8 mypy==2.5.0
+
+parity:
+	@scripts/setup.sh corpus
+	scripts/parity.sh

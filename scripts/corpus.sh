@@ -1,0 +1,100 @@
+#!/usr/bin/env bash
+# Compiles real C, C++ and Rust to bitcode, for parity runs and benchmarks.
+#
+#   scripts/corpus.sh [--second] DIR
+#
+#   NAME.raw.bc               what the front end emits
+#   NAME.ssa.bc               after sroa
+#   NAME.mid.bc               after inlining and instcombine, as the middle of -O2 sees it
+#   llvm9/NAME.{raw,ssa}.bc   the C sources again, if LLVM9_BIN names the bin folder of an LLVM 9
+#
+# --second builds another corpus of about the same size from other libraries.
+# `scripts/setup.sh corpus` installs what both need.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/.." && pwd)
+
+later_stages() {
+  local inline='cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>))'
+  opt-22 -passes=sroa "$out/$1.raw.bc" -o "$out/$1.ssa.bc"
+  opt-22 -passes="function(sroa,early-cse),$inline,globaldce" "$out/$1.raw.bc" -o "$out/$1.mid.bc"
+}
+
+# from_clang NAME c|c++ [FLAG...] < source
+from_clang() {
+  local name=$1 language=$2 source
+  shift 2
+  source=$(cat)
+  local flags=(-x "$language" - -w -O2 -Xclang -disable-llvm-passes -fno-discard-value-names -c -emit-llvm "$@")
+  clang-22 "${flags[@]}" -o "$out/$name.raw.bc" <<<"$source"
+  later_stages "$name"
+  if [[ $language == c && -n ${LLVM9_BIN:-} ]]; then
+    mkdir -p "$out/llvm9"
+    "$LLVM9_BIN/clang" --sysroot=/ -isystem "/usr/include/$(cc -print-multiarch)" "${flags[@]}" \
+      -o "$out/llvm9/$name.raw.bc" <<<"$source"
+    "$LLVM9_BIN/opt" -sroa "$out/llvm9/$name.raw.bc" -o "$out/llvm9/$name.ssa.bc"
+  fi
+}
+
+# from_rustc NAME FILE|- [FLAG...]
+from_rustc() {
+  local name=$1
+  shift
+  rustc "$@" --crate-name "$name" --crate-type lib -C opt-level=2 -C codegen-units=1 \
+    -C no-prepopulate-passes --cap-lints allow --emit="llvm-bc=$out/$name.raw.bc"
+  later_stages "$name"
+}
+
+# The lib.rs of a crate that cfglens depends on.
+library_of() {
+  cargo metadata --manifest-path "$root/Cargo.toml" --format-version 1 |
+    grep -o "\"src_path\":\"[^\"]*/$1-[0-9][^/\"]*/src/lib.rs\"" | cut -d '"' -f 4
+}
+
+first_corpus() {
+  from_clang stb_image c -DSTB_IMAGE_IMPLEMENTATION <<<'#include <stb/stb_image.h>'
+  from_clang stb_truetype c -DSTB_TRUETYPE_IMPLEMENTATION -g <<<'#include <stb/stb_truetype.h>'
+  from_clang stb_sprintf c -DSTB_SPRINTF_IMPLEMENTATION <<<'#include <stb/stb_sprintf.h>'
+  from_clang json c++ -std=c++17 <<'SOURCE'
+#include <nlohmann/json.hpp>
+std::string reformat(const std::string &text) { return nlohmann::json::parse(text).flatten().dump(2); }
+SOURCE
+  from_rustc collections - --edition 2021 <<'SOURCE'
+use std::collections::{BTreeMap, HashMap};
+pub fn count(text: &str) -> Vec<(String, usize)> {
+    let mut counts = HashMap::new();
+    for word in text.split_whitespace() {
+        *counts.entry(word.to_lowercase()).or_insert(0) += 1;
+    }
+    let mut sorted: BTreeMap<_, _> = counts.into_iter().collect();
+    sorted.remove("the");
+    let mut rows: Vec<_> = sorted.into_iter().collect();
+    rows.sort_by_key(|row| row.1);
+    rows
+}
+SOURCE
+}
+
+second_corpus() {
+  from_clang stb_vorbis c <<<'#include <stb/stb_vorbis.h>'
+  from_clang stb_image_write c -DSTB_IMAGE_WRITE_IMPLEMENTATION -g <<<'#include <stb/stb_image_write.h>'
+  from_clang stb_image_resize c -DSTB_IMAGE_RESIZE_IMPLEMENTATION <<<'#include <stb/stb_image_resize.h>'
+  from_clang stb_ds c -DSTB_DS_IMPLEMENTATION <<<'#include <stb/stb_ds.h>'
+  from_clang stb_c_lexer c -DSTB_C_LEXER_IMPLEMENTATION <<<'#include <stb/stb_c_lexer.h>'
+  from_clang xxhash c -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATION <<<'#include <xxhash.h>'
+  from_clang toml c++ -std=c++17 <<'SOURCE'
+#include <sstream>
+#include <toml++/toml.h>
+std::string reformat(std::string_view text) { std::ostringstream out; out << toml::parse(text); return out.str(); }
+SOURCE
+  from_rustc regex_lite "$(library_of regex-lite)" --edition 2021 --cfg 'feature="std"' --cfg 'feature="string"'
+  from_rustc rustc_demangle "$(library_of rustc-demangle)" -g
+}
+
+corpus=first_corpus
+if [[ ${1:-} == --second ]]; then
+  corpus=second_corpus
+  shift
+fi
+out=${1:?usage: corpus.sh [--second] DIR}
+mkdir -p "$out"
+"$corpus"
