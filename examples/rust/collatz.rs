@@ -1,0 +1,12 @@
+// rustc ends a block at every call and every `?`. SimplifyCFG joins the pieces again.
+//
+//   cfglens draw examples/rust/collatz.rs -f '*steps'
+
+pub fn steps(mut n: u32) -> Option<u32> {
+    let mut count = 0;
+    while n > 1 {
+        n = if n & 1 == 0 { n >> 1 } else { n.checked_mul(3)?.checked_add(1)? };
+        count += 1;
+    }
+    Some(count)
+}
