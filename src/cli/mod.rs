@@ -2,6 +2,8 @@
 
 mod console;
 
+mod gallery;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};

@@ -5,3 +5,15 @@ pub mod page;
 pub mod layout;
 
 pub mod walk;
+
+pub mod dot;
+
+pub mod names;
+
+pub mod picture;
+
+pub mod sheet;
+
+mod theme;
+
+mod xml;

@@ -1,0 +1,126 @@
+//! A picture in Graphviz's DOT language. The same picture always gives the same text.
+
+use graphviz_rust::dot_structures::{
+    Attribute, Edge, EdgeTy, Graph, GraphAttributes, Id, Node, NodeId, Stmt, Vertex,
+};
+use graphviz_rust::printer::{DotPrinter, PrinterContext};
+
+use super::picture::{self, Arrow, Card, Picture, wrap};
+use super::theme::{self, Color, Pen, Stroke, Tone};
+use super::xml::Escaped;
+
+const TITLE_COLUMNS: usize = 80;
+const LEFT: &str = r#"<br align="left"/>"#;
+
+pub fn of(picture: &Picture) -> String {
+    let font = |size: &str| [quoted("fontname", theme::FONT), quoted("fontsize", size)];
+    let graph = [quoted("labelloc", "t"), quoted("ranksep", "0.4"), html("label", &title(picture))];
+    let defaults = [
+        GraphAttributes::Graph([&font("10")[..], &graph].concat()),
+        GraphAttributes::Node([&font("10")[..], &[quoted("shape", "plain")]].concat()),
+        GraphAttributes::Edge([&font("10")[..], &pen(Stroke::Plain.pen())].concat()),
+    ];
+    let cards = picture.cards.iter();
+    let edges = cards.clone().flat_map(|card| card.arrows.iter().map(|arrow| edge(card, arrow)));
+    let stmts = defaults.into_iter().map(Stmt::from).chain(cards.map(node)).chain(edges).collect();
+    let graph = Graph::DiGraph { id: Id::Plain("cfg".to_owned()), strict: false, stmts };
+    graph.print(&mut PrinterContext::default()) + "\n"
+}
+
+/// The function's name, the caption and the legend.
+fn title(picture: &Picture) -> String {
+    let lines = |it: &str| {
+        wrap(it, TITLE_COLUMNS, 0).iter().map(|line| text(line)).collect::<Vec<_>>().join("<br/>")
+    };
+    let name = format!(r#"<font point-size="14"><b>{} </b></font>"#, lines(&picture.title));
+    let caption = lines(&format!("{}: {}", picture.heading, picture.caption));
+    let (tones, strokes) = picture::legend(std::slice::from_ref(picture));
+    let tones = tones.into_iter().map(|tone| format!("<td {}>{}</td>", frame(tone), tone.name()));
+    let strokes = strokes.into_iter().map(|stroke| {
+        let sample = if stroke.pen().dashes.is_some() { "╌╌►" } else { "━━►" };
+        format!("<td>{}</td>", colored(stroke.pen().color, &format!("{sample} {}", stroke.name())))
+    });
+    let legend: String = tones.chain(strokes).collect();
+    let table = |rows: String| format!(r#"<table border="0" cellspacing="4">{rows}</table>"#);
+    let legend = (!legend.is_empty()).then(|| table(format!("<tr>{legend}</tr>")));
+    let cells = [name, caption].into_iter().chain(legend);
+    table(cells.map(|cell| format!("\n    <tr><td>{cell}</td></tr>")).collect())
+}
+
+fn node(card: &Card) -> Stmt {
+    let tag = if card.tag.is_empty() { String::new() } else { format!(" ({})", text(&card.tag)) };
+    let name = inked(card.tone.ink(), &format!("<b>{} </b>{tag}", text(&card.label)));
+    let mut rows = format!(r#"<tr><td align="left">{name}</td></tr>"#);
+    if !card.rows.is_empty() {
+        rows += &format!(r#"<tr><td align="left" bgcolor="{}">"#, theme::PAPER);
+        let has_signs = card.has_signs();
+        for row in &card.rows {
+            let sign = row.kind.mark().map_or(" ", |(sign, _)| sign);
+            let code = if has_signs { format!("{sign} {}", row.text) } else { row.text.clone() };
+            // Graphviz drops the line break, but would keep an indent.
+            rows += &format!("\n{}{LEFT}", inked(row.kind.ink(card.tone), &text(&code)));
+        }
+        rows += "</td></tr>";
+    }
+    let spacing = r#"cellborder="0" cellspacing="0" cellpadding="4""#;
+    let table = format!("<table {} {spacing}>{rows}</table>", frame(card.tone));
+    Node::new(node_id(card.id), vec![html("label", &table)]).into()
+}
+
+fn edge(from: &Card, arrow: &Arrow) -> Stmt {
+    let mut attributes = Vec::new();
+    if !arrow.label.is_empty() {
+        let lines: Vec<_> = arrow.label.iter().map(|line| text(line)).collect();
+        attributes.push(html("label", &format!(" {}", lines.join("<br/> "))));
+    }
+    if arrow.stroke != Stroke::Plain {
+        attributes.extend(pen(arrow.stroke.pen()));
+    }
+    let ty = EdgeTy::Pair(Vertex::N(node_id(from.id)), Vertex::N(node_id(arrow.to)));
+    Edge { ty, attributes }.into()
+}
+
+fn node_id(id: u32) -> NodeId {
+    NodeId(Id::Plain(format!("b{id}")), None)
+}
+
+fn line_style(pen: Pen) -> &'static str {
+    match pen.dashes {
+        None => "solid",
+        Some([dash, gap]) if dash > gap => "dashed",
+        Some(_) => "dotted",
+    }
+}
+
+fn pen(pen: Pen) -> [Attribute; 3] {
+    [quoted("color", pen.color), quoted("penwidth", pen.width), quoted("style", line_style(pen))]
+}
+
+/// The attributes of a table or cell in this tone.
+fn frame(tone: Tone) -> String {
+    let (fill, pen) = (tone.fill(), tone.border());
+    let style = pen.dashes.map(|_| format!(r#" style="{}""#, line_style(pen))).unwrap_or_default();
+    format!(r#"bgcolor="{fill}" color="{}" border="{}"{style}"#, pen.color, pen.width.floor())
+}
+
+fn inked(color: Color, markup: &str) -> String {
+    if color == theme::INK { markup.to_owned() } else { colored(color, markup) }
+}
+
+fn colored(color: Color, markup: &str) -> String {
+    format!(r#"<font color="{color}">{markup}</font>"#)
+}
+
+/// Even in an HTML-like label, Graphviz expands `\N`, `\E` and their like.
+fn text(plain: &str) -> String {
+    Escaped(plain).to_string().replace('\\', r"\\")
+}
+
+/// Only for our own values: graphviz-rust escapes nothing.
+fn quoted(name: &str, value: impl std::fmt::Display) -> Attribute {
+    Attribute(Id::Plain(name.to_owned()), Id::Escaped(format!("\"{value}\"")))
+}
+
+fn html(name: &str, markup: &str) -> Attribute {
+    Attribute(Id::Plain(name.to_owned()), Id::Html(format!("<{markup}>")))
+}

@@ -1,0 +1,130 @@
+//! Pictures that mark what changed between two listings of one history.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::rows::{self, RowKind};
+use super::{Card, Detail, Picture, State, size};
+use crate::listing::{Block, Listing};
+use crate::render::theme::{Stroke, Tone};
+
+/// Two listings in which the same id means the same block.
+pub struct Diff<'a> {
+    old: State<'a>,
+    new: State<'a>,
+    merged_into: &'a FxHashMap<u32, u32>,
+    detail: Detail,
+}
+
+impl<'a> Diff<'a> {
+    /// `merged_into` maps a block that only `before` has to the block that took its place.
+    pub fn new(
+        before: &'a Listing,
+        after: &'a Listing,
+        merged_into: &'a FxHashMap<u32, u32>,
+        detail: Detail,
+    ) -> Self {
+        Self {
+            old: State::new(before, detail),
+            new: State::new(after, detail),
+            merged_into,
+            detail,
+        }
+    }
+
+    /// Every block and edge of both sides in one graph.
+    pub fn combined(&self, heading: &str) -> Picture {
+        let (old, new) = (self.old.listing, self.new.listing);
+        let added = new.blocks.iter().filter(|block| self.old.block(block.id).is_none());
+        let mut ids: Vec<u32> = old.blocks.iter().chain(added).map(|block| block.id).collect();
+        // Where the entry was replaced, the old one would otherwise push it off the top.
+        ids.sort_by_key(|&id| new.blocks.first().is_none_or(|entry| entry.id != id));
+        let shown = ids.iter().filter(|&&id| !(self.old.hides(id) && self.new.hides(id)));
+        let cards = shown.filter_map(|&id| match (self.old.block(id), self.new.block(id)) {
+            (Some(old), Some(new)) => Some(self.both_card(old, new)),
+            (Some(old), None) => Some(self.old_card(old)),
+            (None, new) => new.map(|new| self.new_card(new, None)),
+        });
+        let caption = format!("{} → {}", size(old), size(new));
+        Picture::new(new, heading, caption, cards.collect(), ids.len())
+    }
+
+    /// The old graph with what goes marked, and the new graph with what came.
+    pub fn sides(&self, headings: [&str; 2]) -> [Picture; 2] {
+        let side = |state: &State, heading, card: &dyn Fn(&Block) -> Card| {
+            let listing = state.listing;
+            let cards = listing.blocks.iter().filter(|block| !state.hides(block.id)).map(card);
+            Picture::new(listing, heading, size(listing), cards.collect(), listing.blocks.len())
+        };
+        [
+            side(&self.old, headings[0], &|block| self.old_card(block)),
+            side(&self.new, headings[1], &|block| self.new_card(block, Some(RowKind::Removed))),
+        ]
+    }
+
+    fn old_card(&self, old: &Block) -> Card {
+        let new = self.new.block(old.id);
+        let rows = match new {
+            Some(new) => rows::of_change(old, new, Some(RowKind::Added), self.detail),
+            None => rows::of_block(old, self.detail),
+        };
+        let mut card = self.old.card(old, rows);
+        mark_arrows_missing_from(new, &mut card, Stroke::Removed);
+        let heir = self.merged_into.get(&old.id).and_then(|&heir| self.new.block(heir));
+        match (new, heir) {
+            (Some(new), _) => self.mark_if_changed(old, new, &mut card),
+            (None, None) => mark(&mut card, Tone::Removed, ""),
+            (None, Some(heir)) => {
+                mark(&mut card, Tone::Merged, &format!(" into {}", rows::shortened(&heir.label)));
+            }
+        }
+        card
+    }
+
+    fn new_card(&self, new: &Block, omit: Option<RowKind>) -> Card {
+        let old = self.old.block(new.id);
+        let rows = match old {
+            Some(old) => rows::of_change(old, new, omit, self.detail),
+            None => rows::of_block(new, self.detail),
+        };
+        let mut card = self.new.card(new, rows);
+        mark_arrows_missing_from(old, &mut card, Stroke::New);
+        match old {
+            Some(old) => self.mark_if_changed(old, new, &mut card),
+            None => mark(&mut card, Tone::New, ""),
+        }
+        card
+    }
+
+    /// Each removed arrow goes just before the one that now has its place.
+    fn both_card(&self, old: &Block, new: &Block) -> Card {
+        let mut card = self.new_card(new, None);
+        let mut was = self.old.card(old, Vec::new());
+        mark_arrows_missing_from(Some(new), &mut was, Stroke::Removed);
+        let removed =
+            was.arrows.into_iter().enumerate().filter(|(_, a)| a.stroke == Stroke::Removed);
+        let mut arrows: Vec<_> = removed.chain(card.arrows.drain(..).enumerate()).collect();
+        arrows.sort_by_key(|&(slot, _)| slot);
+        card.arrows = arrows.into_iter().map(|(_, arrow)| arrow).collect();
+        card.fans_out |= was.fans_out;
+        card
+    }
+
+    fn mark_if_changed(&self, old: &Block, new: &Block, card: &mut Card) {
+        if old.edges != new.edges || !rows::same_code(old, new, self.detail) {
+            mark(card, Tone::Changed, "");
+        }
+    }
+}
+
+fn mark(card: &mut Card, tone: Tone, detail: &str) {
+    let comma = if card.tag.is_empty() { "" } else { ", " };
+    card.tag = format!("{}{comma}{}{detail}", card.tag, tone.name());
+    card.tone = tone;
+}
+
+fn mark_arrows_missing_from(other: Option<&Block>, card: &mut Card, stroke: Stroke) {
+    let targets: FxHashSet<u32> = other.iter().flat_map(|b| &b.edges).map(|edge| edge.to).collect();
+    for arrow in card.arrows.iter_mut().filter(|arrow| !targets.contains(&arrow.to)) {
+        arrow.stroke = stroke;
+    }
+}

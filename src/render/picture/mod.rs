@@ -1,0 +1,188 @@
+//! What a picture shows, before anything has a position: a card per block and an arrow per target.
+
+mod arrows;
+mod diff;
+mod rows;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use diff::Diff;
+pub use rows::{Row, RowKind, columns, wrap};
+
+use super::theme::{Stroke, Tone};
+use super::walk::Walk;
+use crate::demangle::demangle;
+use crate::listing::{Block, Listing};
+
+/// How much of the code to show.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Detail {
+    pub names_only: bool,
+    /// The most lines that a block shows.
+    pub fold: Option<usize>,
+    /// Leave out blocks from which every path ends in `unreachable`.
+    pub hide_unreachable_paths: bool,
+    pub metadata: bool,
+    pub debug_records: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Picture {
+    /// The function's demangled name.
+    pub title: String,
+    /// Which moment this is, such as `before`.
+    pub heading: String,
+    /// Its size, or what happened.
+    pub caption: String,
+    /// The entry first.
+    pub cards: Vec<Card>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Card {
+    pub id: u32,
+    pub label: String,
+    /// The tone in words, so that nothing depends on colour.
+    pub tag: String,
+    pub tone: Tone,
+    pub rows: Vec<Row>,
+    pub arrows: Vec<Arrow>,
+    /// Whether the arrows fork from one line, as those of a switch do.
+    pub fans_out: bool,
+}
+
+/// All the edges from one block to another.
+#[derive(Debug, Clone)]
+pub struct Arrow {
+    /// A [`Card::id`].
+    pub to: u32,
+    pub label: Vec<String>,
+    pub stroke: Stroke,
+    pub is_unwind: bool,
+}
+
+impl Picture {
+    pub fn of(listing: &Listing, heading: &str, detail: Detail) -> Self {
+        let state = State::new(listing, detail);
+        let shown = listing.blocks.iter().filter(|block| !state.hides(block.id));
+        let cards = shown.map(|block| state.card(block, rows::of_block(block, detail)));
+        Self::new(listing, heading, size(listing), cards.collect(), listing.blocks.len())
+    }
+
+    /// Drops the arrows to hidden blocks, and owns up to them.
+    fn new(
+        of: &Listing,
+        heading: &str,
+        mut caption: String,
+        mut cards: Vec<Card>,
+        all: usize,
+    ) -> Self {
+        let shown: FxHashSet<u32> = cards.iter().map(|card| card.id).collect();
+        cards.iter_mut().for_each(|card| card.arrows.retain(|arrow| shown.contains(&arrow.to)));
+        if cards.len() < all {
+            caption += &format!("; {} hidden", counted(all - cards.len(), "block"));
+        }
+        Self {
+            title: rows::printable(&demangle(&of.name)),
+            heading: heading.to_owned(),
+            caption,
+            cards,
+        }
+    }
+
+    /// Puts a sentence in front of the caption.
+    pub fn saying(mut self, sentence: &str) -> Self {
+        self.caption = format!("{} ({})", rows::printable(sentence), self.caption);
+        self
+    }
+}
+
+/// Such as `4 blocks, 5 edges`.
+fn size(listing: &Listing) -> String {
+    let edges = listing.blocks.iter().map(|block| block.edges.len()).sum();
+    format!("{}, {}", counted(listing.blocks.len(), "block"), counted(edges, "edge"))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A listing, with what its shape says about each block.
+struct State<'a> {
+    listing: &'a Listing,
+    position: FxHashMap<u32, usize>,
+    walk: Walk,
+    is_header: Vec<bool>,
+    is_hidden: Vec<bool>,
+}
+
+impl<'a> State<'a> {
+    fn new(listing: &'a Listing, detail: Detail) -> Self {
+        let blocks = &listing.blocks;
+        let position: FxHashMap<_, _> =
+            blocks.iter().enumerate().map(|(at, b)| (b.id, at)).collect();
+        let walk = Walk::of_listing(listing);
+        let (mut is_header, mut is_hidden) = (vec![false; blocks.len()], vec![false; blocks.len()]);
+        for &from in &walk.postorder {
+            let targets = || blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
+            targets().for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
+            let is_doomed = blocks[from].ends_in_unreachable
+                || targets().next().is_some() && targets().all(|to| is_hidden[to]);
+            is_hidden[from] = detail.hide_unreachable_paths && is_doomed && from != 0;
+        }
+        Self { listing, position, walk, is_header, is_hidden }
+    }
+
+    fn block(&self, id: u32) -> Option<&'a Block> {
+        self.position.get(&id).map(|&at| &self.listing.blocks[at])
+    }
+
+    /// A block that this listing lacks counts as hidden.
+    fn hides(&self, id: u32) -> bool {
+        self.position.get(&id).is_none_or(|&at| self.is_hidden[at])
+    }
+
+    fn card(&self, block: &Block, rows: Vec<Row>) -> Card {
+        let from = self.position[&block.id];
+        let tone = match (self.walk.is_reachable(from), self.is_header[from]) {
+            (false, _) => Tone::Unreachable,
+            (true, true) => Tone::LoopHeader,
+            (true, false) => Tone::Plain,
+        };
+        let mut arrows = arrows::of_block(block);
+        for arrow in &mut arrows {
+            if tone == Tone::Unreachable {
+                arrow.stroke = Stroke::Unreachable;
+            } else if self
+                .position
+                .get(&arrow.to)
+                .is_some_and(|&to| self.walk.is_back_edge(from, to))
+            {
+                arrow.stroke = Stroke::Back;
+            }
+        }
+        let (label, tag) = (rows::shortened(&block.label), tone.name().to_owned());
+        Card { id: block.id, label, tag, tone, rows, arrows, fans_out: arrows::fans_out(block) }
+    }
+}
+
+/// The tones and strokes in some pictures that a legend should explain.
+pub fn legend(pictures: &[Picture]) -> (BTreeSet<Tone>, BTreeSet<Stroke>) {
+    let cards = || pictures.iter().flat_map(|picture| &picture.cards);
+    let strokes = cards().flat_map(|card| &card.arrows).map(|arrow| arrow.stroke);
+    (
+        cards().map(|card| card.tone).filter(|tone| !tone.name().is_empty()).collect(),
+        strokes.filter(|stroke| !stroke.name().is_empty()).collect(),
+    )
+}
+
+impl Card {
+    /// Whether its rows need a column for `+` and `-`.
+    pub fn has_signs(&self) -> bool {
+        self.rows.iter().any(|row| row.kind.mark().is_some())
+    }
+}

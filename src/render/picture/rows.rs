@@ -1,0 +1,175 @@
+//! A block's code as rows of text that fit a card.
+
+use std::ops::Range;
+
+use similar::{Algorithm, ChangeTag};
+use unicode_width::UnicodeWidthChar;
+
+use super::{Detail, counted};
+use crate::listing::{Block, Line};
+
+const CODE_COLUMNS: usize = 72;
+const LABEL_COLUMNS: usize = 56;
+const HANGING_INDENT: usize = 4;
+/// A phi or switch can be longer than any picture. Its edges tell the rest.
+const MOST_ROWS_PER_INSTRUCTION: usize = 40;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Row {
+    pub text: String,
+    pub kind: RowKind,
+    /// The bytes of `text` that name the operation.
+    pub opcode: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum RowKind {
+    Code,
+    /// A debug record, or what stands for rows that were left out.
+    Aside,
+    Removed,
+    Added,
+}
+
+pub fn of_block(block: &Block, detail: Detail) -> Vec<Row> {
+    let lines = shown_lines(block, detail).map(|(text, kind)| rows_of_line(&text, kind));
+    folded(lines.flatten().collect(), detail)
+}
+
+/// The rows of both versions of a block, in one list. Rows of the kind `omit` are left out.
+pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail) -> Vec<Row> {
+    let [old, new] = [old, new].map(|block| shown_lines(block, detail).collect::<Vec<_>>());
+    let [old_texts, new_texts] =
+        [&old, &new].map(|lines| lines.iter().map(|line| line.0.as_str()).collect::<Vec<_>>());
+    let mut rows = Vec::new();
+    for run in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
+        for change in run.iter_changes(&old_texts, &new_texts) {
+            let kind = match (change.tag(), change.new_index()) {
+                (ChangeTag::Equal, Some(at)) => new[at].1,
+                (ChangeTag::Insert, _) => RowKind::Added,
+                _ => RowKind::Removed,
+            };
+            if Some(kind) != omit {
+                rows.extend(rows_of_line(change.value(), kind));
+            }
+        }
+    }
+    folded(rows, detail)
+}
+
+/// Whether two versions of a block read the same, whether or not their code is shown.
+pub fn same_code(old: &Block, new: &Block, detail: Detail) -> bool {
+    let detail = Detail { names_only: false, ..detail };
+    shown_lines(old, detail).eq(shown_lines(new, detail))
+}
+
+fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, RowKind)> {
+    let is_shown =
+        move |line: &&Line| !detail.names_only && (detail.debug_records || !line.is_debug_record);
+    block.lines.iter().filter(is_shown).map(move |line| {
+        let metadata = if detail.metadata { line.metadata.as_str() } else { "" };
+        let kind = if line.is_debug_record { RowKind::Aside } else { RowKind::Code };
+        ([line.code.trim(), metadata].concat(), kind)
+    })
+}
+
+fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
+    let line = printable(line);
+    let texts = match line.split_once(" [ ").filter(|_| line.starts_with("switch ")) {
+        Some((head, cases)) => switch_rows(head, cases),
+        None => wrap(&line, CODE_COLUMNS, HANGING_INDENT),
+    };
+    let mut rows: Vec<Row> =
+        texts.into_iter().map(|text| Row { text, kind, opcode: 0..0 }).collect();
+    if let Some(first) = rows.first_mut().filter(|_| kind != RowKind::Aside) {
+        first.opcode = opcode(&first.text);
+    }
+    leave_out_middle(rows, MOST_ROWS_PER_INSTRUCTION)
+}
+
+/// A row for each case, as LLVM prints them.
+fn switch_rows(head: &str, cases: &str) -> Vec<String> {
+    let mut rows = vec![format!("{head} [")];
+    let value_type = head.split(' ').nth(1).unwrap_or_default();
+    let cases = format!(" {cases}");
+    let separator = format!(" {value_type} ");
+    match cases.strip_prefix(&separator) {
+        Some(rest) => rows.extend(rest.split(&separator).map(|case| format!(" {separator}{case}"))),
+        None => rows[0] += &cases,
+    }
+    rows.iter().flat_map(|row| wrap(row, CODE_COLUMNS, HANGING_INDENT)).collect()
+}
+
+fn opcode(text: &str) -> Range<usize> {
+    let defines = text.starts_with(['%', '$']);
+    let start = text.find(" = ").filter(|_| defines).map_or(0, |at| at + " = ".len());
+    let rest = &text[start..];
+    let prefix = ["tail ", "musttail ", "notail "].into_iter().find(|word| rest.starts_with(word));
+    let word = prefix.map_or(0, str::len);
+    let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
+    start..start + word + rest[word..].find(|c| !is_letter(c)).unwrap_or(rest.len() - word)
+}
+
+fn folded(rows: Vec<Row>, detail: Detail) -> Vec<Row> {
+    leave_out_middle(rows, detail.fold.unwrap_or(usize::MAX))
+}
+
+/// Keeps `most` rows. The end gets the larger half, since the terminator is there.
+fn leave_out_middle(mut rows: Vec<Row>, most: usize) -> Vec<Row> {
+    // A note in place of a single row would save nothing.
+    if let Some(extra @ 2..) = rows.len().checked_sub(most) {
+        let text = format!("… {}", counted(extra, "more line"));
+        rows.splice(most / 2..most / 2 + extra, [Row { text, kind: RowKind::Aside, opcode: 0..0 }]);
+    }
+    rows
+}
+
+/// The width of `text` in a monospace font.
+pub fn columns(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().filter_map(|c| c.width()).sum() }
+}
+
+/// Breaks `text` after a comma if it can, else at a space, else anywhere.
+pub fn wrap(text: &str, width: usize, indent: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut rest = text;
+    while !rest.is_empty() {
+        let indent = if lines.is_empty() { 0 } else { indent };
+        let mut used = indent;
+        let overflow = rest.char_indices().find(|(_, c)| {
+            used += c.width().unwrap_or(0);
+            used > width
+        });
+        let end = overflow.map_or(rest.len(), |(limit, _)| {
+            let after = |mark: &str| rest[..limit].rfind(mark).map(|at| at + mark.len());
+            let breaks = ["], ", ", ", " "].into_iter().filter_map(after);
+            breaks.into_iter().find(|&at| at > limit / 2).unwrap_or(limit)
+        });
+        lines.push(" ".repeat(indent) + rest[..end].trim_end());
+        rest = rest[end..].trim_start();
+    }
+    lines
+}
+
+/// A block's name, without its middle if it is very long.
+pub fn shortened(label: &str) -> String {
+    let letters: Vec<char> = printable(label).chars().collect();
+    if letters.len() <= LABEL_COLUMNS {
+        return letters.into_iter().collect();
+    }
+    let (start, end) = (&letters[..LABEL_COLUMNS - 12], &letters[letters.len() - 11..]);
+    start.iter().chain(&['…']).chain(end).collect()
+}
+
+/// Writes the characters that XML forbids as LLVM would.
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') {
+            shown.extend(letter.to_string().bytes().map(|byte| format!("\\{byte:02X}")));
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown
+}

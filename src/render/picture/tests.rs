@@ -1,0 +1,1 @@
+//! What pictures say, checked without drawing them.

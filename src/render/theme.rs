@@ -1,0 +1,154 @@
+//! The colours and pens of every kind of picture.
+//!
+//! The hues are from Okabe and Ito's palette for colour-blind readers. None carries a meaning
+//! alone: a block also has a tag, a row a sign, and an edge a dash pattern or a width.
+
+use std::fmt::{self, Display};
+
+use super::picture::RowKind;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Color(pub u32);
+
+impl Display for Color {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "#{:06x}", self.0)
+    }
+}
+
+pub const FONT: &str = "DejaVu Sans Mono";
+pub const PAPER: Color = Color(0xffffff);
+pub const INK: Color = Color(0x1c2330);
+pub const FAINT_INK: Color = Color(0x667080);
+pub const RULE: Color = Color(0xd5dae1);
+const SLATE: Color = Color(0x4a5568);
+const GREY: Color = Color(0xa0a7b2);
+const GREEN: Color = Color(0x00875f);
+const VERMILION: Color = Color(0xd55e00);
+const BLUE: Color = Color(0x0072b2);
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pen {
+    pub color: Color,
+    pub width: f32,
+    /// The lengths of a dash and a gap.
+    pub dashes: Option<[f32; 2]>,
+}
+
+const DASHED: Option<[f32; 2]> = Some([6.0, 4.0]);
+const DOTTED: Option<[f32; 2]> = Some([2.0, 3.0]);
+
+/// What is special about a block.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tone {
+    Plain,
+    Removed,
+    Merged,
+    Changed,
+    New,
+    LoopHeader,
+    Unreachable,
+}
+
+impl Tone {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain => "",
+            Self::Removed => "removed",
+            Self::Merged => "merged",
+            Self::Changed => "changed",
+            Self::New => "new",
+            Self::LoopHeader => "loop header",
+            Self::Unreachable => "unreachable",
+        }
+    }
+
+    pub fn fill(self) -> Color {
+        Color(match self {
+            Self::Plain => 0xe4e9f0,
+            Self::Removed => 0xf8d0b4,
+            Self::Merged => 0xefdcec,
+            Self::Changed => 0xfbeea6,
+            Self::New => 0xbfe0f7,
+            Self::LoopHeader => 0xc6ebdc,
+            Self::Unreachable => 0xf1f2f4,
+        })
+    }
+
+    pub fn border(self) -> Pen {
+        let (color, width, dashes) = match self {
+            Self::Plain => (SLATE, 1.0, None),
+            Self::Removed => (VERMILION, 1.5, DASHED),
+            Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
+            Self::Changed => (Color(0xa07800), 1.0, None),
+            Self::New => (BLUE, 2.0, None),
+            Self::LoopHeader => (GREEN, 2.0, None),
+            Self::Unreachable => (GREY, 1.0, DASHED),
+        };
+        Pen { color, width, dashes }
+    }
+
+    /// The colour of the block's code. What never runs, or is gone, steps back.
+    pub fn ink(self) -> Color {
+        if matches!(self, Self::Unreachable | Self::Removed | Self::Merged) {
+            FAINT_INK
+        } else {
+            INK
+        }
+    }
+}
+
+/// What is special about an edge.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stroke {
+    Plain,
+    Removed,
+    New,
+    Back,
+    Unwind,
+    Unreachable,
+}
+
+impl Stroke {
+    /// Empty where the picture needs no legend to explain it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Plain | Self::Unwind | Self::Unreachable => "",
+            Self::Removed => "removed edge",
+            Self::New => "new edge",
+            Self::Back => "back edge",
+        }
+    }
+
+    pub fn pen(self) -> Pen {
+        let (color, width, dashes) = match self {
+            Self::Plain => (SLATE, 1.25, None),
+            Self::Removed => (VERMILION, 1.25, DASHED),
+            Self::New => (BLUE, 2.5, None),
+            Self::Back => (GREEN, 2.0, None),
+            Self::Unwind => (SLATE, 1.25, DOTTED),
+            Self::Unreachable => (GREY, 1.25, DASHED),
+        };
+        Pen { color, width, dashes }
+    }
+}
+
+impl RowKind {
+    pub fn ink(self, tone: Tone) -> Color {
+        match self {
+            Self::Code => tone.ink(),
+            Self::Aside => FAINT_INK,
+            Self::Removed => Color(0x9c3f00),
+            Self::Added => Color(0x004f80),
+        }
+    }
+
+    /// The sign and the background of a row that changed.
+    pub fn mark(self) -> Option<(&'static str, Color)> {
+        match self {
+            Self::Code | Self::Aside => None,
+            Self::Removed => Some(("-", Color(0xfdebdd))),
+            Self::Added => Some(("+", Color(0xe0f0fc))),
+        }
+    }
+}
