@@ -5,11 +5,15 @@
 #[doc(hidden)]
 pub mod cli;
 
+mod analysis;
+
 mod demangle;
 
 mod error;
 
 mod files;
+
+mod ir;
 
 mod listing;
 

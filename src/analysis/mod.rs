@@ -1,0 +1,5 @@
+//! Questions about a function. Nothing here changes one, or knows of rules.
+
+pub mod back_edges;
+
+pub mod effects;

@@ -1,0 +1,193 @@
+//! The control-flow graph: a petgraph graph with one edge per successor slot.
+//!
+//! petgraph removes an edge in time proportional to the degree of its ends, which would make
+//! emptying a 100,000-way join quadratic. So an edge is only marked dead, and the dead are swept out
+//! together once they outnumber the rest. Nodes are never removed, since petgraph would reuse their ids.
+
+use petgraph::stable_graph::{EdgeIndex, EdgeReference, NodeIndex, StableDiGraph};
+use petgraph::visit::EdgeFiltered;
+use smallvec::SmallVec;
+
+use super::BlockId;
+use super::roster::{Roster, Ticket};
+
+/// One edge, named by where it starts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Slot {
+    pub block: BlockId,
+    pub index: usize,
+}
+
+/// The order of a block's edges, which petgraph does not keep.
+#[derive(Debug, Clone, Default)]
+pub struct Node {
+    outgoing: SmallVec<[EdgeIndex; 4]>,
+    incoming: Roster<EdgeIndex>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Edge {
+    slot: u32,
+    /// Its place among the target's incoming edges.
+    ticket: Ticket,
+    live: bool,
+}
+
+type Graph = StableDiGraph<Node, Edge>;
+
+/// The graph without its dead edges, for petgraph's algorithms.
+pub type LiveGraph<'a> = EdgeFiltered<&'a Graph, fn(EdgeReference<'_, Edge>) -> bool>;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Cfg {
+    graph: Graph,
+    dead_edges: usize,
+}
+
+impl BlockId {
+    pub(crate) fn node(self) -> NodeIndex {
+        NodeIndex::new(self.index())
+    }
+
+    pub(crate) fn of_node(node: NodeIndex) -> Self {
+        Self(node.index() as u32)
+    }
+}
+
+impl Cfg {
+    pub fn with_capacity(blocks: usize) -> Self {
+        Self { graph: Graph::with_capacity(blocks, 2 * blocks), dead_edges: 0 }
+    }
+
+    pub fn live(&self) -> LiveGraph<'_> {
+        EdgeFiltered(&self.graph, |edge| edge.weight().live)
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.graph.edge_count() - self.dead_edges
+    }
+
+    pub fn successors(
+        &self,
+        block: BlockId,
+    ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone {
+        self.graph[block.node()].outgoing.iter().map(|&edge| self.ends(edge).1)
+    }
+
+    pub fn successor(&self, block: BlockId, slot: usize) -> BlockId {
+        self.ends(self.graph[block.node()].outgoing[slot]).1
+    }
+
+    pub fn incoming(&self, block: BlockId) -> impl DoubleEndedIterator<Item = Slot> + Clone {
+        let edges = self.graph[block.node()].incoming.newest_first();
+        edges.map(|edge| Slot { block: self.ends(edge).0, index: self.graph[edge].slot as usize })
+    }
+
+    pub fn incoming_count(&self, block: BlockId) -> usize {
+        self.graph[block.node()].incoming.len()
+    }
+
+    pub fn add_block(&mut self) {
+        self.graph.add_node(Node::default());
+    }
+
+    pub fn push_successor(&mut self, block: BlockId, target: BlockId) {
+        let edge = self.connect(block, self.graph[block.node()].outgoing.len(), target);
+        self.graph[block.node()].outgoing.push(edge);
+    }
+
+    pub fn pop_successor(&mut self, block: BlockId) {
+        if let Some(edge) = self.graph[block.node()].outgoing.pop() {
+            self.disconnect(edge);
+        }
+    }
+
+    pub fn clear_successors(&mut self, block: BlockId) {
+        for _ in 0..self.graph[block.node()].outgoing.len() {
+            self.pop_successor(block);
+        }
+    }
+
+    /// The edge becomes the newest of its target's.
+    pub fn set_successor(&mut self, block: BlockId, slot: usize, target: BlockId) {
+        let edge = self.connect(block, slot, target);
+        let old = std::mem::replace(&mut self.graph[block.node()].outgoing[slot], edge);
+        self.disconnect(old);
+    }
+
+    pub fn swap_successors(&mut self, block: BlockId) {
+        self.graph[block.node()].outgoing.swap(0, 1);
+        for slot in 0..2 {
+            let edge = self.graph[block.node()].outgoing[slot];
+            self.graph[edge].slot = slot as u32;
+        }
+    }
+
+    /// Hands all edges of `from` to `to`. Each keeps its place among its target's.
+    pub fn move_successors(&mut self, from: BlockId, to: BlockId) {
+        let mut outgoing = std::mem::take(&mut self.graph[from.node()].outgoing);
+        for edge in &mut outgoing {
+            let (target, weight) = (self.ends(*edge).1, self.graph[*edge]);
+            self.graph[*edge].live = false;
+            *edge = self.reinstate(to, target, weight);
+        }
+        self.dead_edges += outgoing.len();
+        self.graph[to.node()].outgoing = outgoing;
+        self.sweep_if_due();
+    }
+
+    pub fn sort_incoming_by_age(&mut self, block: BlockId, age: impl Fn(BlockId) -> u32) {
+        let mut incoming = std::mem::take(&mut self.graph[block.node()].incoming);
+        let mut tickets = SmallVec::<[_; 8]>::new();
+        incoming.sort_by_age(
+            |edge| age(self.ends(edge).0),
+            |edge, ticket| tickets.push((edge, ticket)),
+        );
+        for (edge, ticket) in tickets {
+            self.graph[edge].ticket = ticket;
+        }
+        self.graph[block.node()].incoming = incoming;
+    }
+
+    fn ends(&self, edge: EdgeIndex) -> (BlockId, BlockId) {
+        let (source, target) =
+            self.graph.edge_endpoints(edge).expect("blocks list only edges that exist");
+        (BlockId::of_node(source), BlockId::of_node(target))
+    }
+
+    fn connect(&mut self, block: BlockId, slot: usize, target: BlockId) -> EdgeIndex {
+        let weight = Edge { slot: slot as u32, ticket: 0, live: true };
+        let edge = self.graph.add_edge(block.node(), target.node(), weight);
+        self.graph[edge].ticket = self.graph[target.node()].incoming.join(edge);
+        edge
+    }
+
+    /// Adds an edge that takes over the seat of an old one.
+    fn reinstate(&mut self, block: BlockId, target: BlockId, weight: Edge) -> EdgeIndex {
+        let edge = self.graph.add_edge(block.node(), target.node(), weight);
+        self.graph[target.node()].incoming.replace(weight.ticket, edge);
+        edge
+    }
+
+    fn disconnect(&mut self, edge: EdgeIndex) {
+        let (target, ticket) = (self.ends(edge).1, self.graph[edge].ticket);
+        self.graph[target.node()].incoming.leave(ticket);
+        self.graph[edge].live = false;
+        self.dead_edges += 1;
+        self.sweep_if_due();
+    }
+
+    fn sweep_if_due(&mut self) {
+        if self.dead_edges <= 64 + self.graph.node_count() + self.edge_count() {
+            return;
+        }
+        let live = self.graph.edge_indices().filter(|&edge| self.graph[edge].live);
+        let live: Vec<_> = live.map(|edge| (self.ends(edge), self.graph[edge])).collect();
+        self.graph.clear_edges();
+        self.dead_edges = 0;
+        for ((block, target), weight) in live {
+            let edge = self.reinstate(block, target, weight);
+            self.graph[block.node()].outgoing[weight.slot as usize] = edge;
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What all functions of a module share: its target, types, globals, attributes and metadata.
+//!
+//! This is an index into LLVM's printed text. An entry is read when it is first asked for.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use memchr::memmem;
+use rustc_hash::FxHashMap;
+
+use super::read::{AddressMention, Cursor, Read, attribute_list, block_addresses};
+use super::{Attrs, Name, Reader, Type, Value};
+
+#[derive(Debug, Default)]
+pub struct ModuleFacts {
+    text: String,
+    triple: String,
+    data_layout: String,
+    definitions: Vec<Definition>,
+    /// Where the first function is declared or defined, and where the last one ends.
+    functions_span: Range<usize>,
+    pub(super) types: FxHashMap<Name, Entry<Type>>,
+    globals: FxHashMap<Name, Entry<Option<Value>>>,
+    groups: FxHashMap<u32, Attrs>,
+    group_numbers: FxHashMap<Attrs, u32>,
+    addresses: FxHashMap<Name, Vec<AddressMention>>,
+    pub(super) metadata_start: usize,
+    pub(super) nodes: OnceLock<Vec<Range<usize>>>,
+}
+
+#[derive(Debug)]
+pub(super) struct Entry<T> {
+    pub span: Range<usize>,
+    pub read: OnceLock<T>,
+}
+
+/// A function with a body.
+#[derive(Debug, Clone)]
+pub struct Definition {
+    pub name: Name,
+    /// From `define` to the line after the closing brace.
+    pub span: Range<usize>,
+}
+
+impl ModuleFacts {
+    pub fn index(text: String) -> Read<Self> {
+        let mut facts = Self { metadata_start: text.len(), ..Self::default() };
+        let end_of_body = memmem::Finder::new("\n}\n");
+        let mut start = 0;
+        while let Some(length) = memchr::memchr(b'\n', &text.as_bytes()[start..]) {
+            let line = &text[start..start + length];
+            let mut next = start + length + 1;
+            if line.starts_with('!') {
+                facts.metadata_start = start;
+                break;
+            }
+            if line.starts_with("define ") || line.starts_with("declare ") {
+                let name = function_name(line)?;
+                if line.starts_with("define ") {
+                    let body = end_of_body.find(&text.as_bytes()[start..]);
+                    next = start
+                        + body.map_or_else(|| Cursor::new(line).fail(), Ok)?
+                        + end_of_body.needle().len();
+                    facts.definitions.push(Definition { name: name.clone(), span: start..next });
+                }
+                facts
+                    .globals
+                    .insert(name, Entry { span: start..start + length, read: OnceLock::new() });
+                let first = if facts.functions_span.is_empty() {
+                    start
+                } else {
+                    facts.functions_span.start
+                };
+                facts.functions_span = first..next;
+            } else {
+                facts.index_line(line, start)?;
+            }
+            start = next;
+        }
+        for mention in block_addresses(&text) {
+            facts.addresses.entry(mention.function.clone()).or_default().push(mention);
+        }
+        Ok(Self { text, ..facts })
+    }
+
+    fn index_line(&mut self, line: &str, start: usize) -> Read<()> {
+        let (mut text, end) = (Cursor::new(line), start + line.len());
+        if text.eat("@") {
+            self.globals.insert(
+                Name::parse(text.name()?),
+                Entry { span: start..end, read: OnceLock::new() },
+            );
+        } else if text.eat("%") {
+            let name = Name::parse(text.name()?);
+            text.expect(" = type ")?;
+            self.types
+                .insert(name, Entry { span: end - text.rest.len()..end, read: OnceLock::new() });
+        } else if text.eat("attributes #") {
+            let number = text.number()?;
+            text.expect(" = {")?;
+            let attrs = attribute_list(text.rest.trim_end_matches('}'))?;
+            self.groups.insert(number, attrs);
+            self.group_numbers.insert(attrs, number);
+        } else if text.eat("target triple = ") {
+            text.rest.trim_matches('"').clone_into(&mut self.triple);
+        } else if text.eat("target datalayout = ") {
+            text.rest.trim_matches('"').clone_into(&mut self.data_layout);
+        }
+        Ok(())
+    }
+
+    /// The whole module, as LLVM prints it.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn slice(&self, span: &Range<usize>) -> &str {
+        &self.text[span.clone()]
+    }
+
+    /// Empty if the module names no target.
+    pub fn triple(&self) -> &str {
+        &self.triple
+    }
+
+    pub fn data_layout(&self) -> &str {
+        &self.data_layout
+    }
+
+    pub fn definitions(&self) -> &[Definition] {
+        &self.definitions
+    }
+
+    pub fn functions_span(&self) -> &Range<usize> {
+        &self.functions_span
+    }
+
+    pub fn has_global(&self, name: &Name) -> bool {
+        self.globals.contains_key(name)
+    }
+
+    pub fn global(&self, name: &Name) -> Option<Value> {
+        let entry = self.globals.get(name)?;
+        *entry.read.get_or_init(|| self.read_global(self.slice(&entry.span)))
+    }
+
+    pub(super) fn read_global(&self, line: &str) -> Option<Value> {
+        Reader::new(self).global(line).ok()
+    }
+
+    pub(super) fn attribute_group(&self, number: u32) -> Attrs {
+        self.groups.get(&number).copied().unwrap_or_default()
+    }
+
+    pub(super) fn group_number(&self, attrs: Attrs) -> Option<u32> {
+        self.group_numbers.get(&attrs).copied()
+    }
+
+    /// Each `blockaddress` of a block of `function`, anywhere in the input.
+    pub fn address_mentions(&self, function: &Name) -> &[AddressMention] {
+        self.addresses.get(function).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The first `@name` outside quotes.
+fn function_name(header: &str) -> Read<Name> {
+    let mut text = Cursor::new(header);
+    while let Some(at) = memchr::memchr2(b'@', b'"', text.rest.as_bytes()) {
+        text.rest = &text.rest[at..];
+        if text.eat("@") {
+            return Ok(Name::parse(text.name()?));
+        }
+        text.quoted()?;
+    }
+    Cursor::new(header).fail()
+}

@@ -1,0 +1,115 @@
+//! Metadata attached to instructions. What rules recompute has a structure; the rest is a reference.
+
+use std::fmt::{self, Display};
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::Int;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Metadata {
+    /// `!N`, a node of the module. [`super::ModuleFacts`] reads weights, ranges and locations in it.
+    Node(u32),
+    Weights(Arc<Weights>),
+    /// Half-open ranges, each of which may wrap round.
+    Ranges(Arc<[(Int, Int)]>),
+    Location(Arc<Location>),
+    /// Any other node that is written in place, such as `!{}`.
+    Inline(Arc<str>),
+}
+
+/// How often each successor slot is taken, or each arm of a select.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Weights {
+    pub counts: Vec<u32>,
+    /// They come from `__builtin_expect` rather than from a profile.
+    pub expected: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Location {
+    pub line: u32,
+    pub column: u32,
+    /// The node of the scope.
+    pub scope: u32,
+    /// The node of the call's location, in inlined code.
+    pub inlined_at: Option<u32>,
+}
+
+impl From<Weights> for Metadata {
+    fn from(weights: Weights) -> Self {
+        Self::Weights(Arc::new(weights))
+    }
+}
+
+impl Display for Metadata {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Node(node) => write!(out, "!{node}"),
+            Self::Inline(text) => out.write_str(text),
+            Self::Weights(weights) => {
+                out.write_str("!{!\"branch_weights\"")?;
+                out.write_str(if weights.expected { ", !\"expected\"" } else { "" })?;
+                weights
+                    .counts
+                    .iter()
+                    .try_for_each(|&count| write!(out, ", i32 {}", count as i32))?;
+                out.write_str("}")
+            }
+            Self::Ranges(ranges) => {
+                let bounds = ranges.iter().flat_map(|&(low, high)| [low, high]);
+                let bounds: Vec<_> =
+                    bounds.map(|bound| format!("i{} {bound}", bound.width())).collect();
+                write!(out, "!{{{}}}", bounds.join(", "))
+            }
+            Self::Location(location) => {
+                let Location { line, column, scope, inlined_at } = **location;
+                write!(out, "!DILocation(line: {line}, column: {column}, scope: !{scope}")?;
+                inlined_at.iter().try_for_each(|call| write!(out, ", inlinedAt: !{call}"))?;
+                out.write_str(")")
+            }
+        }
+    }
+}
+
+/// An instruction's metadata by kind: `dbg`, `prof`, `llvm.loop` and so on.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Attachments(SmallVec<[(&'static str, Metadata); 1]>);
+
+impl Attachments {
+    pub fn get(&self, kind: &str) -> Option<&Metadata> {
+        self.0.iter().find(|(other, _)| *other == kind).map(|(_, node)| node)
+    }
+
+    pub fn has(&self, kind: &str) -> bool {
+        self.get(kind).is_some()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static str, &Metadata)> {
+        self.0.iter().map(|(kind, node)| (*kind, node))
+    }
+
+    /// Attaches `node`, or with `None` removes what is there.
+    pub fn set(&mut self, kind: &'static str, node: Option<Metadata>) {
+        match (self.0.iter().position(|(other, _)| *other == kind), node) {
+            (Some(at), Some(node)) => self.0[at].1 = node,
+            (Some(at), None) => drop(self.0.remove(at)),
+            (None, Some(node)) if kind == "dbg" => self.0.insert(0, (kind, node)),
+            (None, Some(node)) => self.0.push((kind, node)),
+            (None, None) => {}
+        }
+    }
+
+    /// Only the attachments of these kinds.
+    pub fn only(&self, kinds: &[&str]) -> Self {
+        Self(self.0.iter().filter(|(kind, _)| kinds.contains(kind)).cloned().collect())
+    }
+}
+
+/// Each attachment with a comma before it.
+impl Display for Attachments {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|(kind, node)| write!(out, ", !{kind} {node}"))
+    }
+}

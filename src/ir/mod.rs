@@ -1,0 +1,54 @@
+//! Functions as plain, owned Rust values, with a petgraph graph for their control flow.
+//!
+//! - Edges live in the graph alone, one per successor slot. Terminators hold no labels.
+//! - Blocks, instructions, predecessors and uses all have an explicit order, because LLVM's
+//!   results depend on it. Predecessors and uses come newest first, as in LLVM.
+//! - Ids are never reused, so they mean the same block or instruction in every step of a trace.
+//! - Every change is an [`Edit`]. [`Function`]'s editing methods are made of them, and keep
+//!   edges, phis and uses in step.
+
+mod attrs;
+mod call;
+mod cfg;
+mod chain;
+mod edit;
+mod editing;
+mod facts;
+mod function;
+mod global;
+mod ids;
+mod inst;
+mod int;
+mod listing;
+mod metadata;
+mod name;
+mod nodes;
+mod op;
+mod phi;
+mod print;
+mod query;
+mod read;
+mod roster;
+mod surgery;
+mod types;
+mod value;
+mod verify;
+
+pub use attrs::{Attr, Attrs};
+pub use call::{Bundle, Call, CallSite, Tail};
+pub use cfg::Slot;
+pub use edit::{Edit, Fate, Place};
+pub use editing::EditingStyle;
+pub use facts::{Definition, ModuleFacts};
+pub use function::{Argument, Function, Outline, Use};
+pub use global::{Addition, Global, GlobalKind};
+pub use ids::{BlockId, InstId};
+pub use inst::{Inst, Record};
+pub use int::Int;
+pub use metadata::{Attachments, Location, Metadata, Weights};
+pub use name::Name;
+pub use op::{Access, BinaryOp, CastOp, Flags, Op, OtherOp, Predicate};
+pub use print::Printer;
+pub use read::{DEEPEST_NESTING, Reader, block_addresses};
+pub use types::{FloatType, Type};
+pub use value::{Constant, Value};

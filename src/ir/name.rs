@@ -1,0 +1,117 @@
+//! The names of values, blocks and globals.
+
+use std::fmt::{self, Display};
+
+use compact_str::{CompactString, format_compact};
+use rustc_hash::FxHashSet;
+
+/// A name without its `%` or `@`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub enum Name {
+    /// An instruction without a result, or one that is yet to be given its number.
+    #[default]
+    None,
+    /// An unnamed value. It keeps its number through all steps, and is renumbered on output.
+    Number(u32),
+    /// Without quotes, but with LLVM's `\XX` escapes, so it is ASCII whatever bytes it stands for.
+    Text(CompactString),
+}
+
+impl Name {
+    /// From the printed form, which may be quoted.
+    pub(super) fn parse(printed: &str) -> Self {
+        match printed.strip_prefix('"') {
+            Some(quoted) => Self::Text(quoted.strip_suffix('"').unwrap_or(quoted).into()),
+            None => printed.parse().map_or_else(|_| Self::Text(printed.into()), Self::Number),
+        }
+    }
+
+    /// Empty for an unnamed value.
+    pub fn text(&self) -> &str {
+        if let Self::Text(text) = self { text } else { "" }
+    }
+
+    /// For people: no quotes, and escapes resolved wherever they spell printable UTF-8.
+    pub fn readable(&self) -> String {
+        match self {
+            Self::Text(text) => unescape(text),
+            other => other.to_string(),
+        }
+    }
+}
+
+pub(super) fn unescape(text: &str) -> String {
+    let mut bytes = Vec::with_capacity(text.len());
+    let mut rest = text;
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        bytes.extend(plain.bytes());
+        let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'\\'));
+        rest =
+            if byte.is_some() { &escape[2..] } else { escape.strip_prefix('\\').unwrap_or(escape) };
+    }
+    bytes.extend(rest.bytes());
+    String::from_utf8(bytes)
+        .ok()
+        .filter(|plain| !plain.contains(char::is_control))
+        .unwrap_or_else(|| text.into())
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        if text.is_empty() { Self::None } else { Self::Text(text.into()) }
+    }
+}
+
+impl Display for Name {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain =
+            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
+        match self {
+            Self::None => Ok(()),
+            Self::Number(number) => number.fmt(out),
+            Self::Text(text)
+                if text.bytes().all(is_plain)
+                    && !text.starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                out.write_str(text)
+            }
+            Self::Text(text) => write!(out, "\"{text}\""),
+        }
+    }
+}
+
+/// The names in use in one function.
+#[derive(Debug, Clone, Default)]
+pub(super) struct SymbolTable {
+    taken: FxHashSet<CompactString>,
+    last_suffix: u32,
+}
+
+impl SymbolTable {
+    /// LLVM's parser cuts longer local names short, which could make two of them collide.
+    const LONGEST_STEM: usize = 1000;
+
+    /// `wanted`, with a numeric suffix if it is taken.
+    pub fn vacant(&mut self, wanted: &str) -> Name {
+        let stem = if wanted.len() > Self::LONGEST_STEM { "tmp" } else { wanted };
+        let mut name = CompactString::from(stem);
+        while self.taken.contains(&name) {
+            self.last_suffix += 1;
+            name = format_compact!("{stem}{}", self.last_suffix);
+        }
+        Name::Text(name)
+    }
+
+    pub fn take(&mut self, name: &Name) {
+        if let Name::Text(text) = name {
+            self.taken.insert(text.clone());
+        }
+    }
+
+    pub fn release(&mut self, name: &Name) {
+        if let Name::Text(text) = name {
+            self.taken.remove(text);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Looking into the module's metadata nodes.
+
+use std::ops::Range;
+
+use super::name::unescape;
+use super::read::Cursor;
+use super::{Int, Location, Metadata, ModuleFacts, Weights};
+
+impl ModuleFacts {
+    /// What follows `!N = `.
+    pub fn node(&self, number: u32) -> Option<&str> {
+        let spans = self.nodes.get_or_init(|| self.index_nodes());
+        Some(self.slice(spans.get(number as usize)?))
+    }
+
+    /// LLVM prints the nodes in order, numbered from zero.
+    fn index_nodes(&self) -> Vec<Range<usize>> {
+        let (mut spans, mut start) = (Vec::new(), self.metadata_start);
+        for line in self.text()[start..].split_inclusive('\n') {
+            let mut text = Cursor::new(line);
+            if text.eat("!") && text.number::<u32>().is_ok() && text.eat(" = ") {
+                let end = start + line.len();
+                spans.push(end - text.rest.len()..end - usize::from(text.rest.ends_with('\n')));
+            }
+            start += line.len();
+        }
+        spans
+    }
+
+    /// The members of a node of the form `!{a, b}`, as printed. None may hold a comma.
+    pub fn members(&self, number: u32) -> Option<impl Iterator<Item = &str> + Clone> {
+        let text = self.node(number)?;
+        let inner =
+            text.strip_prefix("distinct ").unwrap_or(text).strip_prefix("!{")?.strip_suffix('}')?;
+        Some(inner.split(", ").filter(|member| !member.is_empty()))
+    }
+
+    /// The value of `name: value` in a node of debug info, without any quotes or `!`.
+    pub fn field(&self, number: u32, name: &str) -> Option<&str> {
+        let mut text = Cursor::new(self.node(number)?);
+        while let Some(next) = text.peek() {
+            let word = if next == b'"' { text.quoted().ok()? } else { text.word() };
+            if word == name && text.eat(": ") {
+                text.eat("!");
+                return Some(text.name().ok()?.trim_matches('"'));
+            }
+            if word.is_empty() {
+                text.skip_char();
+            }
+        }
+        None
+    }
+
+    pub fn numeric_field(&self, number: u32, name: &str) -> Option<u32> {
+        self.field(number, name)?.parse().ok()
+    }
+
+    /// Of `!prof`.
+    pub fn weights(&self, metadata: &Metadata) -> Option<Weights> {
+        let node = match metadata {
+            Metadata::Weights(weights) => return Some(Weights::clone(weights)),
+            Metadata::Node(node) => *node,
+            _ => return None,
+        };
+        let mut members = self.members(node)?.peekable();
+        members.next_if_eq(&"!\"branch_weights\"")?;
+        let expected = members.next_if_eq(&"!\"expected\"").is_some();
+        let counts = members.map(|member| Some(integer(member)?.unsigned() as u32));
+        Some(Weights { counts: counts.collect::<Option<_>>()?, expected })
+    }
+
+    /// Of `!range`.
+    pub fn ranges(&self, metadata: &Metadata) -> Option<Vec<(Int, Int)>> {
+        match metadata {
+            Metadata::Ranges(ranges) => Some(ranges.to_vec()),
+            Metadata::Node(node) => {
+                let bounds: Vec<_> = self.members(*node)?.map(integer).collect::<Option<_>>()?;
+                Some(bounds.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// Of `!dbg`.
+    pub fn location(&self, metadata: &Metadata) -> Option<Location> {
+        match *metadata {
+            Metadata::Location(ref location) => Some(Location::clone(location)),
+            Metadata::Node(node) => Some(Location {
+                line: self.numeric_field(node, "line")?,
+                column: self.numeric_field(node, "column").unwrap_or(0),
+                scope: self.numeric_field(node, "scope")?,
+                inlined_at: self.numeric_field(node, "inlinedAt"),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The path of the source file that a scope is in.
+    pub fn file_of_scope(&self, scope: u32) -> Option<String> {
+        let file = self.numeric_field(scope, "file")?;
+        let directory = unescape(self.field(file, "directory").unwrap_or(""));
+        let path = std::path::Path::new(&directory).join(unescape(self.field(file, "filename")?));
+        Some(path.to_string_lossy().into_owned())
+    }
+}
+
+/// `i32 -1`
+fn integer(member: &str) -> Option<Int> {
+    let (width, value) = member.strip_prefix('i')?.split_once(' ')?;
+    let width = width.parse().ok().filter(|width| (1..=Int::MAX_WIDTH).contains(width))?;
+    let value = value.parse().ok().or_else(|| value.parse::<bool>().ok().map(i128::from))?;
+    Some(Int::from_signed(width, value))
+}

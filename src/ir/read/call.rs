@@ -1,0 +1,115 @@
+//! Reading what `call`, `invoke` and `callbr` have in common.
+
+use super::operand::starts_value;
+use super::types::{address_space, starts_type};
+use super::{Cursor, Read, Reader, attribute_list};
+use crate::ir::{Bundle, CallSite, Constant, Inst, Type, Value};
+
+/// Calling conventions are too many to list, so they are whatever comes before one of these.
+pub fn starts_result_attrs(text: Cursor) -> bool {
+    const ATTRS: [&str; 13] = [
+        "noundef",
+        "nonnull",
+        "noalias",
+        "zeroext",
+        "signext",
+        "noext",
+        "inreg",
+        "align",
+        "dereferenceable",
+        "dereferenceable_or_null",
+        "range",
+        "nofpclass",
+        "addrspace",
+    ];
+    text.at("\"") || starts_type(text) || ATTRS.contains(&text.peek_word())
+}
+
+impl<'m> Reader<'m> {
+    /// Fills in the type and operands of `inst`.
+    pub(super) fn call_site(&mut self, text: &mut Cursor<'m>, inst: &mut Inst) -> Read<CallSite> {
+        let mut site = CallSite { convention: convention(text)?.to_owned(), ..CallSite::default() };
+        site.result = self.attrs_until(text, |next| starts_type(next) || next.at("addrspace("))?;
+        let space = address_space(text)?;
+        site.names_address_space = space.is_some();
+        text.expect(" ")?;
+        inst.ty = self.ty(text)?;
+        text.expect(" ")?;
+        if text.at("(") {
+            site.variadic_params = Some(text.bracketed()?.to_owned());
+            text.expect(" ")?;
+        }
+        let callee = self.value(text, Type::Ptr(space.unwrap_or(0)))?;
+        self.arguments(text, inst, &mut site)?;
+        if text.eat(" #") {
+            site.attrs = self.facts.attribute_group(text.number()?);
+        }
+        if text.eat(" [ ") {
+            self.bundles(text, inst, &mut site)?;
+        }
+        inst.operands.push(callee);
+        Ok(site)
+    }
+
+    fn arguments(
+        &mut self,
+        text: &mut Cursor<'m>,
+        inst: &mut Inst,
+        site: &mut CallSite,
+    ) -> Read<()> {
+        text.expect("(")?;
+        while !text.eat(")") {
+            text.eat(", ");
+            if text.eat("...") {
+                site.forwards_varargs = true;
+                continue;
+            }
+            let ty = self.ty(text)?;
+            let mut attrs =
+                self.attrs_until(text, |next| ty == Type::Metadata || starts_value(next))?;
+            text.expect(" ")?;
+            let start = *text;
+            let value = if ty == Type::Metadata && !text.at("!") {
+                match self.typed_value(text)?.1 {
+                    Value::Const(_) => Constant::Metadata(text.since(start).to_owned()).into(),
+                    local => {
+                        attrs = attribute_list(CallSite::WRAPPED_IN_METADATA)?;
+                        local
+                    }
+                }
+            } else {
+                self.value(text, ty)?
+            };
+            site.params.push(attrs);
+            inst.operands.push(value);
+        }
+        Ok(())
+    }
+
+    fn bundles(&mut self, text: &mut Cursor<'m>, inst: &mut Inst, site: &mut CallSite) -> Read<()> {
+        while !text.eat(" ]") {
+            text.eat(", ");
+            let mut bundle = Bundle { tag: text.quoted()?.trim_matches('"').to_owned(), len: 0 };
+            text.expect("(")?;
+            while !text.eat(")") {
+                text.eat(", ");
+                inst.operands.push(self.typed_value(text)?.1);
+                bundle.len += 1;
+            }
+            site.bundles.push(bundle);
+        }
+        Ok(())
+    }
+}
+
+fn convention<'t>(text: &mut Cursor<'t>) -> Read<&'t str> {
+    let (start, mut ahead) = (*text, *text);
+    while ahead.eat(" ") && !starts_result_attrs(ahead) {
+        // AVR's conventions are printed with a space too many.
+        if !ahead.at(" ") {
+            ahead.attribute()?;
+        }
+        *text = ahead;
+    }
+    Ok(text.since(start))
+}

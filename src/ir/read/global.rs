@@ -1,0 +1,152 @@
+//! Reading the line that defines or declares a global, and finding `blockaddress` constants.
+
+use std::ops::Range;
+
+use super::call::starts_result_attrs;
+use super::types::{address_space, starts_type};
+use super::{Cursor, Read, Reader};
+use crate::ir::{Argument, Attr, Attrs, Constant, Global, GlobalKind, Name, Type, Value};
+
+/// A `define` or `declare` line.
+pub struct Header<'m> {
+    pub global: Value,
+    pub arguments: Vec<Argument>,
+    /// Each argument's name as printed.
+    pub spellings: Vec<&'m str>,
+    /// What follows the attributes: the section, the personality, metadata.
+    pub rest: Cursor<'m>,
+}
+
+impl<'m> Reader<'m> {
+    pub(in crate::ir) fn global(&mut self, line: &'m str) -> Read<Value> {
+        if line.starts_with('@') {
+            self.variable(Cursor::new(line))
+        } else {
+            Ok(self.header(line)?.global)
+        }
+    }
+
+    fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
+        text.expect("@")?;
+        let name = Name::parse(text.name()?);
+        text.expect(" =")?;
+        let keywords = self.attrs_until(&mut text, starts_type)?;
+        text.expect(" ")?;
+        let contents = self.ty(&mut text)?;
+        let (space, kind) = if keywords.has("alias") || keywords.has("ifunc") {
+            if text.eat(" ") {
+                text.bracketed()?;
+            }
+            // The aliasee's type is left out where it is a constant expression, which names it first.
+            let aliasee = text.rest.find("ptr").map_or("", |at| &text.rest[at + "ptr".len()..]);
+            (address_space(&mut Cursor::new(aliasee))?, GlobalKind::Alias)
+        } else {
+            let align = text.rest.rsplit_once(", align ").filter(|(_, after)| !after.contains('"'));
+            let align = align.and_then(|(_, after)| Cursor::new(after).number().ok());
+            (
+                keywords.get("addrspace").and_then(|space| space.parse().ok()),
+                GlobalKind::Variable { contents, align },
+            )
+        };
+        Ok(Constant::Global(Global { name, ty: Type::Ptr(space.unwrap_or(0)), keywords, kind })
+            .into())
+    }
+
+    pub(super) fn header(&mut self, line: &'m str) -> Read<Header<'m>> {
+        let mut text = Cursor::new(line);
+        text.word();
+        // A declaration has its metadata first.
+        while text.eat(" !") {
+            text.word();
+        }
+        let mut keywords = Vec::new();
+        while text.at(" ") && !starts_result_attrs(Cursor::new(&text.rest[1..])) {
+            text.skip_char();
+            if !text.at(" ") {
+                keywords.push(text.attribute()?);
+            }
+        }
+        let result = self.attrs_until(&mut text, starts_type)?;
+        text.expect(" ")?;
+        self.ty(&mut text)?;
+        text.expect(" @")?;
+        let name = Name::parse(text.name()?);
+        let (arguments, spellings) = self.parameters(&mut text)?;
+
+        let _ = text.eat(" unnamed_addr") || text.eat(" local_unnamed_addr");
+        let ty = Type::Ptr(address_space(&mut text)?.unwrap_or(0));
+        let attrs = if text.eat(" #") {
+            self.facts.attribute_group(text.number()?)
+        } else if line.starts_with("declare") && name.text().starts_with("llvm.") {
+            // The intrinsics that rules declare have their attributes in place.
+            self.attrs_until(&mut text, |_| false)?
+        } else {
+            Attrs::default()
+        };
+        let kind = GlobalKind::Function {
+            attrs,
+            result,
+            params: arguments.iter().map(|param| param.attrs).collect(),
+        };
+        let keywords = keywords.into_iter().map(Attr::new).collect();
+        let global = Constant::Global(Global { name, ty, keywords, kind }).into();
+        Ok(Header { global, arguments, spellings, rest: text })
+    }
+
+    fn parameters(&mut self, text: &mut Cursor<'m>) -> Read<(Vec<Argument>, Vec<&'m str>)> {
+        let (mut arguments, mut spellings) = (Vec::new(), Vec::new());
+        text.expect("(")?;
+        while !text.eat(")") {
+            text.eat(", ");
+            if !text.eat("...") {
+                let ty = self.ty(text)?;
+                let attrs = self.attrs_until(text, |next| next.at("%"))?;
+                let spelling = if text.eat(" %") { text.name()? } else { "" };
+                arguments.push(Argument { name: Name::parse(spelling), ty, attrs });
+                spellings.push(spelling);
+            }
+        }
+        Ok((arguments, spellings))
+    }
+}
+
+/// `(@function, %label)`
+pub fn block_address(text: &mut Cursor) -> Read<(Name, Name)> {
+    text.expect("(@")?;
+    let function = Name::parse(text.name()?);
+    text.expect(", %")?;
+    let label = Name::parse(text.name()?);
+    text.expect(")")?;
+    Ok((function, label))
+}
+
+/// One `blockaddress(…)` in a text.
+#[derive(Debug)]
+pub struct AddressMention {
+    pub span: Range<usize>,
+    pub function: Name,
+    pub label: Name,
+}
+
+/// Every `blockaddress(…)` that is not inside a string.
+pub fn block_addresses(module: &str) -> Vec<AddressMention> {
+    const KEYWORD: &str = "blockaddress";
+    let (mut mentions, mut scanned, mut in_string) = (Vec::new(), 0, false);
+    for at in memchr::memmem::find_iter(module.as_bytes(), KEYWORD) {
+        let mut passed = &module[scanned..at];
+        if let Some((_, last_line)) = passed.rsplit_once('\n') {
+            (passed, in_string) = (last_line, false);
+        }
+        in_string ^= passed.matches('"').count() % 2 == 1;
+        scanned = at;
+        let mut text = Cursor::new(&module[at + KEYWORD.len()..]);
+        if let (false, Ok((function, label))) = (in_string, block_address(&mut text)) {
+            mentions.push(AddressMention {
+                span: at..module.len() - text.rest.len(),
+                function,
+                label,
+            });
+        }
+    }
+    mentions
+}

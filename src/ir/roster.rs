@@ -1,0 +1,71 @@
+//! A list that keeps its members in order of arrival, and loses any of them quickly.
+//!
+//! Use lists and predecessor lists are rosters. A member gets a ticket when it joins. Tickets only
+//! grow, so binary search finds one, and gaps are closed in batches without changing any ticket.
+
+use smallvec::SmallVec;
+
+pub type Ticket = u32;
+
+#[derive(Debug, Clone)]
+pub struct Roster<T> {
+    seats: SmallVec<[(Ticket, Option<T>); 2]>,
+    len: usize,
+}
+
+impl<T> Default for Roster<T> {
+    fn default() -> Self {
+        Self { seats: SmallVec::new(), len: 0 }
+    }
+}
+
+impl<T: Copy> Roster<T> {
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn newest_first(&self) -> impl DoubleEndedIterator<Item = T> + Clone + '_ {
+        self.seats.iter().rev().filter_map(|seat| seat.1)
+    }
+
+    pub fn join(&mut self, member: T) -> Ticket {
+        let ticket = self.seats.last().map_or(0, |seat| seat.0 + 1);
+        self.seats.push((ticket, Some(member)));
+        self.len += 1;
+        ticket
+    }
+
+    /// Gives the seat of `ticket` to another member.
+    pub fn replace(&mut self, ticket: Ticket, member: T) {
+        *self.seat(ticket) = Some(member);
+    }
+
+    pub fn leave(&mut self, ticket: Ticket) {
+        *self.seat(ticket) = None;
+        self.len -= 1;
+        while self.seats.last().is_some_and(|seat| seat.1.is_none()) {
+            self.seats.pop();
+        }
+        if self.seats.len() > 2 * self.len + 4 {
+            self.seats.retain(|seat| seat.1.is_some());
+        }
+    }
+
+    /// Reorders the members, lowest `age` newest, and tells each its new ticket.
+    pub fn sort_by_age(&mut self, age: impl Fn(T) -> u32, mut reissue: impl FnMut(T, Ticket)) {
+        self.seats.retain(|seat| seat.1.is_some());
+        self.seats.sort_by_key(|seat| std::cmp::Reverse(seat.1.map(&age)));
+        for (seat, ticket) in self.seats.iter_mut().zip(0..) {
+            seat.0 = ticket;
+            seat.1.into_iter().for_each(|member| reissue(member, ticket));
+        }
+    }
+
+    fn seat(&mut self, ticket: Ticket) -> &mut Option<T> {
+        let at = self
+            .seats
+            .binary_search_by_key(&ticket, |seat| seat.0)
+            .expect("the ticket was issued here");
+        &mut self.seats[at].1
+    }
+}

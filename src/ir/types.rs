@@ -1,0 +1,137 @@
+//! LLVM's types. Compound ones are interned, so every type is `Copy` and compares in one step.
+
+use std::fmt::{self, Display};
+
+use internment::Intern;
+
+/// The type of a value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    /// With its width.
+    Int(u32),
+    Float(FloatType),
+    /// With its address space.
+    Ptr(u32),
+    Token,
+    Metadata,
+    Vector(Intern<Sequence>),
+    Array(Intern<Sequence>),
+    Struct(Intern<Struct>),
+    /// A type that rules need not look into, such as `x86_amx` or `target("…")`, as printed.
+    Other(Intern<String>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FloatType {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    X86Fp80,
+    Fp128,
+    PpcFp128,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Sequence {
+    pub element: Type,
+    pub len: u64,
+    /// For vectors: the length is a multiple of `vscale`.
+    pub scalable: bool,
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Struct {
+    /// The name with its `%`, or the braces and all between them.
+    pub spelling: String,
+    pub fields: Vec<Type>,
+    pub packed: bool,
+}
+
+impl Type {
+    pub const BOOL: Self = Self::Int(1);
+
+    pub fn array(element: Self, len: u64) -> Self {
+        Self::Array(Intern::new(Sequence { element, len, scalable: false }))
+    }
+
+    pub fn vector(element: Self, len: u64) -> Self {
+        Self::Vector(Intern::new(Sequence { element, len, scalable: false }))
+    }
+
+    pub fn int_width(self) -> Option<u32> {
+        if let Self::Int(width) = self { Some(width) } else { None }
+    }
+
+    pub fn is_ptr(self) -> bool {
+        matches!(self, Self::Ptr(_))
+    }
+
+    pub fn is_vector(self) -> bool {
+        matches!(self, Self::Vector(_))
+    }
+
+    /// A vector's element, or the type itself.
+    pub fn scalar(self) -> Self {
+        if let Self::Vector(vector) = self { vector.element } else { self }
+    }
+
+    /// `scalar`, in a vector of this length if this is a vector.
+    pub fn with_scalar(self, scalar: Self) -> Self {
+        match self {
+            Self::Vector(vector) => {
+                Self::Vector(Intern::new(Sequence { element: scalar, ..*vector }))
+            }
+            _ => scalar,
+        }
+    }
+
+    /// The type of a field or an element.
+    pub fn member(self, index: usize) -> Option<Self> {
+        match self {
+            Self::Vector(sequence) | Self::Array(sequence) => Some(sequence.element),
+            Self::Struct(record) => record.fields.get(index).copied(),
+            _ => None,
+        }
+    }
+}
+
+impl FloatType {
+    const KEYWORDS: [(Self, &'static str, u32); 7] = [
+        (Self::Half, "half", 16),
+        (Self::BFloat, "bfloat", 16),
+        (Self::Float, "float", 32),
+        (Self::Double, "double", 64),
+        (Self::X86Fp80, "x86_fp80", 80),
+        (Self::Fp128, "fp128", 128),
+        (Self::PpcFp128, "ppc_fp128", 128),
+    ];
+
+    pub(super) fn from_keyword(word: &str) -> Option<Self> {
+        Self::KEYWORDS.iter().find(|row| row.1 == word).map(|row| row.0)
+    }
+
+    pub fn bits(self) -> u32 {
+        Self::KEYWORDS[self as usize].2
+    }
+}
+
+impl Display for Type {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Void => out.write_str("void"),
+            Self::Int(width) => write!(out, "i{width}"),
+            Self::Float(float) => out.write_str(FloatType::KEYWORDS[*float as usize].1),
+            Self::Ptr(0) => out.write_str("ptr"),
+            Self::Ptr(space) => write!(out, "ptr addrspace({space})"),
+            Self::Token => out.write_str("token"),
+            Self::Metadata => out.write_str("metadata"),
+            Self::Vector(v) if v.scalable => write!(out, "<vscale x {} x {}>", v.len, v.element),
+            Self::Vector(v) => write!(out, "<{} x {}>", v.len, v.element),
+            Self::Array(array) => write!(out, "[{} x {}]", array.len, array.element),
+            Self::Struct(record) => out.write_str(&record.spelling),
+            Self::Other(text) => out.write_str(text),
+        }
+    }
+}
