@@ -39,7 +39,7 @@ pub struct Shape {
 pub struct Frame(BTreeMap<u32, Shape>);
 
 /// What turns one frame into the next.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub struct Delta {
     pub gone: Vec<u32>,
     pub set: Vec<Shape>,

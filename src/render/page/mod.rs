@@ -1,16 +1,17 @@
 //! The interactive page: one HTML file that holds its own script, style and data.
+//!
+//! A [`Page`] lists functions, each with a [`Timeline`] of frames. Here every frame is laid out and
+//! packed; the script, in `web/`, only replays what it is given.
 
+mod cards;
+mod data;
+mod file;
+mod lines;
 mod model;
+mod sources;
 mod timeline;
 
 pub use model::{
     Cause, Function, Page, Pass, Refusal, Remark, RemarkKind, RulePage, Step, Verdict,
 };
 pub use timeline::Timeline;
-
-impl Page {
-    /// The whole file.
-    pub fn html(&self) -> String {
-        String::from("<!doctype html>\n")
-    }
-}

@@ -48,7 +48,7 @@ pub enum Cause {
 }
 
 /// One firing of one of our rules.
-#[derive(Default)]
+#[derive(Default, serde::Serialize)]
 pub struct Step {
     /// Its name, under which the page finds the rule's own page.
     pub rule: String,

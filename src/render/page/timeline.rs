@@ -1,21 +1,47 @@
 //! A function's history, kept as changes so that its size grows with the edits.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
 
+use super::cards::Outline;
+use super::lines::Lines;
 use super::{Cause, Refusal};
 use crate::listing::{Block, Listing};
 
 pub struct Timeline {
     pub(super) name: String,
+    pub(super) lines: Lines,
     pub(super) frames: Vec<Frame>,
     pub(super) refusals: Vec<Refusal>,
-    current: FxHashMap<u32, Block>,
+    current: FxHashMap<u32, Version>,
 }
 
 pub(super) struct Frame {
     pub cause: Cause,
-    pub changed: Vec<Block>,
+    pub entry: u32,
+    pub edits: Vec<Edit>,
     pub removed: Vec<u32>,
+    pub block_count: usize,
+}
+
+/// A block's new version: the old one's first `head` and last `tail` lines, with `lines` between.
+#[derive(Serialize)]
+pub(super) struct Edit {
+    pub id: u32,
+    label: String,
+    head: usize,
+    tail: usize,
+    lines: Vec<usize>,
+    targets: Vec<u32>,
+    #[serde(flatten)]
+    pub outline: Outline,
+}
+
+#[derive(Default, PartialEq)]
+struct Version {
+    label: String,
+    lines: Vec<usize>,
+    targets: Vec<u32>,
 }
 
 impl Timeline {
@@ -23,6 +49,7 @@ impl Timeline {
     pub fn new(title: &str, listing: &Listing) -> Self {
         let mut timeline = Self {
             name: listing.name.clone(),
+            lines: Lines::default(),
             frames: Vec::new(),
             refusals: Vec::new(),
             current: FxHashMap::default(),
@@ -37,22 +64,61 @@ impl Timeline {
         let mut removed: Vec<u32> =
             self.current.keys().copied().filter(|id| !kept.contains(id)).collect();
         removed.sort_unstable();
-        self.push_change(cause, &listing.blocks, removed);
+        let entry = listing.blocks.first().map_or(0, |block| block.id);
+        self.push_frame(cause, entry, &listing.blocks, removed);
     }
 
     /// Adds a frame given as the blocks that are new or may have changed, and those that are gone.
+    /// The entry stays the same block.
     pub fn push_change(&mut self, cause: Cause, touched: &[Block], removed: Vec<u32>) {
-        let is_changed = |block: &&Block| self.current.get(&block.id) != Some(block);
-        let changed: Vec<Block> = touched.iter().filter(is_changed).cloned().collect();
-        self.current.extend(changed.iter().map(|block| (block.id, block.clone())));
-        for id in &removed {
-            self.current.remove(id);
-        }
-        self.frames.push(Frame { cause, changed, removed });
+        self.push_frame(cause, self.last().entry, touched, removed);
     }
 
     /// Says why the blocks of the last frame stayed.
     pub fn explain_survivors(&mut self, refusals: Vec<Refusal>) {
         self.refusals = refusals;
     }
+
+    pub(super) fn last(&self) -> &Frame {
+        self.frames.last().expect("a timeline starts with a frame")
+    }
+
+    fn push_frame(&mut self, cause: Cause, entry: u32, touched: &[Block], mut removed: Vec<u32>) {
+        let edits = touched.iter().filter_map(|block| self.edit(block)).collect();
+        removed.retain(|id| self.current.remove(id).is_some());
+        self.frames.push(Frame { cause, entry, edits, removed, block_count: self.current.len() });
+    }
+
+    /// Records `block`, and returns how it differs from its last version, if it does.
+    fn edit(&mut self, block: &Block) -> Option<Edit> {
+        let code = block.lines.iter().filter(|line| !line.is_debug_record);
+        let new = Version {
+            label: block.label.clone(),
+            lines: code.map(|line| self.lines.number(line)).collect(),
+            targets: block.edges.iter().map(|edge| edge.to).collect(),
+        };
+        let old = self.current.get(&block.id);
+        if old == Some(&new) {
+            return None;
+        }
+        let (head, tail) = common_ends(old.map_or(&[], |old| &old.lines), &new.lines);
+        let edit = Edit {
+            id: block.id,
+            label: new.label.clone(),
+            head,
+            tail,
+            lines: new.lines[head..new.lines.len() - tail].to_vec(),
+            targets: new.targets.clone(),
+            outline: Outline::new(block, new.lines.iter().flat_map(|&line| self.lines.rows(line))),
+        };
+        self.current.insert(block.id, new);
+        Some(edit)
+    }
+}
+
+/// How many items the two share at the start, and how many of the rest at the end.
+fn common_ends(old: &[usize], new: &[usize]) -> (usize, usize) {
+    let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let from_the_end = old[head..].iter().rev().zip(new[head..].iter().rev());
+    (head, from_the_end.take_while(|(a, b)| a == b).count())
 }

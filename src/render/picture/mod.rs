@@ -1,6 +1,6 @@
 //! What a picture shows, before anything has a position: a card per block and an arrow per target.
 
-mod arrows;
+pub mod arrows;
 mod diff;
 mod rows;
 #[cfg(test)]
@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
-pub use rows::{Row, RowKind, columns, wrap};
+pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
 use super::walk::Walk;

@@ -73,7 +73,7 @@ fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, R
     })
 }
 
-fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
+pub fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
     let line = printable(line);
     let texts = match line.split_once(" [ ").filter(|_| line.starts_with("switch ")) {
         Some((head, cases)) => switch_rows(head, cases),

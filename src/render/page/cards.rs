@@ -1,0 +1,127 @@
+//! The size of each block's card, and the layout of every frame.
+//!
+//! The measures are those that web/src/card.js and web/src/arrow.js draw with.
+
+use std::collections::BTreeMap;
+use std::mem::replace;
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::timeline::Frame;
+use crate::listing::Block;
+use crate::render::layout::history::{self, Delta};
+use crate::render::layout::{Layout, Link, Node, Size};
+use crate::render::picture::{arrows, columns, shortened};
+
+/// One letter of code, and of a block's name.
+const CELL: Size = Size { width: 7, height: 15 };
+const NAME_CELL: i32 = 8;
+const TITLE_BAR: i32 = 24;
+/// What a card adds to its code: padding, and a column for `+` and `-`.
+const AROUND_CODE: Size = Size { width: 26, height: 8 };
+/// What it adds to its name: padding, and room for a tag such as `matched`, or for its sign alone.
+const AROUND_NAME_AND_TAG: i32 = 92;
+const AROUND_NAME_AND_SIGN: i32 = 34;
+const AROUND_PILL: Size = Size { width: 14, height: 4 };
+
+#[derive(Clone, Copy)]
+pub enum Mode {
+    Code,
+    NamesOnly,
+}
+
+/// All that the layout needs to know of a block.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outline {
+    title: String,
+    arrows: Vec<Arrow>,
+    fans_out: bool,
+    #[serde(skip)]
+    code: Size,
+}
+
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Arrow {
+    to: u32,
+    label: Vec<String>,
+    is_unwind: bool,
+}
+
+impl Outline {
+    pub fn new<'a>(block: &Block, rows: impl Iterator<Item = &'a String>) -> Self {
+        let arrows = arrows::of_block(block).into_iter();
+        Self {
+            title: shortened(&block.label),
+            arrows: arrows
+                .map(|a| Arrow { to: a.to, label: a.label, is_unwind: a.is_unwind })
+                .collect(),
+            fans_out: arrows::fans_out(block),
+            code: text_size(rows, AROUND_CODE),
+        }
+    }
+
+    fn node(&self, mode: Mode, position: impl Fn(u32) -> usize) -> Node {
+        let name = columns(&self.title) as i32 * NAME_CELL;
+        let size = match mode {
+            Mode::NamesOnly => Size { width: name + AROUND_NAME_AND_SIGN, height: TITLE_BAR },
+            Mode::Code => Size {
+                width: self.code.width.max(name + AROUND_NAME_AND_TAG),
+                height: TITLE_BAR + self.code.height,
+            },
+        };
+        let padding = if self.fans_out { AROUND_PILL } else { Size::default() };
+        let link = |arrow: &Arrow| Link {
+            to: position(arrow.to),
+            label: text_size(arrow.label.iter(), padding),
+            style: arrow.is_unwind.into(),
+            aside: arrow.is_unwind,
+        };
+        Node { size, links: self.arrows.iter().map(link).collect(), fans_out: self.fans_out }
+    }
+}
+
+/// No rows take no room, not even for padding.
+fn text_size<'a>(rows: impl Iterator<Item = &'a String>, padding: Size) -> Size {
+    let (widest, count) = rows.fold((0, 0), |(widest, n), row| (columns(row).max(widest), n + 1));
+    if count == 0 {
+        return Size::default();
+    }
+    let width = widest as i32 * CELL.width + padding.width;
+    Size { width, height: count * CELL.height + padding.height }
+}
+
+/// The geometry of each frame, as its difference from the one before.
+pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
+    let mut outlines = BTreeMap::new();
+    let mut geometry = history::Frame::default();
+    let mut entry = None;
+    let mut deltas = Vec::with_capacity(frames.len());
+    for frame in frames {
+        let mut has_moved = entry.replace(frame.entry) != Some(frame.entry);
+        for edit in &frame.edits {
+            has_moved |= outlines.insert(edit.id, &edit.outline) != Some(&edit.outline);
+        }
+        for id in &frame.removed {
+            has_moved |= outlines.remove(id).is_some();
+        }
+        deltas.push(if has_moved {
+            let old = replace(&mut geometry, place(&outlines, frame.entry, mode));
+            Delta::between(&old, &geometry)
+        } else {
+            Delta::default()
+        });
+    }
+    deltas
+}
+
+fn place(outlines: &BTreeMap<u32, &Outline>, entry: u32, mode: Mode) -> history::Frame {
+    let mut blocks: Vec<_> = outlines.iter().map(|(&id, &outline)| (id, outline)).collect();
+    blocks.sort_by_key(|&(id, _)| id != entry);
+    let positions: FxHashMap<u32, usize> = blocks.iter().map(|block| block.0).zip(0..).collect();
+    let nodes = blocks.iter().map(|(_, outline)| outline.node(mode, |id| positions[&id]));
+    let layout = Layout::of(&nodes.collect::<Vec<_>>());
+    history::Frame::new(blocks.iter().map(|block| block.0), &layout)
+}

@@ -1,0 +1,69 @@
+//! Puts the template, the styles, the script's modules and the data together.
+
+use std::io::Write;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::data::{FunctionData, Index};
+use super::sources::Sources;
+use super::{Page, Timeline};
+
+/// The names and texts of files in a folder of `web/`.
+macro_rules! embed {
+    ($folder:literal, $extension:literal: $($name:ident)*) => {
+        &[$((
+            stringify!($name),
+            include_str!(concat!("../../../web/", $folder, "/", stringify!($name), $extension)),
+        )),*]
+    };
+}
+
+const TEMPLATE: &str = include_str!("../../../web/page.html");
+const STYLES: &[(&str, &str)] = embed!("style", ".css": theme page lists details graph);
+const MODULES: &[(&str, &str)] = embed!("src", ".js":
+    app arrow camera card code commands data dom export finder flow geometry gestures history
+    inspector link listbox lists markdown morph motion pane parts picture player scene session
+    stage story subject
+);
+
+impl Page {
+    /// The whole file.
+    pub fn html(&self) -> String {
+        let styles = STYLES
+            .iter()
+            .map(|(name, css)| format!("<style id=\"{name}-style\">\n{css}</style>\n"));
+        let sources = Sources::default();
+        let functions = self.functions.par_iter().enumerate().map(|(number, function)| {
+            let opts = function.verdict.as_ref().map(|it| Timeline::new("opt", &it.listing));
+            let data = FunctionData::of(function, opts.as_ref(), &sources);
+            packed(&format!("function-{number}"), &data)
+        });
+        let scripts = [packed("index", &Index::of(self)), functions.collect(), import_map()];
+        TEMPLATE
+            .replace("<!-- styles -->", &styles.collect::<String>())
+            .replace("<!-- data and modules -->", &scripts.concat())
+    }
+}
+
+/// Deflated JSON in Base64: a tenth of the size, and nothing in it can be taken for markup.
+fn packed(id: &str, data: &impl Serialize) -> String {
+    let json = serde_json::to_vec(data).expect("the data has only strings for keys");
+    let mut deflater = ZlibEncoder::new(Vec::new(), Compression::default());
+    let bytes = deflater.write_all(&json).and_then(|()| deflater.finish());
+    let text = BASE64_STANDARD.encode(bytes.expect("a vector takes anything"));
+    format!("<script type=\"application/octet-stream\" id=\"{id}\">{text}</script>\n")
+}
+
+/// Lets the modules import each other as `#name`, just as they are written, with no bundler.
+fn import_map() -> String {
+    let imports = MODULES.iter().map(|(name, code)| {
+        let url = format!("data:text/javascript;base64,{}", BASE64_STANDARD.encode(code));
+        (format!("#{name}"), url.into())
+    });
+    let map = serde_json::json!({ "imports": imports.collect::<serde_json::Map<_, _>>() });
+    format!("<script type=\"importmap\">{map}</script>")
+}

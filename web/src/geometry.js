@@ -1,0 +1,104 @@
+// Where things are in each frame. The layout is done in Rust (src/render/layout/history.rs, which
+// describes the format); this only replays its deltas.
+
+import { union } from "#camera";
+
+/** @import { Box } from "#camera" */
+
+/**
+ * @typedef {{ id: number, edges: number[], x: number[], y: number[] }} Shape
+ * @typedef {{ gone: number[], set: Shape[], dx: number[], dy: number[] }} Delta
+ */
+
+/**
+ * @typedef {object} Route
+ * @property {number} from
+ * @property {number} link Its place among the block's links.
+ * @property {number} top Where it leaves the block.
+ * @property {number[]} xs Of its vertical segments.
+ * @property {number[]} ys Where each of them ends.
+ * @property {{ x: number, y: number }} label
+ * @property {Box} bounds
+ */
+
+/** @typedef {{ boxes: Map<number, Box>, routes: Route[], bounds: Box }} Geometry */
+
+/** A copy of the shapes is kept every so many frames, so that going back replays few deltas. */
+const CHECKPOINT_SPACING = 64;
+
+/** @type {WeakMap<Delta[], Shape[][]>} */
+const checkpoints = new WeakMap();
+
+/**
+ * @param {Delta[]} deltas
+ * @param {number} frame
+ * @returns {Geometry}
+ */
+export function geometryAt(deltas, frame) {
+  const saved = checkpoints.get(deltas) ?? [[]];
+  checkpoints.set(deltas, saved);
+  const nearest = Math.min(saved.length - 1, Math.floor((frame + 1) / CHECKPOINT_SPACING));
+  let shapes = saved[nearest].map(copy);
+  for (let applied = nearest * CHECKPOINT_SPACING; applied <= frame;) {
+    shapes = apply(shapes, deltas[applied++]);
+    if (applied === saved.length * CHECKPOINT_SPACING) saved.push(shapes.map(copy));
+  }
+  const boxes = new Map(shapes.map((shape) => [shape.id, boxOf(shape)]));
+  const routes = shapes.flatMap(routesOf);
+  const everything = [...boxes.values(), ...routes.map(({ bounds }) => bounds)];
+  return { boxes, routes, bounds: everything.reduce(union, { x: 0, y: 0, width: 1, height: 1 }) };
+}
+
+/** @type {(shape: Shape) => Shape} */
+const copy = (shape) => ({ ...shape, x: shape.x.slice(), y: shape.y.slice() });
+
+/**
+ * @param {Shape[]} shapes
+ * @param {Delta} delta
+ */
+function apply(shapes, { gone, set, dx, dy }) {
+  const dropped = new Set([...gone, ...set.map(({ id }) => id)]);
+  const kept = shapes.filter(({ id }) => !dropped.has(id));
+  shift(kept, "x", dx);
+  shift(kept, "y", dy);
+  return kept.concat(set.map(copy)).sort((a, b) => a.id - b.id);
+}
+
+/**
+ * @param {Shape[]} shapes
+ * @param {"x" | "y"} axis
+ * @param {number[]} runs
+ */
+function shift(shapes, axis, runs) {
+  let [next, left, amount] = [0, 0, 0];
+  for (const { [axis]: values } of shapes) {
+    for (let index = 0; index < values.length; index++, left--) {
+      if (left === 0) {
+        if (next === runs.length) return;
+        left = runs[next++];
+        amount = runs[next++];
+      }
+      values[index] += amount;
+    }
+  }
+}
+
+/** @type {(shape: Shape) => Box} */
+const boxOf = ({ x, y }) => ({ x: x[0], y: y[0], width: x[1] - x[0], height: y[1] - y[0] });
+
+/**
+ * @param {Shape} shape
+ * @returns {Route[]}
+ */
+function routesOf({ id, edges, x, y }) {
+  let end = 2;
+  return edges.map((count, link) => {
+    const start = end;
+    end += count + 1;
+    const [xs, ys] = [x.slice(start + 1, end), y.slice(start + 1, end)];
+    const [left, top] = [Math.min(x[start], ...xs), Math.min(y[1], ...ys)];
+    const [width, height] = [Math.max(...xs) - left, Math.max(y[1], ...ys) - top];
+    const label = { x: x[start], y: y[start] };
+    return { from: id, link, top: y[1], xs, ys, label, bounds: { x: left, y: top, width, height } };
+  });
+}

@@ -1,0 +1,96 @@
+// Pieces that the side panels share.
+
+import { tokens } from "#code";
+import { html } from "#dom";
+import { markdown } from "#markdown";
+
+/** @import { Line, Remark, Source } from "#data" */
+/** @import { Session } from "#session" */
+
+/**
+ * @param {string} text
+ * @param {() => void} click
+ */
+export function button(text, click) {
+  return html("button", { class: "link", click }, text);
+}
+
+/**
+ * @param {Session} session
+ * @param {number} id
+ */
+export function blockButton(session, id) {
+  const { history, frame } = session.shown;
+  const click = () => session.chooseBlock(id, { reveal: true });
+  return html("button", { class: "link name", click }, `%${history.label(id, frame)}`);
+}
+
+/** @param {Source} source */
+export function locationOf({ file, line }) {
+  return `${file.split(/[/\\]/).at(-1)}:${line}`;
+}
+
+/**
+ * Code with its values as buttons, and each source line above what it became.
+ * @param {Session} session
+ * @param {{ line: Line | undefined, mark: string }[]} rows A row without a line is a gap.
+ */
+export function listing(session, rows) {
+  /** @type {Source | undefined} */
+  let last;
+  const elements = rows.flatMap(({ line, mark }) => {
+    if (!line) return html("div", { class: "gap" }, "⋯");
+    const source = line.source !== last && line.source;
+    last = line.source ?? last;
+    const pieces = tokens(line.code).map(({ text, isName }) => {
+      if (!isName) return text;
+      const pressed = String(text === session.value);
+      const click = () => session.chooseName(text);
+      return html("button", { class: "value", "aria-pressed": pressed, click }, text);
+    });
+    const tag = mark === "+" ? "ins" : mark === "-" ? "del" : "div";
+    const sign = html("span", { class: "sign" }, mark === "-" ? "−" : mark);
+    return [
+      source && sourceRow(source),
+      html(tag, { class: "row" }, sign, html("span", {}, pieces)),
+    ];
+  });
+  return html("div", { class: "listing" }, elements);
+}
+
+/** @param {Source} source */
+function sourceRow(source) {
+  const place = html("span", { class: "place", title: source.file }, locationOf(source));
+  return html("div", { class: "source" }, place, " ", source.text);
+}
+
+/**
+ * @param {Session} session
+ * @param {Remark[]} remarks
+ */
+export function remarkList(session, remarks) {
+  const signs = { passed: "✓", missed: "✗", analysis: "i" };
+  const items = remarks.map(({ kind, pass, message, block, source }) => {
+    return html(
+      "li",
+      { class: kind },
+      html("b", {}, `${signs[kind]} ${kind}`),
+      ` ${pass}: ${message} `,
+      block !== null && blockButton(session, block),
+      source && sourceRow(source),
+    );
+  });
+  return items.length > 0 && html("ul", { class: "remarks" }, items);
+}
+
+/**
+ * A rule's page, folded.
+ * @param {Session} session
+ * @param {string} name
+ * @param {string} title
+ */
+export function ruleDetails(session, name, title) {
+  const rule = session.index.rules.find((rule) => rule.name === name);
+  const summary = html("summary", {}, title);
+  return rule && html("details", { class: "rule" }, summary, markdown(rule.text));
+}

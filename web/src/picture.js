@@ -1,0 +1,196 @@
+// A scene with its geometry: decides how each block and edge looks, and has them drawn.
+
+import { arrow, dominance } from "#arrow";
+import { union } from "#camera";
+import { card } from "#card";
+import { roleOf } from "#code";
+import { plural } from "#dom";
+import { isFound } from "#finder";
+import { edgeKey } from "#flow";
+
+/** @import { Box } from "#camera" */
+/** @import { Look } from "#card" */
+/** @import { Route } from "#geometry" */
+/** @import { Block } from "#history" */
+/** @import { Scene } from "#scene" */
+/** @import { Session } from "#session" */
+
+/**
+ * One drawn thing. The same thing has the same key in every picture of a history.
+ * @typedef {{ key: string, element: SVGElement, block?: number }} Sprite
+ */
+
+/** Below this scale code cannot be read, and blocks show only their names. */
+export const LEGIBLE_SCALE = 0.36;
+
+const SIGNS = { matched: "▶", changed: "~", added: "+", removed: "−", merged: "⊂" };
+
+export class Picture {
+  #session;
+  #geometry;
+  #state;
+  #isNamesOnly;
+  /** @type {Map<string, Route>} */
+  #routes;
+
+  /**
+   * @param {Session} session
+   * @param {Scene} scene
+   */
+  constructor(session, scene) {
+    this.scene = scene;
+    this.#session = session;
+    this.#isNamesOnly = session.options.namesOnly;
+    this.#state = scene.history.at(scene.frame);
+    this.#geometry = scene.history.geometry(scene.frame, this.#isNamesOnly);
+    this.bounds = this.#geometry.bounds;
+    const { routes } = this.#geometry;
+    this.#routes = new Map(routes.map((it) => [edgeKey(it.from, this.#arrowOf(it).to), it]));
+  }
+
+  /** @param {number | undefined} id */
+  box(id) {
+    return id === undefined ? undefined : this.#geometry.boxes.get(id);
+  }
+
+  /** @param {string} key */
+  route(key) {
+    return this.#routes.get(key);
+  }
+
+  /** @param {number} id */
+  block(id) {
+    return /** @type {Block} */ (this.#state.graph.get(id));
+  }
+
+  /** The chosen block in this picture, or the one that it has been merged into. */
+  chosen() {
+    const { block, stop } = this.#session;
+    const { history, frame } = this.scene;
+    if (history === stop.history || block === undefined) return history.heir(block, frame);
+    const { last } = stop.history;
+    return history.labelled(
+      stop.history.label(stop.history.heir(block, last) ?? block, last),
+      frame,
+    );
+  }
+
+  /**
+   * The session's id for a block of this picture, which may be opt's.
+   * @param {number} id
+   */
+  ownId(id) {
+    const { history } = this.#session.stop;
+    if (history === this.scene.history) return id;
+    return history.labelled(this.block(id).label, history.last);
+  }
+
+  /**
+   * @param {(box: Box) => boolean} isWanted
+   * @param {number} scale
+   * @returns {Sprite[]} From back to front.
+   */
+  sprites(isWanted, scale) {
+    const chosen = this.chosen();
+    const routes = [...this.#routes].filter(([, { bounds }]) => isWanted(bounds));
+    const arrows = routes.map(([key, route]) => this.#arrow(key, route, chosen, scale));
+    const dominated = this.#dominatedBy(chosen);
+    const boxes = [...this.#geometry.boxes].filter(([, box]) => isWanted(box));
+    const cards = boxes.map(([id, box]) => {
+      const halo = this.#halo(id, chosen, dominated);
+      const element = card(this.block(id), box, { ...this.#look(id, scale), halo });
+      element.setAttribute("transform", `translate(${box.x} ${box.y})`);
+      return { key: String(id), element, block: id };
+    });
+    return [...arrows.sort((a, b) => a.rank - b.rank), ...cards, ...this.#dominance(isWanted)];
+  }
+
+  /** @param {Route} route */
+  #arrowOf({ from, link }) {
+    return this.block(from).arrows[link];
+  }
+
+  /**
+   * @param {string} key
+   * @param {Route} route
+   * @param {number | undefined} chosen
+   * @param {number} scale
+   */
+  #arrow(key, route, chosen, scale) {
+    const { from } = route;
+    const { to, label, isUnwind } = this.#arrowOf(route);
+    const { reachable, backEdges } = this.#state.flow;
+    const tones = [
+      isUnwind && "unwind",
+      !reachable.has(from) && "faint",
+      this.#session.options.backEdges && backEdges.has(key) && "back",
+      (from === chosen || to === chosen) && "near",
+      this.scene.edgeMarks.get(key),
+    ];
+    const words = scale < LEGIBLE_SCALE ? [] : label;
+    const element = arrow(route, tones.filter(Boolean).join(" "), words, this.block(from).fansOut);
+    // Where edges share a line, the one that matters most is drawn last.
+    return { key, element, rank: tones.findLastIndex((tone, at) => at > 1 && tone) };
+  }
+
+  /**
+   * @param {number} id
+   * @param {number} scale
+   * @returns {Omit<Look, "halo">}
+   */
+  #look(id, scale) {
+    const { options, value } = this.#session;
+    const { reachable, loopHeaders } = this.#state.flow;
+    const mark = this.scene.marks.get(id);
+    let [tone, tags] = ["", /** @type {string[]} */ ([])];
+    if (mark) [tone, tags] = [mark.role, [mark.words, mark.words.split(" ")[0], SIGNS[mark.role]]];
+    else if (!reachable.has(id)) [tone, tags] = ["dead", ["unreachable", "dead", "∅"]];
+    else if (options.backEdges && loopHeaders.has(id)) {
+      [tone, tags] = ["loop", ["loop header", "loop", "↻"]];
+    }
+    const remarks = this.scene.remarks.get(id);
+    if (remarks) {
+      const both = [tags[0], `✎ ${plural(remarks, "remark")}`].filter(Boolean).join(", ");
+      tags = [both, ...tags.slice(1).map((tag) => `${tag} ✎${remarks}`), "✎"];
+    }
+    const detail = scale < LEGIBLE_SCALE ? "far" : this.#isNamesOnly ? "name" : "code";
+    return { tone, tags, marks: mark?.lines ?? [], value, detail, scale };
+  }
+
+  /**
+   * @param {number} id
+   * @param {number | undefined} chosen
+   * @param {Set<number>} dominated
+   * @returns {Look["halo"]}
+   */
+  #halo(id, chosen, dominated) {
+    const { query, value } = this.#session;
+    const block = this.block(id);
+    if (id === chosen) return "chosen";
+    if (isFound(block, query)) return "found";
+    if (value !== undefined && block.lines.some(({ code }) => roleOf(code, value))) return "found";
+    return dominated.has(id) ? "dominated" : undefined;
+  }
+
+  /** @param {number | undefined} chosen */
+  #dominatedBy(chosen) {
+    if (chosen === undefined || !this.#session.options.dominators) return new Set();
+    const dominated = new Set([chosen]);
+    // The map is in postorder, so backwards a block's dominator comes before it.
+    for (const [id, dominator] of [...this.#state.flow.dominator].reverse()) {
+      if (dominated.has(dominator)) dominated.add(id);
+    }
+    return dominated;
+  }
+
+  /** @param {(box: Box) => boolean} isWanted */
+  #dominance(isWanted) {
+    if (!this.#session.options.dominators) return [];
+    return [...this.#state.flow.dominator].flatMap(([id, dominator]) => {
+      const [from, to] = [this.box(dominator), this.box(id)];
+      if (!from || !to || !isWanted(union(from, to))) return [];
+      const key = `dominance ${[from, to].flatMap(Object.values)}`;
+      return { key, element: dominance(from, to) };
+    });
+  }
+}

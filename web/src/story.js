@@ -1,0 +1,161 @@
+// The panel that says what happened at the current stop.
+
+import { fill, html, plural } from "#dom";
+import { inline } from "#markdown";
+import { blockButton, button, listing, remarkList, ruleDetails } from "#parts";
+import { nameOf, placeOf } from "#subject";
+
+/** @import { DiffRow } from "#code" */
+/** @import { Pass, Step } from "#data" */
+/** @import { Child } from "#dom" */
+/** @import { Change } from "#history" */
+/** @import { Session } from "#session" */
+
+/** Unchanged lines shown on each side of a change. */
+const CONTEXT = 2;
+/** Rows of a diff that are drawn before the reader asks for more. */
+const ROWS_AT_ONCE = 300;
+
+/**
+ * @param {HTMLElement} element
+ * @param {Session} session
+ */
+export function tell(element, session) {
+  const { stop, subject } = session;
+  const cause = stop.history.cause(stop.frame);
+  const wasRuleOpen = element.querySelector("details.rule[open]") !== null;
+  const place = cause.kind === "snapshot" ? "" : `${placeOf(stop)} of ${stop.history.last}`;
+  const outer = stop.inside === undefined ? "" : `inside ${nameOf(subject.stop(stop.inside))}`;
+  fill(
+    element,
+    html("p", { class: "eyebrow" }, [place, outer].filter(Boolean).join(", ")),
+    html("h2", {}, nameOf(stop)),
+    cause.kind === "step" && aboutStep(session, cause),
+    cause.kind === "pass" && aboutPass(session, cause),
+    stop.frame === 0 && introduction(session),
+    counts(session),
+    verdict(session),
+    remarkList(session, subject.remarks(stop)),
+    cause.kind === "step" && ruleDetails(session, cause.rule, "How this rule works"),
+    stop.frame > 0 && changes(session),
+  );
+  element.querySelector("details.rule")?.toggleAttribute("open", wasRuleOpen);
+}
+
+/**
+ * @param {string} title
+ * @param {string} text
+ */
+function warning(title, text) {
+  return html("p", { class: "notice bad" }, html("b", {}, title), " ", inline(text));
+}
+
+/**
+ * @param {Session} session
+ * @param {Step} step
+ */
+function aboutStep(session, step) {
+  const matched = step.matched.slice(0, 50).flatMap((id) => [blockButton(session, id), " "]);
+  return [
+    html("p", { id: "sentence" }, inline(step.sentence)),
+    step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
+    html("p", { class: "quiet" }, "Matched ", matched, step.matched.length > 50 && "…"),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Pass} pass
+ */
+function aboutPass(session, pass) {
+  const steps = plural((pass.steps?.frames.length ?? 1) - 1, "step");
+  const isOpen = session.subject.isOpen(session.stop.frame);
+  const attributes = { "aria-expanded": String(isOpen), click: () => session.toggleSteps() };
+  return [
+    pass.isMachineCode && html("p", { class: "quiet" }, "A back-end pass, on machine code."),
+    pass.detail && html("p", { class: "quiet" }, pass.detail),
+    pass.differsFromOpt !== null && warning("≠ Our steps end elsewhere.", pass.differsFromOpt),
+    pass.steps &&
+      html("p", {}, html("button", attributes, `${isOpen ? "Hide" : "Open"} our ${steps}`)),
+  ];
+}
+
+/** @param {Session} session */
+function introduction({ stop: { history } }) {
+  if (history.last === 0) return html("p", {}, "Nothing changes. Choose a block to see why.");
+  const kind = history.cause(1).kind;
+  const ahead =
+    kind === "snapshot" ? "see the difference" : `walk through ${plural(history.last, kind)}`;
+  return html(
+    "p",
+    {},
+    "Press ",
+    html("kbd", {}, "→"),
+    ` to ${ahead}. Choose a block for its history, or a value for its uses.`,
+  );
+}
+
+/** @param {Session} session */
+function counts({ stop: { history, frame } }) {
+  const [now, was] = [history.counts[frame], history.counts[Math.max(0, frame - 1)]];
+  const cells = /** @type {const} */ (["blocks", "edges", "instructions"]).map((what) => {
+    const change = was[what] !== now[what] && html("span", { class: "was" }, `${was[what]} → `);
+    return html("div", {}, html("b", {}, change, String(now[what])), " ", what);
+  });
+  return html("div", { class: "counts" }, cells);
+}
+
+/** @param {Session} session */
+function verdict({ subject, stop, view }) {
+  const { verdict } = subject.data;
+  const isAtAnEnd = stop.frame === 0 || stop.frame === stop.history.last;
+  if (!verdict || !(isAtAnEnd || view === "ends")) return undefined;
+  const title = html("b", {}, verdict.agrees ? "✓ opt agrees." : "≠ opt differs.");
+  const attributes = { id: "verdict", class: `notice ${verdict.agrees ? "good" : "bad"}` };
+  return html("p", attributes, title, " ", inline(verdict.sentence));
+}
+
+/** @param {Session} session */
+function changes(session) {
+  const { history, frame } = session.stop;
+  const all = history.changes(frame - 1, frame);
+  const body = html("div", { id: "diff" }, !all.length && "No instruction or edge changed.");
+  const more = button("Show more", showMore);
+  function showMore() {
+    for (let rows = 0, change; rows < ROWS_AT_ONCE && (change = all.shift());) {
+      const shown = trimmed(change.rows);
+      body.append(changeTitle(session, change), listing(session, shown));
+      rows += shown.length;
+    }
+    more.hidden = !all.length;
+  }
+  showMore();
+  return [html("h3", {}, "What changed"), body, more];
+}
+
+/**
+ * @param {Session} session
+ * @param {Change} change
+ */
+function changeTitle(session, { id, before, after }) {
+  const { history, frame } = session.stop;
+  const heir = history.heir(id, frame);
+  /** @type {Child[]} */
+  let fate = [before ? "" : " is new"];
+  if (!after)
+    fate = heir === undefined ? [" is removed"] : [" merges into ", blockButton(session, heir)];
+  return html("h4", {}, blockButton(session, id), fate);
+}
+
+/**
+ * Folds long unchanged stretches into gaps.
+ * @param {DiffRow[]} rows
+ */
+function trimmed(rows) {
+  const isNear = rows.map((_, index) =>
+    rows.slice(Math.max(0, index - CONTEXT), index + CONTEXT + 1).some(({ mark }) => mark !== " "),
+  );
+  return rows
+    .map(({ line, mark }, index) => ({ line: isNear[index] ? line : undefined, mark }))
+    .filter((_, index) => isNear[index] || index === 0 || isNear[index - 1]);
+}
