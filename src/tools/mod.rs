@@ -1,6 +1,7 @@
 //! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`.
 
 mod compile;
+mod dot_cfg;
 mod find;
 pub mod interrupt;
 mod job;

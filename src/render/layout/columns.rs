@@ -1,17 +1,20 @@
-//! Horizontal positions: subtrees packed outwards from the child that carries on the main path.
+//! Horizontal positions: subtrees packed side by side, and what comes after them straight below.
 
 use std::collections::BTreeMap;
 use std::mem::take;
+use std::ops::Range;
 
 use super::flow::Flow;
-use super::lanes::Lane;
-use super::outline::{Outline, Side};
+use super::outline::Outline;
 use super::rows::Rows;
+use super::spine::Spine;
 use super::tree::{Child, Tree};
 
 /// The space kept free on each side.
-const BLOCK_MARGIN: i32 = 14;
+const BLOCK_MARGIN: i32 = 12;
 const LANE_MARGIN: i32 = 8;
+/// In rows.
+const SHORT_LANE: usize = 4;
 
 pub struct Columns {
     /// The centre of each node.
@@ -21,21 +24,28 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub fn new(flow: &Flow, rows: &Rows, tree: &Tree, lanes: &[Option<Lane>]) -> Self {
-        let mut packer = Packer::new(flow, rows, tree, lanes);
+    /// `lanes` gives, for each arc that passes a row, the arc that opened its lane.
+    pub fn new(flow: &Flow, rows: &Rows, tree: &Tree, lanes: &[Option<usize>]) -> Self {
+        let mut packer = Packer {
+            flow,
+            rows,
+            tree,
+            lanes,
+            spine: Spine::new(flow, rows, tree),
+            outlines: flow.nodes.iter().map(|_| Outline::default()).collect(),
+            node_offset: vec![0; flow.nodes.len()],
+            arc_offset: vec![0; flow.arcs.len()],
+        };
         rows.order.iter().rev().for_each(|&node| packer.pack(node));
 
         let mut node = packer.node_offset;
         for &parent in &rows.order {
-            for child in &tree.children[parent] {
-                if let &Child::Node(child) = child {
-                    node[child] += node[parent];
-                }
+            for child in tree.children[parent].iter().filter_map(Child::node) {
+                node[child] += node[parent];
             }
         }
         let lane = flow.arcs.iter().enumerate().map(|(index, arc)| match lanes[index] {
-            Some(Lane::Stem) => Some(node[arc.link.to]),
-            Some(Lane::OpenedBy(by)) => Some(node[flow.arcs[by].from] + packer.arc_offset[by]),
+            Some(opener) => Some(node[flow.arcs[opener].from] + packer.arc_offset[opener]),
             None => arc.goes_up.then(|| node[arc.link.to] + packer.arc_offset[index]),
         });
         Self { lane: lane.collect(), node }
@@ -46,108 +56,145 @@ struct Packer<'a> {
     flow: &'a Flow,
     rows: &'a Rows,
     tree: &'a Tree,
-    lanes: &'a [Option<Lane>],
+    lanes: &'a [Option<usize>],
+    spine: Spine<'a>,
     outlines: Vec<Outline>,
-    /// The lowest row of each subtree, not counting what is aside.
-    depth: Vec<usize>,
-    is_aside: Vec<bool>,
     /// From the parent's centre.
     node_offset: Vec<i32>,
     /// From the source's centre, or for an arc that goes up, the target's.
     arc_offset: Vec<i32>,
 }
 
-impl<'a> Packer<'a> {
-    fn new(flow: &'a Flow, rows: &'a Rows, tree: &'a Tree, lanes: &'a [Option<Lane>]) -> Self {
-        let count = flow.nodes.len();
-        let mut is_aside = vec![false; count];
-        for &node in &rows.order[1..] {
-            is_aside[node] = flow.down_to(node).all(|(_, a)| a.link.aside || is_aside[a.from]);
-        }
-        Self {
-            flow,
-            rows,
-            tree,
-            lanes,
-            outlines: (0..count).map(|_| Outline::default()).collect(),
-            depth: rows.of.clone(),
-            is_aside,
-            node_offset: vec![0; count],
-            arc_offset: vec![0; flow.arcs.len()],
-        }
-    }
+/// The children of one node while they are being placed.
+struct Family {
+    parent: usize,
+    children: Vec<Child>,
+    x: Vec<i32>,
+}
 
+impl Packer<'_> {
     /// Makes the outline of `node`'s subtree out of those of its children.
     fn pack(&mut self, node: usize) {
         let mut children = self.tree.children[node].clone();
-        children.retain(|&child| match child {
-            Child::Node(_) => true,
-            Child::Arc(arc) => self.lanes[arc] == Some(Lane::OpenedBy(arc)),
-        });
-        let mut outline =
-            if children.is_empty() { Outline::default() } else { self.line_up(node, &children) };
-        let reach = (self.flow.nodes[node].size.width + 1) / 2 + BLOCK_MARGIN;
-        outline.put_on_top(self.rows.of[node], reach);
-        self.add_back_lanes(node, &mut outline);
-        self.outlines[node] = outline;
-        for child in children {
-            match child {
-                Child::Node(child) if self.is_aside[child] == self.is_aside[node] => {
-                    self.depth[node] = self.depth[node].max(self.depth[child]);
+        children.retain(|&child| !matches!(child, Child::Arc(arc) if self.lanes[arc] != Some(arc)));
+        let sequel = self.spine.sequel(node, &children);
+        let mut family = Family { parent: node, x: vec![0; children.len()], children };
+        let (below, axis) = match sequel {
+            Some(at) => self.pack_over_sequel(&mut family, at),
+            None => self.pack_side_by_side(&mut family),
+        };
+        for (child, x) in family.children.into_iter().zip(family.x) {
+            let arc = match child {
+                Child::Arc(arc) => Some(arc),
+                Child::Node(child) => {
+                    self.node_offset[child] = x - axis;
+                    self.tree.stem_arc[child]
                 }
-                _ => {}
-            }
+            };
+            arc.into_iter().for_each(|arc| self.arc_offset[arc] = x - axis);
         }
+        let reach = (self.flow.nodes[node].size.width + 1) / 2 + BLOCK_MARGIN;
+        let outline = Outline::new(self.rows.of[node], reach).above(below.moved(-axis));
+        self.outlines[node] = self.with_back_lanes(node, outline);
     }
 
-    fn line_up(&mut self, parent: usize, children: &[Child]) -> Outline {
-        let (first, last) = self.main_children(parent, children);
-        let mut offsets = vec![0; children.len()];
-        let mut outline = self.take_outline(parent, children[first]);
-        let rightwards = (first + 1..children.len()).map(|at| (Side::Right, at));
-        for (side, at) in rightwards.chain((0..first).rev().map(|at| (Side::Left, at))) {
-            offsets[at] = outline.put_beside(side, self.take_outline(parent, children[at]));
+    /// Returns the outline of the children, and the x for their parent.
+    fn pack_side_by_side(&mut self, family: &mut Family) -> (Outline, i32) {
+        let heads = self.spine.heads(family.parent, &family.children);
+        let (first, last) = heads.map_or((0, 0), |heads| heads.into_inner());
+        let outline = self.line_up(family, 0..family.children.len(), first);
+        let axis = match family.children[..] {
+            [] => 0,
+            [Child::Arc(arc)] => self.inward_of_lane(arc),
+            _ => family.x[last] / 2,
+        };
+        (outline, axis)
+    }
+
+    /// A long lane has to clear everything that it passes. If it leaves from the outer corner of
+    /// its block, the block can tuck in towards the main path.
+    fn inward_of_lane(&self, arc: usize) -> i32 {
+        let (from, to) = (self.flow.arcs[arc].from, self.flow.arcs[arc].link.to);
+        let source = &self.flow.nodes[from];
+        if source.is_label
+            || source.outgoing.len() > 1
+            || self.rows.of[to] <= self.rows.of[from] + SHORT_LANE
+        {
+            return 0;
         }
-        let axis = offsets[last] / 2;
-        outline.move_axis(axis);
-        for (child, offset) in children.iter().zip(offsets) {
-            match *child {
-                Child::Node(node) => self.node_offset[node] = offset - axis,
-                Child::Arc(arc) => self.arc_offset[arc] = offset - axis,
+        -self.spine.side[from] * (source.size.width / 2 - 2 * BLOCK_MARGIN).max(0)
+    }
+
+    /// The other children come first, and the sequel slides in under them. Only those that reach
+    /// down to it can keep it from the middle. Its parent goes wherever it goes.
+    fn pack_over_sequel(&mut self, family: &mut Family, at: usize) -> (Outline, i32) {
+        let sequel = family.children.remove(at).node().expect("a sequel is a node");
+        match self.tree.stem_arc[sequel] {
+            Some(arc) => family.children.insert(at, Child::Arc(arc)),
+            None => family.x.truncate(family.children.len()),
+        }
+        let (count, last_row) = (family.children.len(), self.rows.of[sequel] - 1);
+        let left = self.line_up(family, 0..at, at.saturating_sub(1));
+        let right = self.line_up(family, at..count, at);
+        let middle = take(&mut self.outlines[sequel]);
+
+        let side_by_side = left.overlap(&right);
+        let ((upper_left, lower_left), (upper_right, lower_right)) =
+            (left.cut_under(last_row), right.cut_under(last_row));
+        let (from_left, to_right) = (lower_left.overlap(&middle), middle.overlap(&lower_right));
+        let around_middle = from_left.zip(to_right).map(|(left, right)| left + right);
+        let gap = side_by_side.max(around_middle).unwrap_or(0);
+        family.x[at..].iter_mut().for_each(|x| *x += gap);
+
+        let heads = self.spine.heads(family.parent, &family.children);
+        let wanted =
+            heads.map_or(gap, |it| i32::midpoint(family.x[*it.start()], family.x[*it.end()]));
+        let axis = from_left.map_or(wanted, |least| wanted.max(least));
+        let axis = to_right.map_or(axis, |distance| axis.min(gap - distance));
+        let mut upper = upper_left.beside(upper_right.moved(gap));
+        if self.tree.stem_arc[sequel].is_some() {
+            // Where the sequel was pushed out past its own lane, the lane follows.
+            let lane = Outline::new(last_row, LANE_MARGIN).moved(axis);
+            if at == 0 && axis < gap {
+                (family.x[at], upper) = (axis, lane.beside(upper));
+            } else if at + 1 == count && axis > gap {
+                (family.x[at], upper) = (axis, upper.beside(lane));
             }
+        }
+        let lower = lower_left.beside(middle.moved(axis)).beside(lower_right.moved(gap));
+        (upper.above(lower), axis)
+    }
+
+    /// Packs some of the children outwards from the one at `middle`, which gets x = 0.
+    fn line_up(&mut self, family: &mut Family, some: Range<usize>, middle: usize) -> Outline {
+        let mut outline = Outline::default();
+        for at in (middle..some.end).chain((some.start..middle).rev()) {
+            let next = self.take_outline(family.parent, family.children[at]);
+            outline = if at >= middle {
+                family.x[at] = outline.overlap(&next).unwrap_or(0);
+                outline.beside(next.moved(family.x[at]))
+            } else {
+                family.x[at] = -next.overlap(&outline).unwrap_or(0);
+                next.moved(family.x[at]).beside(outline)
+            };
         }
         outline
-    }
-
-    /// The first and last of the children that have the best claim to be straight below `parent`.
-    fn main_children(&self, parent: usize, children: &[Child]) -> (usize, usize) {
-        let claim = |child: &Child| {
-            let &Child::Node(node) = child else { return None };
-            let breaks_out = self.rows.leaves_loop(parent, node) && !self.rows.is_header(parent);
-            // The cases of a switch are equals, however long they are.
-            let depth = if self.flow.nodes[node].is_label { 0 } else { self.depth[node] };
-            Some((!self.is_aside[node], !breaks_out, depth))
-        };
-        let best = children.iter().map(claim).max().flatten();
-        let is_best = |child| claim(child) == best;
-        let first = children.iter().position(is_best).unwrap_or(0);
-        (first, children.iter().rposition(is_best).unwrap_or(first))
     }
 
     /// A child's outline, from the row below `parent`.
     fn take_outline(&mut self, parent: usize, child: Child) -> Outline {
-        let (mut outline, target) = match child {
+        let (outline, target) = match child {
             Child::Node(node) => (take(&mut self.outlines[node]), node),
             Child::Arc(arc) => (Outline::default(), self.flow.arcs[arc].link.to),
         };
-        if self.rows.of[target] > self.rows.of[parent] + 1 {
-            outline.put_on_top(self.rows.of[target] - 1, LANE_MARGIN);
+        if self.rows.of[target] == self.rows.of[parent] + 1 {
+            return outline;
         }
-        outline
+        Outline::new(self.rows.of[target] - 1, LANE_MARGIN).above(outline)
     }
 
     /// The arcs back to `header` share a lane per style, on the left of the loop.
-    fn add_back_lanes(&mut self, header: usize, outline: &mut Outline) {
+    fn with_back_lanes(&mut self, header: usize, mut outline: Outline) -> Outline {
         let mut by_style: BTreeMap<u8, (usize, Vec<usize>)> = BTreeMap::new();
         for (index, arc) in self.flow.up_to(header) {
             let (last_row, arcs) = by_style.entry(arc.link.style).or_default();
@@ -155,8 +202,11 @@ impl<'a> Packer<'a> {
             arcs.push(index);
         }
         for (last_row, arcs) in by_style.into_values() {
-            let offset = outline.put_lane_on_left(last_row, LANE_MARGIN);
-            arcs.into_iter().for_each(|arc| self.arc_offset[arc] = offset);
+            let lane = Outline::new(last_row, LANE_MARGIN);
+            let x = -lane.overlap(&outline).unwrap_or(0);
+            arcs.into_iter().for_each(|arc| self.arc_offset[arc] = x);
+            outline = lane.moved(x).beside(outline);
         }
+        outline
     }
 }

@@ -9,27 +9,16 @@ use super::flow::Flow;
 use super::rows::Rows;
 use super::tree::Tree;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Lane {
-    /// The stem above the arc's target.
-    Stem,
-    /// The lane that this arc opened.
-    OpenedBy(usize),
-}
-
-/// The lane of each arc that needs one.
-pub fn assign(flow: &Flow, rows: &Rows, tree: &Tree) -> Vec<Option<Lane>> {
+/// For each arc that needs a lane, the arc that opened it.
+pub fn assign(flow: &Flow, rows: &Rows, tree: &Tree) -> Vec<Option<usize>> {
     let room = room_in_row(rows, tree);
     let mut lanes = vec![None; flow.arcs.len()];
     for target in 0..flow.nodes.len() {
         let mut long: Vec<_> = (flow.down_to(target))
             .filter(|(_, arc)| arc.is_visible && rows.of[arc.from] + 1 < rows.of[target])
             .collect();
-        long.sort_by_key(|&(index, arc)| {
-            (tree.stem_arc[target] != Some(index), rows.of[arc.from], tree.node_rank[arc.from])
-        });
-        let Some((_, first)) = long.first() else { continue };
-        let mut open = BTreeMap::from([((first.link.style, tree.node_rank[target]), Lane::Stem)]);
+        long.sort_by_key(|(_, arc)| (rows.of[arc.from], tree.node_rank[arc.from]));
+        let mut open = BTreeMap::new();
         let mut previous = None;
         for (index, arc) in long {
             let (style, own) = (arc.link.style, tree.node_rank[arc.from]);
@@ -38,17 +27,14 @@ pub fn assign(flow: &Flow, rows: &Rows, tree: &Tree) -> Vec<Option<Lane>> {
             let left = if rows.leaves_loop(arc.from, target) { own } else { left };
             let on_right = open.range((style, own)..(style, right)).next();
             let on_left = open.range((style, left)..(style, own)).next_back();
-            let neighbours = previous.filter(|&(key, _)| key == (style, left));
-            let lane = if tree.stem_arc[target] == Some(index) {
-                Lane::Stem
-            } else if let Some((_, &lane)) = on_right.or(on_left) {
-                lane
-            } else if let Some((_, lane)) = neighbours {
-                lane
-            } else {
-                open.insert((style, tree.arc_rank[index]), Lane::OpenedBy(index));
-                Lane::OpenedBy(index)
-            };
+            let of_neighbour = previous.filter(|&(key, _)| key == (style, left));
+            let near = on_right.or(on_left).map(|(_, &lane)| lane);
+            let lane = near.or(of_neighbour.map(|(_, lane)| lane)).unwrap_or_else(|| {
+                let is_stem = tree.stem_arc[target] == Some(index);
+                let rank = if is_stem { tree.node_rank[target] } else { tree.arc_rank[index] };
+                open.insert((style, rank), index);
+                index
+            });
             previous = Some(((style, own), lane));
             lanes[index] = Some(lane);
         }

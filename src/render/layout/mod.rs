@@ -7,7 +7,7 @@
 //! 3. [`tree`] orders the dominator tree from left to right, and [`lanes`] gives every edge that
 //!    passes a row a vertical lane, shared with its neighbours to the same target.
 //! 4. [`columns`] packs the subtrees side by side, with whatever comes *after* a branch or loop
-//!    straight below it.
+//!    straight below it ([`spine`]).
 //! 5. [`ports`] and [`routes`] draw the edges. They run sideways only between rows, and vertically
 //!    only in their lanes or under their own block, so they cannot cross a block.
 //!
@@ -23,6 +23,7 @@ mod outline;
 mod ports;
 mod routes;
 mod rows;
+mod spine;
 #[cfg(test)]
 mod tests;
 mod tree;

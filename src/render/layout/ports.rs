@@ -8,6 +8,8 @@ use super::flow::Flow;
 
 /// No arc is closer than this to a corner, or to another arc or its label.
 const CLEARANCE: i32 = 14;
+/// From a port to its label, both to the right and down.
+pub const LABEL_INSET: i32 = 3;
 
 pub struct Ports {
     /// The x at which each arc leaves its source.
@@ -18,7 +20,10 @@ pub struct Ports {
 
 /// The width of a block that has room for these edges and their labels.
 pub fn width_needed(links: &[Link]) -> i32 {
-    links.iter().map(|link| link.label.width + CLEARANCE).sum::<i32>() + CLEARANCE
+    let needs = || links.iter().map(|link| link.label.width + CLEARANCE);
+    // Either of two edges must be able to leave from the very middle.
+    let around_middle = needs().max().filter(|_| links.len() > 1).map_or(0, |most| 2 * most);
+    needs().sum::<i32>().max(around_middle) + 2 * CLEARANCE
 }
 
 /// The stretch of a node's top or bottom side that arcs may use.
@@ -71,16 +76,25 @@ impl Ports {
         let mut arcs: Vec<_> = arcs.map(|arc| (heading(arc), arc)).collect();
         arcs.sort_unstable();
         let share = (span.high - span.low) / arcs.len().max(1) as i32;
-        let mut free_from = span.low;
         for (slot, &(heading, arc)) in (0..).zip(&arcs) {
             let spread = span.low + share * slot + share / 2;
-            self.start[arc] = free_from.max(if span.holds(heading) { heading } else { spread });
-            free_from = self.start[arc] + flow.arcs[arc].link.label.width + CLEARANCE;
+            self.start[arc] = if span.holds(heading) { heading } else { spread };
         }
-        let mut free_to = span.high + CLEARANCE;
+
+        // Arcs give way outwards, which keeps the main path straight; then all come back inside.
+        let needs = |arc: usize| flow.arcs[arc].link.label.width + CLEARANCE;
+        for pair in arcs.windows(2).rev().filter(|pair| pair[0].0 < span.middle()) {
+            let (arc, next) = (pair[0].1, pair[1].1);
+            self.start[arc] = self.start[arc].min(self.start[next] - needs(arc));
+        }
+        let mut free_from = span.low;
+        for &(_, arc) in &arcs {
+            self.start[arc] = self.start[arc].max(free_from);
+            free_from = self.start[arc] + needs(arc);
+        }
+        let mut free_to = span.high + 2 * CLEARANCE - LABEL_INSET;
         for &(_, arc) in arcs.iter().rev() {
-            let last = free_to - CLEARANCE - flow.arcs[arc].link.label.width;
-            self.start[arc] = self.start[arc].min(last);
+            self.start[arc] = self.start[arc].min(free_to - needs(arc)).min(span.high);
             free_to = self.start[arc];
         }
     }

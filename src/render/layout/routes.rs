@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::columns::Columns;
 use super::flow::Flow;
-use super::ports::Ports;
+use super::ports::{LABEL_INSET, Ports};
 use super::rows::Rows;
 use super::{Layout, Node, Point, Rect, Route, Size};
 
@@ -13,7 +13,6 @@ const ABOVE_TRACKS: i32 = 22;
 const TRACK_SPACING: i32 = 9;
 /// From the last track down to the next row: room for arrowheads.
 const BELOW_TRACKS: i32 = 12;
-const LABEL_INSET: i32 = 3;
 
 /// How a hop meets the rest of its edge. Tracks are handed out from the top in this order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -3,7 +3,7 @@
 //! ```text
 //!          if
 //!        /  :  \        `join` is a child of `if`, between the branches that lead to it.
-//!    then   :   else    The dotted *stem* keeps the way clear, and serves as a lane.
+//!    then   :   else    The dotted *stem* is the lane of the edge from `if` to `join`, if any.
 //!        \  :  /
 //!         join
 //! ```
@@ -18,6 +18,15 @@ pub enum Child {
     Node(usize),
     /// The place for the lane of an arc to some other node.
     Arc(usize),
+}
+
+impl Child {
+    pub fn node(&self) -> Option<usize> {
+        match *self {
+            Self::Node(node) => Some(node),
+            Self::Arc(_) => None,
+        }
+    }
 }
 
 pub struct Tree {

@@ -41,34 +41,44 @@ impl<'a> Diff<'a> {
         let shown = ids.iter().filter(|&&id| !(self.old.hides(id) && self.new.hides(id)));
         let cards = shown.filter_map(|&id| match (self.old.block(id), self.new.block(id)) {
             (Some(old), Some(new)) => Some(self.both_card(old, new)),
-            (Some(old), None) => Some(self.old_card(old)),
-            (None, new) => new.map(|new| self.new_card(new, None)),
+            (Some(old), None) => Some(self.old_card(old, |_| false)),
+            (None, new) => new.map(|new| self.new_card(new, None, |_| false)),
         });
         let caption = format!("{} → {}", size(old), size(new));
-        Picture::new(new, heading, caption, cards.collect(), ids.len())
+        Picture {
+            is_overlay: true,
+            ..Picture::new(new, heading, caption, cards.collect(), ids.len())
+        }
     }
 
-    /// The old graph with what goes marked, and the new graph with what came.
+    /// The old graph with what goes marked, and the new graph with what came. An edge that only
+    /// passes from a merged block to its heir is neither.
     pub fn sides(&self, headings: [&str; 2]) -> [Picture; 2] {
+        let heir = |id: u32| self.merged_into.get(&id).copied().unwrap_or(id);
+        let old_edges: FxHashSet<_> =
+            edges(self.old.listing).map(|(from, to)| (heir(from), to)).collect();
+        let new_edges: FxHashSet<_> = edges(self.new.listing).collect();
         let side = |state: &State, heading, card: &dyn Fn(&Block) -> Card| {
             let listing = state.listing;
             let cards = listing.blocks.iter().filter(|block| !state.hides(block.id)).map(card);
             Picture::new(listing, heading, size(listing), cards.collect(), listing.blocks.len())
         };
-        [
-            side(&self.old, headings[0], &|block| self.old_card(block)),
-            side(&self.new, headings[1], &|block| self.new_card(block, Some(RowKind::Removed))),
-        ]
+        let old =
+            |block: &Block| self.old_card(block, |to| new_edges.contains(&(heir(block.id), to)));
+        let new = |block: &Block| {
+            self.new_card(block, Some(RowKind::Removed), |to| old_edges.contains(&(block.id, to)))
+        };
+        [side(&self.old, headings[0], &old), side(&self.new, headings[1], &new)]
     }
 
-    fn old_card(&self, old: &Block) -> Card {
+    fn old_card(&self, old: &Block, stays: impl Fn(u32) -> bool) -> Card {
         let new = self.new.block(old.id);
         let rows = match new {
             Some(new) => rows::of_change(old, new, Some(RowKind::Added), self.detail),
             None => rows::of_block(old, self.detail),
         };
         let mut card = self.old.card(old, rows);
-        mark_arrows_missing_from(new, &mut card, Stroke::Removed);
+        mark_arrows_unless(stays, &mut card, Stroke::Removed);
         let heir = self.merged_into.get(&old.id).and_then(|&heir| self.new.block(heir));
         match (new, heir) {
             (Some(new), _) => self.mark_if_changed(old, new, &mut card),
@@ -80,14 +90,19 @@ impl<'a> Diff<'a> {
         card
     }
 
-    fn new_card(&self, new: &Block, omit: Option<RowKind>) -> Card {
+    fn new_card(
+        &self,
+        new: &Block,
+        omit: Option<RowKind>,
+        was_there: impl Fn(u32) -> bool,
+    ) -> Card {
         let old = self.old.block(new.id);
         let rows = match old {
             Some(old) => rows::of_change(old, new, omit, self.detail),
             None => rows::of_block(new, self.detail),
         };
         let mut card = self.new.card(new, rows);
-        mark_arrows_missing_from(old, &mut card, Stroke::New);
+        mark_arrows_unless(was_there, &mut card, Stroke::New);
         match old {
             Some(old) => self.mark_if_changed(old, new, &mut card),
             None => mark(&mut card, Tone::New, ""),
@@ -97,9 +112,9 @@ impl<'a> Diff<'a> {
 
     /// Each removed arrow goes just before the one that now has its place.
     fn both_card(&self, old: &Block, new: &Block) -> Card {
-        let mut card = self.new_card(new, None);
+        let mut card = self.new_card(new, None, is_target_of(old));
         let mut was = self.old.card(old, Vec::new());
-        mark_arrows_missing_from(Some(new), &mut was, Stroke::Removed);
+        mark_arrows_unless(is_target_of(new), &mut was, Stroke::Removed);
         let removed =
             was.arrows.into_iter().enumerate().filter(|(_, a)| a.stroke == Stroke::Removed);
         let mut arrows: Vec<_> = removed.chain(card.arrows.drain(..).enumerate()).collect();
@@ -122,9 +137,18 @@ fn mark(card: &mut Card, tone: Tone, detail: &str) {
     card.tone = tone;
 }
 
-fn mark_arrows_missing_from(other: Option<&Block>, card: &mut Card, stroke: Stroke) {
-    let targets: FxHashSet<u32> = other.iter().flat_map(|b| &b.edges).map(|edge| edge.to).collect();
-    for arrow in card.arrows.iter_mut().filter(|arrow| !targets.contains(&arrow.to)) {
-        arrow.stroke = stroke;
-    }
+fn mark_arrows_unless(is_kept: impl Fn(u32) -> bool, card: &mut Card, stroke: Stroke) {
+    card.arrows
+        .iter_mut()
+        .filter(|arrow| !is_kept(arrow.to))
+        .for_each(|arrow| arrow.stroke = stroke);
+}
+
+fn is_target_of(block: &Block) -> impl Fn(u32) -> bool {
+    let targets: FxHashSet<u32> = block.edges.iter().map(|edge| edge.to).collect();
+    move |id| targets.contains(&id)
+}
+
+fn edges(listing: &Listing) -> impl Iterator<Item = (u32, u32)> {
+    listing.blocks.iter().flat_map(|block| block.edges.iter().map(|edge| (block.id, edge.to)))
 }

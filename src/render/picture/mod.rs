@@ -40,6 +40,8 @@ pub struct Picture {
     pub caption: String,
     /// The entry first.
     pub cards: Vec<Card>,
+    /// Whether it shows two graphs at once. The newer one then gets the main path.
+    pub is_overlay: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -91,6 +93,7 @@ impl Picture {
             heading: heading.to_owned(),
             caption,
             cards,
+            is_overlay: false,
         }
     }
 

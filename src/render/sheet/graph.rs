@@ -32,7 +32,8 @@ impl<'a> Graph<'a> {
                 to: position[&arrow.to],
                 label: label_size(arrow, card.fans_out),
                 style: arrow.stroke as u8,
-                aside: arrow.is_unwind,
+                aside: arrow.is_unwind
+                    || picture.is_overlay && arrow.stroke == theme::Stroke::Removed,
             };
             let links = card.arrows.iter().map(link).collect();
             Node { size: card_size(card), links, fans_out: card.fans_out }

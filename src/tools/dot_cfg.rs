@@ -1,0 +1,135 @@
+//! `opt`'s own pictures, from its pass `dot-cfg`.
+//!
+//! The pass names its files after the functions. It loses those whose names make no file name, or
+//! the same one twice, and still exits with success. So such functions go in under an alias.
+
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Opt, Scratch};
+use crate::{Result, files};
+
+/// With `cfg.` before it and `.dot` after it, this still fits every file system.
+const LONGEST_NAME: usize = 200;
+
+impl Opt {
+    /// The DOT text of each function that `module` defines, by its name as LLVM prints it after the `@`.
+    pub fn dot_cfg(&self, module: &[u8], names_only: bool) -> Result<FxHashMap<String, String>> {
+        let text = self.finish(self.job(&self.without_optnone(module)?)?.arg("-S"))?;
+        let text = String::from_utf8_lossy(&text);
+        let names: Vec<&str> = text.lines().filter_map(defined_name).collect();
+        let aliases = aliases(&names);
+
+        let folder = Scratch::new()?;
+        let pass = if names_only { "-passes=dot-cfg-only" } else { "-passes=dot-cfg" };
+        let job = self.job(renamed(&text, &aliases).as_bytes())?.current_dir(folder.path());
+        self.finish(job.args([pass, "-cfg-dot-filename-prefix=cfg", "-disable-output"]))?;
+        let read = |&name: &&str| {
+            let alias = aliases.get(name);
+            let file = format!("cfg.{}.dot", alias.map_or(name, String::as_str));
+            let dot = numbered(&String::from_utf8_lossy(&files::read(&folder.path().join(file))?));
+            Ok((name.to_owned(), without_aliases(&dot, &names)))
+        };
+        names.iter().map(read).collect()
+    }
+}
+
+fn defined_name(line: &str) -> Option<&str> {
+    let header = line.strip_prefix("define ")?;
+    symbols(header).next().map(|(_, name)| name)
+}
+
+/// Each `@name` outside strings: where the name starts, and the name with its quotes.
+fn symbols(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let after_string =
+        |open: usize| text[open + 1..].find('"').map_or(text.len(), |at| open + at + 2);
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        loop {
+            let at = next + text[next..].find(['@', '"', ';'])?;
+            let rest = &text[at + 1..];
+            next = match text.as_bytes()[at] {
+                b'"' => after_string(at),
+                b';' => at + 1 + rest.find('\n')?,
+                _ if rest.starts_with('"') => after_string(at + 1),
+                _ => at + 1 + rest.find(|c| !is_name_letter(c)).unwrap_or(rest.len()),
+            };
+            if text.as_bytes()[at] == b'@' {
+                return Some((at + 1, &text[at + 1..next]));
+            }
+        }
+    })
+}
+
+fn is_name_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "-$._".contains(letter)
+}
+
+/// It has no character at which `dot-cfg` would break a line.
+const ALIAS: &str = "cfglens_alias_";
+
+fn aliases<'a>(names: &[&'a str]) -> FxHashMap<&'a str, String> {
+    let mut taken = FxHashSet::default();
+    let mut needs_alias = |name: &str| {
+        name.len() > LONGEST_NAME
+            || name.starts_with(|first: char| first == '"' || first.is_ascii_digit())
+            || !taken.insert(name.to_ascii_lowercase())
+    };
+    let awkward = names.iter().enumerate().filter(|(_, name)| needs_alias(name));
+    awkward.map(|(index, &name)| (name, format!("{ALIAS}{index}"))).collect()
+}
+
+fn renamed(text: &str, aliases: &FxHashMap<&str, String>) -> String {
+    let (mut module, mut comdats, mut copied) = (String::new(), String::new(), 0);
+    for (at, name) in symbols(text) {
+        if let Some(alias) = aliases.get(name) {
+            module.extend([&text[copied..at], alias]);
+            copied = at + name.len();
+        }
+    }
+    // A bare `comdat` means the one that is named like the function.
+    let mut aliases: Vec<_> = aliases.values().collect();
+    aliases.sort_unstable();
+    for alias in aliases {
+        let _ = writeln!(comdats, "${alias} = comdat any");
+    }
+    module + &text[copied..] + &comdats
+}
+
+/// Puts the real names back, escaped for a record's label.
+fn without_aliases(dot: &str, names: &[&str]) -> String {
+    replace_after(dot, ALIAS, |index| {
+        let name = names.get(index.parse::<usize>().ok()?)?;
+        let escape =
+            |letter| "\\\"{}<>|".contains(letter).then_some('\\').into_iter().chain([letter]);
+        Some(name.chars().flat_map(escape).collect())
+    })
+}
+
+/// Numbers the nodes, which `opt` names after their addresses in memory.
+fn numbered(dot: &str) -> String {
+    let mut numbers = FxHashMap::default();
+    replace_after(dot, "Node0x", |address| {
+        let next = numbers.len();
+        Some(format!("Node{}", numbers.entry(address).or_insert(next)))
+    })
+}
+
+/// Replaces each `marker` together with the hexadecimal digits that follow it.
+fn replace_after<'a>(
+    text: &'a str,
+    marker: &str,
+    mut replacement: impl FnMut(&'a str) -> Option<String>,
+) -> String {
+    let mut parts = text.split(marker);
+    let mut result = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_hexdigit());
+        match replacement(&part[..part.len() - rest.len()]) {
+            Some(new) => result.extend([&new, rest]),
+            None => result.extend([marker, part]),
+        }
+    }
+    result
+}
