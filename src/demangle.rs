@@ -13,3 +13,35 @@ pub fn demangle(symbol: &str) -> String {
         .flatten()
         .unwrap_or_else(|| symbol.to_owned())
 }
+
+/// A function as users name it: by symbol or demangled name, with or without its parameters, or by a glob.
+#[derive(Debug, Clone)]
+pub struct Pattern {
+    text: String,
+    glob: wildmatch::WildMatch,
+}
+
+impl Pattern {
+    pub fn new(text: &str) -> Self {
+        let text = text.strip_prefix('@').unwrap_or(text);
+        Self { text: text.to_owned(), glob: wildmatch::WildMatch::new(text) }
+    }
+
+    pub fn matches(&self, symbol: &str) -> bool {
+        let fits = |name: &str| name == self.text || self.glob.matches(name);
+        fits(symbol) || {
+            let (full, short) = (demangle(symbol), short_name(symbol));
+            // Rust puts the crate's name first, which people leave out.
+            let in_crate = short.split_once("::").filter(|_| full == short).map(|(_, rest)| rest);
+            fits(&full) || fits(&short) || in_crate.is_some_and(fits)
+        }
+    }
+}
+
+/// The demangled name without the return and parameter types of C++.
+pub fn short_name(symbol: &str) -> String {
+    let full = demangle(symbol);
+    let options = cpp_demangle::DemangleOptions::new().no_params().no_return_type();
+    let short = || cpp_demangle::Symbol::new(symbol).ok()?.demangle_with_options(&options).ok();
+    if full.contains('(') && !symbol.contains("17h") { short().unwrap_or(full) } else { full }
+}

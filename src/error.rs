@@ -20,6 +20,12 @@ impl Error {
         Self { message: message.to_string(), remedy: None, closed_pipe: false }
     }
 
+    /// A fault of cfglens's own.
+    pub(crate) fn internal(message: impl Display) -> Self {
+        Self::new(format!("internal error: {message}"))
+            .with_remedy("this is a bug in cfglens: please report it, with the input")
+    }
+
     /// "cannot `action` `path`: cause"
     pub(crate) fn io(action: &str, path: &Path, cause: &io::Error) -> Self {
         Self::new(format!("cannot {action} {}: {cause}", path.display()))
@@ -70,6 +76,12 @@ impl Error {
         let closed_pipe = cause.kind() == io::ErrorKind::BrokenPipe;
         Self { closed_pipe, ..Self::new(format!("cannot write to standard output: {cause}")) }
     }
+}
+
+/// What `panic!` was given.
+pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
 }
 
 fn likeness(wanted: &str, candidate: &str) -> f64 {

@@ -9,6 +9,8 @@ mod analysis;
 
 mod demangle;
 
+mod driver;
+
 mod error;
 
 mod files;
@@ -17,10 +19,25 @@ mod ir;
 
 mod listing;
 
+mod llvm;
+
+mod manual;
+
+mod module;
+
 mod parity;
+
+mod rules;
+
+mod trace;
 
 mod tools;
 
 mod render;
 
+pub use driver::{Outcome, Profile, Simplifier};
 pub use error::{Error, Result};
+pub use ir::{BlockId, Function, InstId, Value};
+pub use module::Module;
+pub use rules::{About, Context, Fact, Miss, Refusal, Rule, Sentence, Shape, Verdict};
+pub use trace::{Replay, Step, Trace};

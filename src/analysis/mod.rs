@@ -3,3 +3,7 @@
 pub mod back_edges;
 
 pub mod effects;
+
+pub mod loops;
+
+pub mod undefined;

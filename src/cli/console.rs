@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
+pub use crate::render::text::count;
 use crate::{Error, Result};
 
 /// Prints text for people. Its colours are dropped unless it goes to a terminal that wants them.
@@ -16,6 +17,14 @@ pub fn print(text: impl Display) -> Result<()> {
 pub fn print_raw(bytes: &[u8]) -> Result<()> {
     let mut out = io::stdout().lock();
     out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::stdout)
+}
+
+/// JSON with a final newline, indented if people are likely to read it.
+pub fn json(value: &impl serde::Serialize, indented: bool) -> Vec<u8> {
+    let json = if indented { serde_json::to_vec_pretty(value) } else { serde_json::to_vec(value) };
+    let mut json = json.expect("our reports have only strings for keys");
+    json.push(b'\n');
+    json
 }
 
 pub fn note(text: impl Display) {

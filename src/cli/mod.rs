@@ -2,7 +2,19 @@
 
 mod console;
 
+mod explain;
+
 mod gallery;
+
+mod info;
+
+mod input;
+
+mod options;
+
+mod rules;
+
+mod simplify;
 
 use std::process::ExitCode;
 
@@ -19,11 +31,21 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Simplify(simplify::Args),
+    Explain(explain::Args),
+    Info(info::Args),
+    Rules(rules::Args),
+}
 
 impl Command {
     fn run(self) -> Result<ExitCode> {
-        match self {}
+        match self {
+            Self::Simplify(args) => args.run(),
+            Self::Explain(args) => args.run(),
+            Self::Info(args) => args.run(),
+            Self::Rules(args) => args.run(),
+        }
     }
 }
 

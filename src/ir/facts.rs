@@ -131,6 +131,13 @@ impl ModuleFacts {
         &self.definitions
     }
 
+    pub fn definition(&self, name: &Name) -> Option<&Definition> {
+        let start = self.globals.get(name)?.span.start;
+        let position =
+            self.definitions.binary_search_by_key(&start, |definition| definition.span.start);
+        Some(&self.definitions[position.ok()?])
+    }
+
     pub fn functions_span(&self) -> &Range<usize> {
         &self.functions_span
     }
@@ -146,6 +153,11 @@ impl ModuleFacts {
 
     pub(super) fn read_global(&self, line: &str) -> Option<Value> {
         Reader::new(self).global(line).ok()
+    }
+
+    /// Whether any function or call site has the attribute.
+    pub fn any_function_has(&self, name: &str) -> bool {
+        self.groups.values().any(|attrs| attrs.has(name))
     }
 
     pub(super) fn attribute_group(&self, number: u32) -> Attrs {

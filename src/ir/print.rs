@@ -9,6 +9,8 @@ use super::{
 
 /// Where LLVM starts the comment after a label.
 const COMMENT_COLUMN: usize = 50;
+/// The number of operands from which an instruction is too long to quote.
+pub const LARGE: usize = 24;
 const CONTINUATION: &str = "\n          ";
 
 /// Builds up the text of parts of one function.
@@ -149,6 +151,20 @@ impl<'f> Printer<'f> {
             self.exit(inst, self.f.block_of(id))
         } else {
             self.operation(inst)
+        }
+    }
+
+    /// As [`Self::code`], but of a very large phi or switch only the start.
+    pub fn abridged_code(&mut self, id: InstId, most_operands: usize) -> &mut Self {
+        let inst = &self.f[id];
+        match inst.op {
+            Op::Phi if inst.operands.len() > most_operands => {
+                self.value(id.into()).text(" = phi ").show(inst.ty).text(" …")
+            }
+            Op::Switch if inst.operands.len() > most_operands => {
+                self.text("switch ").typed(inst.operands[0]).text(", …")
+            }
+            _ => self.code(id),
         }
     }
 

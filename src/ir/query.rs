@@ -118,6 +118,31 @@ impl Function {
         }
     }
 
+    /// Whether anything in the module may still hold the block's address. This scans the function.
+    pub(crate) fn is_address_in_use(&self, block: BlockId) -> bool {
+        let own = self
+            .facts
+            .definition(&self.global().name)
+            .map(|definition| definition.span.clone())
+            .unwrap_or_default();
+        let mut mentions = self.facts.address_mentions(&self.global().name).iter();
+        let mut operands =
+            self.blocks().flat_map(|other| self.insts(other)).flat_map(|inst| &self[inst].operands);
+        mentions.any(|mention| {
+            self.addresses.get(&mention.label) == Some(&block) && !own.contains(&mention.span.start)
+        }) || operands.any(|&operand| match operand.as_const() {
+            Some(Constant::Aggregate { text, .. } | Constant::Expression { text, .. }) => {
+                text.contains("blockaddress")
+            }
+            _ => self.addressed_block(operand) == Some(block),
+        })
+    }
+
+    /// Each label that a `blockaddress` of the input names, with its block if that is still there.
+    pub(crate) fn addressed_blocks(&self) -> impl Iterator<Item = (&Name, Option<BlockId>)> {
+        self.addresses.iter().map(|(label, &block)| (label, self.has_block(block).then_some(block)))
+    }
+
     /// The block's instructions, from its phis to its terminator.
     pub fn insts(&self, block: BlockId) -> impl DoubleEndedIterator<Item = InstId> + Clone {
         self.inst_order.iter(self.blocks[block.index()].insts).map(InstId)

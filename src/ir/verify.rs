@@ -1,9 +1,8 @@
 //! Checking that a function is well formed, so that a faulty step is caught where it happens.
 
-use petgraph::algo::dominators;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BlockId, Function, Inst, InstId, Op, Printer, Type, Value};
+use super::{BlockId, Dominance, Function, Inst, InstId, Op, Printer, Type, Value};
 
 type Check = Result<(), &'static str>;
 
@@ -19,9 +18,12 @@ impl Function {
                 .map_err(|complaint| format!("block %{} {complaint}", self.label(block)))?;
         }
         let dominance = Dominance::of(self);
+        let position: FxHashMap<_, usize> =
+            self.blocks().flat_map(|block| self.insts(block)).zip(0..).collect();
         for inst in self.blocks().flat_map(|block| self.insts(block)) {
-            let checked =
-                self.check_inst(inst).and_then(|()| self.check_operands(inst, &dominance));
+            let checked = self
+                .check_inst(inst)
+                .and_then(|()| self.check_operands(inst, &dominance, &position));
             checked.map_err(|complaint| {
                 let (code, label) =
                     (Printer::new(self).code(inst).take_line(), self.label(self.block_of(inst)));
@@ -114,7 +116,12 @@ impl Function {
         require(is_consistent, "gets two values from one block")
     }
 
-    fn check_operands(&self, user: InstId, dominance: &Dominance) -> Check {
+    fn check_operands(
+        &self,
+        user: InstId,
+        dominance: &Dominance,
+        position: &FxHashMap<InstId, usize>,
+    ) -> Check {
         let is_current = |used: super::Use| {
             self.has_inst(used.user)
                 && self[used.user].operands.get(used.index) == Some(&user.into())
@@ -125,9 +132,8 @@ impl Function {
             require(self.has_inst(def), "uses an instruction that is gone")?;
             let is_phi = self[user].is_phi();
             let place = if is_phi { self[user].source(index) } else { self.block_of(user) };
-            let comes_first = is_phi
-                || self.block_of(def) != place
-                || dominance.position[&def] < dominance.position[&user];
+            let comes_first =
+                is_phi || self.block_of(def) != place || position[&def] < position[&user];
             let is_available = dominance.dominates(self.block_of(def), place) && comes_first;
             require(
                 is_available || !dominance.is_reachable(place),
@@ -135,43 +141,5 @@ impl Function {
             )?;
         }
         Ok(())
-    }
-}
-
-/// The dominator tree, numbered so that a subtree is a range.
-struct Dominance {
-    subtree: FxHashMap<BlockId, (usize, usize)>,
-    position: FxHashMap<InstId, usize>,
-}
-
-impl Dominance {
-    fn of(f: &Function) -> Self {
-        let tree = dominators::simple_fast(&f.graph(), f.entry().node());
-        let mut children = vec![Vec::new(); f.block_id_bound()];
-        for block in f.blocks() {
-            tree.immediate_dominator(block.node())
-                .into_iter()
-                .for_each(|parent| children[parent.index()].push(block));
-        }
-        let (mut subtree, mut stack) = (FxHashMap::default(), vec![f.entry()]);
-        while let Some(&block) = stack.last() {
-            let seen = subtree.len();
-            let range: &mut (usize, usize) = subtree.entry(block).or_insert((seen, seen + 1));
-            range.1 = range.1.max(seen);
-            match children[block.index()].pop() {
-                Some(child) => stack.push(child),
-                None => _ = stack.pop(),
-            }
-        }
-        Self { subtree, position: f.blocks().flat_map(|block| f.insts(block)).zip(0..).collect() }
-    }
-
-    fn is_reachable(&self, block: BlockId) -> bool {
-        self.subtree.contains_key(&block)
-    }
-
-    fn dominates(&self, above: BlockId, below: BlockId) -> bool {
-        let ranges = self.subtree.get(&above).zip(self.subtree.get(&below));
-        ranges.is_some_and(|(above, below)| (above.0..above.1).contains(&below.0))
     }
 }

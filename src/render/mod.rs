@@ -14,6 +14,8 @@ pub mod picture;
 
 pub mod sheet;
 
+pub mod text;
+
 mod theme;
 
 mod xml;

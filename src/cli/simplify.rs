@@ -1,0 +1,136 @@
+//! `cfglens simplify`
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::console;
+use super::input::InputArgs;
+use super::options::RuleArgs;
+use crate::driver::Outcome;
+use crate::ir::Function;
+use crate::module::Replacement;
+use crate::render::text::{Size, statistics};
+use crate::trace::{FunctionJson, TraceJson};
+use crate::{Error, Result, Simplifier, files, llvm};
+
+/// Simplify a module and print it
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  cfglens simplify examples/loop.c --prepare sroa --stats -o loop.ll"
+)]
+pub struct Args {
+    /// Write here instead of to standard output; a name that ends in .bc gets bitcode
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+
+    /// Check the function after every step, and have LLVM check the result
+    #[arg(long)]
+    verify: bool,
+
+    /// Print how often each rule fired
+    #[arg(long)]
+    stats: bool,
+
+    /// Write every step to FILE, as JSON
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+/// What is kept of one function once it has been simplified.
+struct Simplified {
+    outcome: Outcome,
+    sizes: [Size; 2],
+    replacement: Option<Replacement>,
+    trace: Option<FunctionJson>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
+        let input = self.input.load_to_simplify()?;
+        let results =
+            input.module.map_functions(&input.chosen, |f| self.simplify(&simplifier, f))?;
+
+        let (mut outcome, mut sizes) = (Outcome::default(), [Size::default(); 2]);
+        let (mut replacements, mut traces) = (Vec::new(), Vec::new());
+        for result in results {
+            outcome.absorb(&result.outcome);
+            sizes = [sizes[0] + result.sizes[0], sizes[1] + result.sizes[1]];
+            replacements.extend(result.replacement);
+            traces.extend(result.trace);
+        }
+        let changed = replacements.len();
+        let module =
+            self.encode(input.module.name(), input.module.print_replacing(replacements))?;
+
+        if let Some(path) = &self.trace {
+            files::write(
+                path,
+                &console::json(&TraceJson::new(simplifier.profile().name(), traces), false),
+            )?;
+        }
+        match self.output.as_deref().filter(|path| *path != "-") {
+            Some(path) => files::write(path, &module)?,
+            None => console::print_raw(&module)?,
+        }
+        if self.stats {
+            console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());
+        }
+        if changed == 0 && !input.chosen.is_empty() && self.rules.stop_after != Some(0) {
+            self.input.loading.note_nothing_changed();
+        }
+        note_unsound_steps(&outcome);
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn simplify(&self, simplifier: &Simplifier, mut f: Function) -> Result<Simplified> {
+        let size = |f: &Function| if self.stats { Size::of(f) } else { Size::default() };
+        let before = size(&f);
+        let finish = |f: &Function, outcome: Outcome, trace| Simplified {
+            replacement: (outcome.steps() > 0).then(|| Replacement::of(f)),
+            sizes: [before, size(f)],
+            outcome,
+            trace,
+        };
+        if self.trace.is_some() {
+            let trace = simplifier.trace(f)?;
+            Ok(finish(trace.after(), trace.outcome().clone(), Some(FunctionJson::from(&trace))))
+        } else {
+            let outcome = simplifier.run(&mut f)?;
+            Ok(finish(&f, outcome, None))
+        }
+    }
+
+    /// The bytes to write, checked by LLVM if that was asked for.
+    fn encode(&self, name: &str, text: String) -> Result<Vec<u8>> {
+        let as_bitcode = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .is_some_and(|extension| extension == "bc");
+        if !as_bitcode && !self.verify {
+            return Ok(text.into_bytes());
+        }
+        let bitcode = llvm::assemble("the result", &text)
+            .map_err(|error| Error::internal(error).about(name))?;
+        Ok(if as_bitcode { bitcode } else { text.into_bytes() })
+    }
+}
+
+fn note_unsound_steps(outcome: &Outcome) {
+    let unsound: Vec<_> = outcome.tallies().iter().filter(|tally| tally.unsound > 0).collect();
+    if !unsound.is_empty() {
+        let rules: Vec<_> = unsound.iter().map(|tally| tally.rule).collect();
+        console::note(format_args!(
+            "{} of {} followed a known unsound rewrite of LLVM's own; `cfglens explain` shows where",
+            console::count(unsound.iter().map(|tally| tally.unsound).sum(), "step"),
+            rules.join(", ")
+        ));
+    }
+}

@@ -1,0 +1,215 @@
+//! Choosing rules and running them to a fixpoint, in LLVM's order.
+
+mod blame;
+mod outcome;
+mod profiles;
+mod run;
+mod stage;
+mod why_not;
+
+pub use outcome::Outcome;
+pub use profiles::Profile;
+pub use why_not::Obstacle;
+
+use profiles::Tables;
+use run::Run;
+use stage::{Stage, Then};
+
+use crate::demangle::Pattern;
+use crate::ir::{BlockId, Function, InstId};
+use crate::rules::{About, Rule, Settings, Switch, Threshold, Thresholds};
+use crate::trace::{Recorder, Trace};
+use crate::{Error, Result};
+
+/// A profile with its options: all that decides what happens to a function.
+#[derive(Debug, Clone)]
+pub struct Simplifier {
+    profile: Profile,
+    settings: Settings,
+    own_stages: Vec<Stage>,
+    only: Option<Vec<&'static str>>,
+    skipped: Vec<&'static str>,
+    barriers: Vec<Pattern>,
+    stop_after: Option<usize>,
+    verifies: bool,
+    respects_optnone: bool,
+}
+
+impl Simplifier {
+    /// The profile with its default options.
+    pub fn new(profile: Profile) -> Self {
+        let tables = profile.tables();
+        Self {
+            profile,
+            settings: Settings {
+                dialect: &tables.dialect,
+                options: tables.defaults,
+                thresholds: Thresholds::default(),
+            },
+            own_stages: Vec::new(),
+            only: None,
+            skipped: Vec::new(),
+            barriers: Vec::new(),
+            stop_after: None,
+            verifies: false,
+            respects_optnone: false,
+        }
+    }
+
+    /// Sets options from the text between the brackets of `simplifycfg<…>`.
+    pub fn options(mut self, text: &str) -> Result<Self> {
+        for option in text.split(';').map(str::trim).filter(|option| !option.is_empty()) {
+            if option.starts_with(Threshold::BonusInsts.name()) {
+                self = self.threshold(option)?;
+                continue;
+            }
+            let (name, on) =
+                option.strip_prefix("no-").map_or((option, true), |name| (name, false));
+            let Some(&(switch, _)) = Switch::ALL.iter().find(|(_, known)| *known == name) else {
+                return Err(Error::unknown("option", option, Switch::ALL.map(|(_, known)| known)));
+            };
+            let adjustable = self.tables().adjustable;
+            if !adjustable.has(switch) && self.settings.options.has(switch) != on {
+                let names: Vec<_> = adjustable.iter().map(Switch::name).collect();
+                let error = Error::new(format!(
+                    "the profile {} has no option `{option}`",
+                    self.profile.name()
+                ));
+                return Err(error.with_remedy(format!("it has {}", names.join(", "))));
+            }
+            self.settings.options = self.settings.options.with(switch, on);
+        }
+        Ok(self)
+    }
+
+    /// Sets one of `opt`'s hidden limits, given as `NAME=N`.
+    pub fn threshold(mut self, assignment: &str) -> Result<Self> {
+        let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
+        let Some(&(threshold, ..)) = Threshold::ALL.iter().find(|row| row.1 == name) else {
+            return Err(Error::unknown("threshold", name, Threshold::ALL.iter().map(|row| row.1)));
+        };
+        let value = value.parse::<u32>().ok().or_else(|| value.parse::<bool>().ok().map(u32::from));
+        let value = value.ok_or_else(|| {
+            Error::new(format!("`{assignment}` needs a whole number, as in `{name}=4`"))
+        })?;
+        self.settings.thresholds.set(threshold, value.into());
+        Ok(self)
+    }
+
+    /// Lets only the rules with these names fire.
+    pub fn only(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
+        self.only = Some(self.known_names(names)?);
+        Ok(self)
+    }
+
+    /// Keeps the rules with these names from firing.
+    pub fn skip(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
+        self.skipped.extend(self.known_names(names)?);
+        Ok(self)
+    }
+
+    /// Makes blocks that call `callee`, a name or a glob, keep their boundaries.
+    pub fn barrier(mut self, callee: &str) -> Self {
+        self.barriers.push(Pattern::new(callee));
+        self
+    }
+
+    /// Stops after this many steps in each function.
+    pub fn stop_after(self, steps: usize) -> Self {
+        Self { stop_after: Some(steps), ..self }
+    }
+
+    /// Checks the function after every step.
+    pub fn verify(self, verifies: bool) -> Self {
+        Self { verifies, ..self }
+    }
+
+    /// Leaves `optnone` functions alone, as `opt` does.
+    pub fn respect_optnone(self, respects_optnone: bool) -> Self {
+        Self { respects_optnone, ..self }
+    }
+
+    /// Adds a rule of your own. It is tried on each block after all of the profile's.
+    pub fn with_rule<R: Rule>(mut self) -> Self {
+        self.own_stages.push(Stage::new(const { &[stage::rule::<R>()] }, Then::Restart));
+        self
+    }
+
+    /// Simplifies `f` in place, and records nothing.
+    pub fn run(&self, f: &mut Function) -> Result<Outcome> {
+        self.run_with(f, None)
+    }
+
+    /// Simplifies `f`, and records every step.
+    pub fn trace(&self, f: Function) -> Result<Trace> {
+        let (mut after, mut recorder) = (f.clone(), Recorder::default());
+        let outcome = self.run_with(&mut after, Some(&mut recorder))?;
+        Ok(recorder.finish(f, after, outcome))
+    }
+
+    fn run_with(&self, f: &mut Function, recorder: Option<&mut Recorder>) -> Result<Outcome> {
+        if self.respects_optnone && f.attrs().has("optnone") {
+            return Ok(Outcome::default());
+        }
+        let outcome = blame::catching_panics(|| Run::new(self, f, recorder).simplify());
+        outcome.map_err(|error| error.about(format_args!("function @{}", f.name())))
+    }
+
+    pub(crate) fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    fn tables(&self) -> &'static Tables {
+        self.profile.tables()
+    }
+
+    fn is_chosen(&self, rule: &About) -> bool {
+        self.only.as_ref().is_none_or(|only| only.contains(&rule.name))
+            && !self.skipped.contains(&rule.name)
+    }
+
+    fn has_barriers(&self) -> bool {
+        !self.barriers.is_empty()
+    }
+
+    /// The first call of a barrier in one of `blocks`.
+    fn barrier_in(&self, f: &Function, blocks: &[BlockId]) -> Option<InstId> {
+        blocks.iter().flat_map(|&block| f.insts(block)).find(|&inst| {
+            let callee = f[inst].call().and_then(|call| call.callee().as_global());
+            callee.is_some_and(|callee| {
+                self.barriers.iter().any(|barrier| barrier.matches(&callee.name.readable()))
+            })
+        })
+    }
+
+    fn known_names(&self, names: &[impl AsRef<str>]) -> Result<Vec<&'static str>> {
+        let own = self.own_stages.iter().flat_map(|stage| stage.rules).map(|rule| rule.about);
+        let known: Vec<_> = all_rules().into_iter().chain(own).map(|rule| rule.name).collect();
+        let find = |name: &str| {
+            let found = known.iter().copied().find(|known| *known == name);
+            found.ok_or_else(|| Error::unknown("rule", name, known.iter().copied()))
+        };
+        names.iter().map(|name| find(name.as_ref())).collect()
+    }
+}
+
+impl Profile {
+    /// Its rules in the order in which they are first tried, each with the switches that it needs.
+    pub(crate) fn rules(self) -> impl Iterator<Item = (&'static About, Vec<Switch>)> {
+        let stages = self.tables().sections().into_iter().flat_map(|(_, stages)| stages);
+        stages.flat_map(|stage| {
+            stage.rules.iter().map(|rule| (rule.about, stage.needs.iter().collect()))
+        })
+    }
+}
+
+/// Each rule of any profile, once.
+pub fn all_rules() -> Vec<&'static About> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    Profile::ALL
+        .into_iter()
+        .flat_map(Profile::rules)
+        .map(|(rule, _)| rule)
+        .filter(|rule| seen.insert(rule.name))
+        .collect()
+}

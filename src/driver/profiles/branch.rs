@@ -1,0 +1,12 @@
+//! LLVM's `simplifyCondBranch`.
+
+use crate::driver::stage::Stage;
+use crate::rules::branch::*;
+
+pub const LLVM22: &[Stage] = &[];
+
+pub const LLVM9: &[Stage] = &[];
+
+pub const DIALECT_22: Dialect = Dialect {};
+
+pub const DIALECT_9: Dialect = Dialect {};

@@ -1,0 +1,17 @@
+//! What happens before and between the sweeps.
+
+use super::block::FOLD_TERMINATOR;
+use crate::driver::stage::{Stage, Trial, stage};
+use crate::rules::function::*;
+
+pub const ON_REACHING: &[Stage] = &[FOLD_TERMINATOR];
+
+pub const AFTER_WALK: &[Stage] = &[stage!(RemoveUnreachableBlocks => CarryOn)];
+
+pub const UNIFY_EXITS: &[Stage] = &[stage!(UnifyFunctionExits => CarryOn).tried(Trial::Repeatedly)];
+
+pub const MERGE_RETURNS: &[Stage] = &[stage!(MergeEmptyReturns => CarryOn)];
+
+pub const DIALECT_22: Dialect = Dialect {};
+
+pub const DIALECT_9: Dialect = Dialect {};

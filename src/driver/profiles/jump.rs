@@ -1,0 +1,14 @@
+//! LLVM's `simplifyUncondBranch`.
+
+use crate::driver::stage::{Stage, stage};
+use crate::rules::jump::*;
+
+pub const LLVM22: &[Stage] = &[stage!(BypassEmptyBlock, BypassEmptyBlockPartly => NextBlock)];
+
+pub const LLVM9: &[Stage] = &[stage!(BypassEmptyBlock => NextBlock)];
+
+pub const BASIC: &[Stage] = &[stage!(BypassEmptyBlock => NextBlock)];
+
+pub const DIALECT_22: Dialect = Dialect { limits_phi_growth: true, protects_loop_metadata: true };
+
+pub const DIALECT_9: Dialect = Dialect { limits_phi_growth: false, protects_loop_metadata: false };

@@ -1,0 +1,232 @@
+//! One run of the pass on one function: LLVM's `simplifyFunctionCFG`.
+//!
+//! ```text
+//!   prune ─▶ merge exits ─▶ sweep ─▶ prune ─▶ sweep ─▶ …   until a round changes nothing
+//! ```
+
+use smallvec::SmallVec;
+
+use super::stage::{AnyRule, Fired, Stage, Then, Trial};
+use super::{Outcome, Simplifier};
+use crate::analysis::back_edges::back_edges;
+use crate::ir::{BlockId, Function, Op};
+use crate::rules::{About, Context, LoopHeaders, Rule};
+use crate::trace::{Recorder, Step};
+use crate::{Error, Result};
+
+/// No run needs nearly this many steps per instruction or edge, so more mean that rules undo each other.
+const STEPS_PER_ELEMENT: usize = 200;
+
+pub(super) struct Run<'a> {
+    simplifier: &'a Simplifier,
+    f: &'a mut Function,
+    recorder: Option<&'a mut Recorder>,
+    loop_headers: LoopHeaders,
+    is_for_fuzzing: bool,
+    outcome: Outcome,
+    step_budget: usize,
+    /// The rules that fired when the budget was nearly spent.
+    suspects: Vec<&'static str>,
+    /// Why no more rules may fire.
+    halt: Option<Result<()>>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(
+        simplifier: &'a Simplifier,
+        f: &'a mut Function,
+        recorder: Option<&'a mut Recorder>,
+    ) -> Self {
+        f.set_editing_style(simplifier.settings.dialect.editing);
+        f.keep_journal(recorder.is_some());
+        Self {
+            is_for_fuzzing: f.attrs().has("optforfuzzing"),
+            step_budget: STEPS_PER_ELEMENT * (f.inst_id_bound() + f.edge_count()),
+            halt: (simplifier.stop_after == Some(0)).then_some(Ok(())),
+            simplifier,
+            f,
+            recorder,
+            loop_headers: LoopHeaders::default(),
+            outcome: Outcome::default(),
+            suspects: Vec::new(),
+        }
+    }
+
+    pub fn simplify(mut self) -> Result<Outcome> {
+        self.prune();
+        self.try_stages(self.simplifier.tables().merge_exits, self.f.entry());
+        self.sweep();
+        // A sweep can cut off a whole cycle, which only the walk finds.
+        if self.outcome.steps > 0 && self.prune() {
+            while self.sweep() | self.prune() {}
+        }
+        self.f.keep_journal(false);
+        self.halt.unwrap_or(Ok(())).map(|()| self.outcome)
+    }
+
+    /// Walks from the entry, folding terminators on the way, and deletes what it does not reach.
+    fn prune(&mut self) -> bool {
+        let (tables, steps_before) = (self.simplifier.tables(), self.outcome.steps);
+        let mut reached = vec![false; self.f.block_id_bound()];
+        let mut pending = vec![self.f.entry()];
+        while let Some(block) = pending.pop() {
+            self.try_stages(tables.on_reaching, block);
+            reached.resize(self.f.block_id_bound(), false);
+            pending.extend(
+                self.f
+                    .successors(block)
+                    .filter(|next| !std::mem::replace(&mut reached[next.index()], true)),
+            );
+        }
+        self.try_stages(tables.after_walk, self.f.entry());
+        self.outcome.steps > steps_before
+    }
+
+    /// Visits the blocks in layout order, again and again, until a whole pass changes nothing.
+    fn sweep(&mut self) -> bool {
+        let steps_before = self.outcome.steps;
+        self.note_loop_headers();
+        while self.halt.is_none() {
+            let steps_before_pass = self.outcome.steps;
+            let mut next = Some(self.f.entry());
+            while let Some(block) = next {
+                // Chosen first, so a block that the visit adds after this one waits for the next pass.
+                next = self.f.next_block(block);
+                while self.f.has_block(block) && self.visit(block) == Then::Restart {}
+            }
+            if self.outcome.steps == steps_before_pass {
+                break;
+            }
+        }
+        self.outcome.steps > steps_before
+    }
+
+    fn note_loop_headers(&mut self) {
+        let edges = back_edges(self.f);
+        self.loop_headers = edges.iter().map(|edge| edge.to).collect();
+        if let (Some(recorder), None) = (&mut self.recorder, &self.halt) {
+            recorder.note_back_edges(edges);
+        }
+    }
+
+    fn visit(&mut self, block: BlockId) -> Then {
+        let tables = self.simplifier.tables();
+        let mut then = self.try_stages(tables.every_block, block);
+        if then == Then::CarryOn {
+            then = self.try_stages(tables.for_terminator(self.f.exit(block)), block);
+        }
+        if then == Then::CarryOn {
+            then = self.try_stages(&self.simplifier.own_stages, block);
+        }
+        then
+    }
+
+    fn try_stages(&mut self, stages: &[Stage], block: BlockId) -> Then {
+        for stage in stages {
+            if !self.simplifier.settings.options.includes(stage.needs)
+                || stage.hides_branches && self.is_for_fuzzing
+            {
+                continue;
+            }
+            match (self.try_stage(stage, block), stage.then) {
+                (None, _) => {}
+                (Some(_), Then::CarryOn) if self.f.has_block(block) => {}
+                (Some(_), Then::Restart)
+                | (Some(Fired { invites_revisit: true }), Then::RestartIfInvited) => {
+                    return Then::Restart;
+                }
+                (Some(_), _) => return Then::NextBlock,
+            }
+        }
+        Then::CarryOn
+    }
+
+    fn try_stage(&mut self, stage: &Stage, block: BlockId) -> Option<Fired> {
+        match stage.trial {
+            Trial::First => self.try_rules(stage.rules, block, None),
+            Trial::Each => {
+                stage.rules.chunks(1).filter_map(|rule| self.try_rules(rule, block, None)).last()
+            }
+            Trial::Repeatedly => {
+                std::iter::from_fn(|| self.try_rules(stage.rules, block, None)).last()
+            }
+            Trial::PerPredecessor => {
+                let predecessors = branching_predecessors(self.f, block);
+                predecessors
+                    .into_iter()
+                    .find_map(|predecessor| self.try_rules(stage.rules, block, Some(predecessor)))
+            }
+        }
+    }
+
+    fn try_rules(
+        &mut self,
+        rules: &[AnyRule],
+        block: BlockId,
+        predecessor: Option<BlockId>,
+    ) -> Option<Fired> {
+        if self.halt.is_some() || !self.f.has_block(block) {
+            return None;
+        }
+        rules.iter().find_map(|rule| (rule.attempt)(self, block, predecessor))
+    }
+
+    pub fn attempt<R: Rule>(
+        &mut self,
+        block: BlockId,
+        predecessor: Option<BlockId>,
+    ) -> Option<Fired> {
+        let Self { simplifier, f, .. } = self;
+        let cx = Context::new(&simplifier.settings, &self.loop_headers, predecessor);
+        super::blame::note_rule(R::ABOUT);
+        let found = R::find(f, block, &cx).ok().filter(|_| simplifier.is_chosen(R::ABOUT))?;
+        if simplifier.has_barriers()
+            && simplifier.barrier_in(f, &found.reshaped_blocks(f)).is_some()
+        {
+            return None;
+        }
+
+        let fired = Fired { invites_revisit: found.invites_revisit() };
+        let unsoundness = found.unsoundness(f);
+        let step = self
+            .recorder
+            .is_some()
+            .then(|| Step::new(R::ABOUT, f, block, &found.explain(f), unsoundness.as_ref()));
+        found.rewrite(f, &cx);
+        if let (Some(recorder), Some(step)) = (&mut self.recorder, step) {
+            recorder.record(step, f.take_edits());
+        }
+        self.outcome.count(R::ABOUT, unsoundness.is_some());
+        self.halt = self.reason_to_halt(R::ABOUT);
+        Some(fired)
+    }
+
+    fn reason_to_halt(&mut self, rule: &'static About) -> Option<Result<()>> {
+        let steps = self.outcome.steps;
+        if self.simplifier.verifies
+            && let Err(complaint) = self.f.verify()
+        {
+            return Some(Err(Error::internal(format!(
+                "after step {steps}, {}: {complaint}",
+                rule.name
+            ))));
+        }
+        if steps + STEPS_PER_ELEMENT / 2 > self.step_budget && !self.suspects.contains(&rule.name) {
+            self.suspects.push(rule.name);
+        }
+        if steps > self.step_budget {
+            let error = Error::new(format!(
+                "no end after {steps} steps: these rules cycle: {}",
+                self.suspects.join(", ")
+            ));
+            return Some(Err(error.with_remedy("leave one of them out with `--skip`")));
+        }
+        (self.simplifier.stop_after == Some(steps)).then_some(Ok(()))
+    }
+}
+
+pub(super) fn branching_predecessors(f: &Function, block: BlockId) -> SmallVec<[BlockId; 4]> {
+    f.predecessors(block)
+        .filter(|&source| source != block && f.exit(source) == Op::Branch)
+        .collect()
+}

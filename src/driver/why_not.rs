@@ -1,0 +1,178 @@
+//! Why a block survived: the same matchers are asked again, and their refusals are put into words.
+
+use super::Simplifier;
+use super::run::branching_predecessors;
+use super::stage::{AnyRule, Stage, Trial};
+use crate::analysis::back_edges::back_edges;
+use crate::ir::{BlockId, Function};
+use crate::rules::{About, Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
+
+/// A join with very many predecessors gives the same few reasons over and over.
+const MOST_PREDECESSORS_ASKED: usize = 4;
+
+/// A rule that nearly fired, and what stopped it.
+#[derive(Debug, Clone)]
+pub struct Obstacle {
+    pub rule: &'static About,
+    pub reason: String,
+    /// The arguments that would lift it.
+    pub remedy: Option<String>,
+    /// The blocks that the reason is about.
+    pub blocks: Vec<BlockId>,
+}
+
+/// Answers "why not?" for the blocks of a function that has been simplified.
+pub struct Inquiry<'a> {
+    simplifier: &'a Simplifier,
+    f: &'a Function,
+    loop_headers: LoopHeaders,
+}
+
+impl Simplifier {
+    pub(crate) fn inquire<'a>(&'a self, f: &'a Function) -> Inquiry<'a> {
+        Inquiry {
+            simplifier: self,
+            f,
+            loop_headers: back_edges(f).iter().map(|edge| edge.to).collect(),
+        }
+    }
+}
+
+impl Inquiry<'_> {
+    /// What stands in the way of removing the block or its branch.
+    pub fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
+        let mut obstacles = self.obstacles_at(block);
+        // An if is flattened from its join, but the question is asked of its branch.
+        if let Some(join) = self.join_below(block) {
+            let has_two_edges = |obstacle: &Obstacle| obstacle.rule.name == "if-to-select";
+            obstacles.splice(0..0, self.obstacles_at(join).into_iter().filter(has_two_edges));
+        }
+        let mut said = rustc_hash::FxHashSet::default();
+        obstacles.retain(|obstacle| said.insert((obstacle.rule.name, obstacle.reason.clone())));
+        obstacles
+    }
+
+    /// The block where the two sides of a triangle or diamond meet.
+    fn join_below(&self, block: BlockId) -> Option<BlockId> {
+        let (_, [left, right]) = self.f.branch(block)?;
+        let after = |arm| self.f.jump_target(arm).filter(|_| self.f.incoming_count(arm) == 1);
+        match (after(left), after(right)) {
+            (Some(join), other) if join == right || other == Some(join) => Some(join),
+            (_, other) => other.filter(|&join| join == left),
+        }
+    }
+
+    fn obstacles_at(&self, block: BlockId) -> Vec<Obstacle> {
+        let tables = self.simplifier.tables();
+        let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
+        let sections = [
+            once,
+            tables.on_reaching,
+            tables.every_block,
+            tables.for_terminator(self.f.exit(block)),
+        ];
+        let mut obstacles = Vec::new();
+        for stage in sections.into_iter().flatten().chain(&self.simplifier.own_stages) {
+            let sites = match stage.trial {
+                Trial::PerPredecessor => {
+                    branching_predecessors(self.f, block).into_iter().map(Some).collect()
+                }
+                _ => vec![None],
+            };
+            for predecessor in sites.into_iter().take(MOST_PREDECESSORS_ASKED) {
+                obstacles.extend(
+                    stage.rules.iter().filter_map(|rule| self.ask(stage, rule, block, predecessor)),
+                );
+            }
+        }
+        obstacles
+    }
+
+    fn ask(
+        &self,
+        stage: &Stage,
+        rule: &AnyRule,
+        block: BlockId,
+        predecessor: Option<BlockId>,
+    ) -> Option<Obstacle> {
+        let Self { simplifier, f, .. } = *self;
+        let options = simplifier.settings.options;
+        let closed_gates: Vec<_> =
+            stage.needs.iter().filter(|&switch| !options.has(switch)).collect();
+        let settings =
+            Settings { options: options.union(stage.needs), ..simplifier.settings.clone() };
+        let cx = Context::new(&settings, &self.loop_headers, predecessor);
+
+        let (sentence, reason, remedy) = match (rule.probe)(f, block, &cx) {
+            Err(Miss::OtherShape) => return None,
+            // A rule that is off, and would not fire if it were on, did not nearly fire.
+            Err(Miss::Refused(_)) if !closed_gates.is_empty() => return None,
+            Err(Miss::Refused(refusal)) => {
+                let reason = refusal.reason.spell(f);
+                (
+                    refusal.reason,
+                    reason,
+                    refusal.remedy.and_then(|remedy| self.arguments_for(remedy)),
+                )
+            }
+            Ok((sentence, reshaped)) => {
+                let (reason, remedy) = self.why_held_back(stage, rule, &closed_gates, &reshaped);
+                (sentence, reason, remedy)
+            }
+        };
+        Some(Obstacle { rule: rule.about, reason, remedy, blocks: sentence.mentions().0 })
+    }
+
+    /// For a rule that matches.
+    fn why_held_back(
+        &self,
+        stage: &Stage,
+        rule: &AnyRule,
+        closed_gates: &[Switch],
+        reshaped: &[BlockId],
+    ) -> (String, Option<String>) {
+        let Self { simplifier, f, .. } = *self;
+        if let Some(call) = simplifier.barrier_in(f, reshaped) {
+            let reason = crate::sentence!(
+                "{} keeps its boundaries, since {} is a barrier",
+                f.block_of(call),
+                call
+            );
+            (reason.spell(f), None)
+        } else if !closed_gates.is_empty() {
+            let names: Vec<_> = closed_gates.iter().map(|switch| switch.name()).collect();
+            (
+                format!("needs `{}`", names.join("` and `")),
+                Some(format!("--options '{}'", names.join(";"))),
+            )
+        } else if stage.hides_branches && f.attrs().has("optforfuzzing") {
+            ("the function is `optforfuzzing`".to_owned(), None)
+        } else if !simplifier.is_chosen(rule.about) {
+            ("left out by `--only` or `--skip`".to_owned(), None)
+        } else if simplifier.stop_after.is_some() {
+            ("would fire, but for `--stop-after`".to_owned(), None)
+        } else {
+            (
+                "would fire in a second run: the pass had stopped looking by the time it applied"
+                    .to_owned(),
+                None,
+            )
+        }
+    }
+
+    fn arguments_for(&self, remedy: Remedy) -> Option<String> {
+        let is_adjustable = |switch| self.simplifier.tables().adjustable.has(switch);
+        match remedy {
+            Remedy::Enable(switch) => {
+                is_adjustable(switch).then(|| format!("--options {}", switch.name()))
+            }
+            Remedy::Disable(switch) => {
+                is_adjustable(switch).then(|| format!("--options no-{}", switch.name()))
+            }
+            Remedy::Raise(limit @ Threshold::BonusInsts, value) => {
+                Some(format!("--options {}={value}", limit.name()))
+            }
+            Remedy::Raise(limit, value) => Some(format!("--threshold {}={value}", limit.name())),
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! A loaded module: its functions on demand, and its text with some of them replaced.
+
+mod output;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+pub use output::Replacement;
+
+use crate::demangle::{Pattern, short_name};
+use crate::ir::{Definition, Function, ModuleFacts, Outline, Reader};
+use crate::{Error, Result, files, llvm};
+
+/// A valid LLVM module. Its functions are lifted when they are asked for.
+#[derive(Debug)]
+pub struct Module {
+    name: String,
+    source: Vec<u8>,
+    facts: Arc<ModuleFacts>,
+    outlines: Vec<Outline>,
+    dropped_debug_info: bool,
+}
+
+impl Module {
+    /// Loads a `.ll` or `.bc` file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        Self::parse(&path.to_string_lossy(), files::read(path)?)
+    }
+
+    /// Loads IR text or bitcode from memory. `name` is what messages call it.
+    pub fn parse(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
+        let mut source = bytes.into();
+        if let std::borrow::Cow::Owned(decoded) = files::without_byte_order_mark(&source) {
+            source = decoded;
+        }
+        let llvm::Loaded { text, outlines, dropped_debug_info } = llvm::load(name, &source)?;
+        let facts =
+            Arc::new(ModuleFacts::index(text).map_err(|cause| Error::new(cause).about(name))?);
+        Ok(Self { name: name.to_owned(), source, facts, outlines, dropped_debug_info })
+    }
+
+    /// The first function with a body that `name` matches: a symbol, a demangled name or a glob.
+    pub fn function(&self, name: &str) -> Result<Function> {
+        self.lift(self.select(&[name])?[0])
+    }
+
+    /// Every function with a body, in order.
+    pub fn functions(&self) -> Result<Vec<Function>> {
+        self.map_functions(&self.select(&[""; 0])?, Ok)
+    }
+
+    /// The module as text, with `functions` in place of the ones that they were lifted from.
+    pub fn print_with<'f>(&self, functions: impl IntoIterator<Item = &'f Function>) -> String {
+        self.print_replacing(functions.into_iter().map(Replacement::of).collect())
+    }
+
+    pub(crate) fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The bytes that were loaded, less any byte-order mark: what the real `opt` is given.
+    pub(crate) fn source(&self) -> &[u8] {
+        &self.source
+    }
+
+    /// The module as LLVM prints it.
+    pub(crate) fn text(&self) -> &str {
+        self.facts.text()
+    }
+
+    pub(crate) fn facts(&self) -> &ModuleFacts {
+        &self.facts
+    }
+
+    pub(crate) fn dropped_debug_info(&self) -> bool {
+        self.dropped_debug_info
+    }
+
+    /// The functions with a body. Other methods name them by their position here.
+    pub(crate) fn definitions(&self) -> &[Definition] {
+        self.facts.definitions()
+    }
+
+    /// The functions that any of `patterns` matches, or all if there is none. Each must match one.
+    pub(crate) fn select(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+        let all = 0..self.definitions().len();
+        if patterns.is_empty() {
+            return Ok(all.collect());
+        }
+        let symbols: Vec<_> =
+            self.definitions().iter().map(|definition| definition.name.readable()).collect();
+        let mut chosen = std::collections::BTreeSet::new();
+        for text in patterns.iter().map(AsRef::as_ref) {
+            let pattern = Pattern::new(text);
+            let matches: Vec<_> = match symbols.iter().position(|symbol| symbol == text) {
+                Some(exact) => vec![exact],
+                None => all.clone().filter(|&index| pattern.matches(&symbols[index])).collect(),
+            };
+            if matches.is_empty() {
+                let names: Vec<_> = symbols.iter().map(|symbol| short_name(symbol)).collect();
+                return Err(Error::unknown(
+                    "function with a body",
+                    text,
+                    names.iter().map(String::as_str),
+                )
+                .about(&self.name));
+            }
+            chosen.extend(matches);
+        }
+        Ok(chosen.into_iter().collect())
+    }
+
+    pub(crate) fn lift(&self, index: usize) -> Result<Function> {
+        self.lift_with(&mut Reader::new(&self.facts), index)
+    }
+
+    /// Lifts the chosen functions and works on them, on all cores. The results are in order.
+    pub(crate) fn map_functions<T: Send>(
+        &self,
+        chosen: &[usize],
+        work: impl Fn(Function) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let results = chosen.par_iter().map_init(
+            || Reader::new(&self.facts),
+            |reader, &index| {
+                work(self.lift_with(reader, index)?).map_err(|error| error.about(&self.name))
+            },
+        );
+        // Collected first, so that the error is the earliest one however the threads ran.
+        results.collect::<Vec<_>>().into_iter().collect()
+    }
+
+    fn lift_with<'m>(&'m self, reader: &mut Reader<'m>, index: usize) -> Result<Function> {
+        let Definition { name, span } = &self.definitions()[index];
+        let function = reader.function(&self.facts, self.facts.slice(span), &self.outlines[index]);
+        function.map_err(|cause| Error::new(format!("{}: function @{name}: {cause}", self.name)))
+    }
+}
+
+#[cfg(test)]
+impl Function {
+    /// The first function of a module, for tests.
+    pub(crate) fn parse(module: &str) -> Self {
+        Module::parse("test", module)
+            .and_then(|module| module.lift(0))
+            .unwrap_or_else(|error| panic!("{error}"))
+    }
+}

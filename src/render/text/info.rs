@@ -1,0 +1,136 @@
+//! The shape of a function's graph, and the walk that finds its back edges.
+
+use std::fmt::{self, Display};
+
+use serde::Serialize;
+
+use super::{DIM, Size, WARNING, count, title};
+use crate::analysis::back_edges::{self, BackEdge, Move, unreachable_blocks};
+use crate::analysis::loops::Cycles;
+use crate::demangle::demangle;
+use crate::ir::Function;
+
+/// Of a deeper stack only the top is shown.
+const DEEPEST_STACK_SHOWN: usize = 12;
+
+/// Blocks are named by their labels.
+#[derive(Serialize)]
+pub struct FunctionInfo {
+    name: String,
+    demangled: String,
+    blocks: usize,
+    edges: usize,
+    instructions: usize,
+    unreachable_blocks: Vec<String>,
+    back_edges: Vec<EdgeInfo>,
+    /// The targets of the back edges, which is what SimplifyCFG protects.
+    loop_headers: Vec<String>,
+    loops: Vec<LoopInfo>,
+    /// The back edges whose cycle has more than one way in.
+    irreducible_cycles: Vec<EdgeInfo>,
+}
+
+#[derive(Serialize)]
+struct EdgeInfo {
+    from: String,
+    to: String,
+}
+
+#[derive(Serialize)]
+struct LoopInfo {
+    header: String,
+    line: Option<u32>,
+}
+
+impl FunctionInfo {
+    pub fn of(f: &Function) -> Self {
+        let (Size { blocks, edges, instructions }, cycles) = (Size::of(f), Cycles::of(f));
+        let edge = |edge: &BackEdge| EdgeInfo { from: f.label(edge.from), to: f.label(edge.to) };
+        let headers: std::collections::BTreeSet<_> =
+            cycles.back_edges.iter().map(|edge| edge.to).collect();
+        Self {
+            name: f.name(),
+            demangled: demangle(&f.name()),
+            blocks,
+            edges,
+            instructions,
+            unreachable_blocks: unreachable_blocks(f)
+                .into_iter()
+                .map(|block| f.label(block))
+                .collect(),
+            back_edges: cycles.back_edges.iter().map(edge).collect(),
+            loop_headers: headers.into_iter().map(|block| f.label(block)).collect(),
+            loops: cycles
+                .loops
+                .iter()
+                .map(|found| LoopInfo { header: f.label(found.header), line: found.line(f) })
+                .collect(),
+            irreducible_cycles: cycles.irreducible.iter().map(edge).collect(),
+        }
+    }
+}
+
+impl Display for FunctionInfo {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let sizes =
+            [(self.blocks, "block"), (self.edges, "edge"), (self.instructions, "instruction")];
+        writeln!(
+            out,
+            "{}: {}",
+            title(&self.name),
+            sizes.map(|(number, noun)| count(number, noun)).join(", ")
+        )?;
+        let edges = |edges: &[EdgeInfo]| {
+            edges.iter().map(|edge| format!("%{} → %{}", edge.from, edge.to)).collect()
+        };
+        let loops = self.loops.iter().map(|found| match found.line {
+            Some(line) => format!("%{} (line {line})", found.header),
+            None => format!("%{}", found.header),
+        });
+        let rows: [(_, Vec<String>); 4] = [
+            (
+                "unreachable blocks",
+                self.unreachable_blocks.iter().map(|label| format!("%{label}")).collect(),
+            ),
+            ("back edges", edges(&self.back_edges)),
+            ("loop headers", loops.collect()),
+            ("irreducible cycles", edges(&self.irreducible_cycles)),
+        ];
+        let mut rows = rows.into_iter().filter(|(_, members)| !members.is_empty());
+        rows.try_for_each(|(heading, members)| {
+            writeln!(out, "  {heading:<18}  {}", members.join(", "))
+        })
+    }
+}
+
+/// One line per move of the depth-first walk, with the stack after it.
+pub fn walk(f: &Function) -> String {
+    let (mut stack, mut lines) = (Vec::new(), Vec::new());
+    back_edges::walk(f, |step| {
+        let (style, action) = match step {
+            Move::Enter(block) => {
+                stack.push(f.label(block));
+                (anstyle::Style::new(), format!("enter %{}", f.label(block)))
+            }
+            Move::Leave(block) => {
+                stack.pop();
+                (DIM, format!("leave %{}", f.label(block)))
+            }
+            Move::Skip(block) => (DIM, format!("skip  %{}: done already", f.label(block))),
+            Move::Back(edge) => {
+                (WARNING, format!("back edge to %{}: on the stack", f.label(edge.to)))
+            }
+        };
+        let hidden = stack.len().saturating_sub(DEEPEST_STACK_SHOWN);
+        lines.push((
+            style,
+            action,
+            format!("{}{}", if hidden > 0 { "… " } else { "" }, stack[hidden..].join(" ")),
+        ));
+    });
+    let width = lines.iter().map(|(_, action, _)| action.chars().count()).max().unwrap_or(0);
+    lines
+        .iter()
+        .map(|(style, action, stack)| format!("    {style}{action:<width$}{style:#}  [{stack}]\n"))
+        .collect()
+}

@@ -1,0 +1,80 @@
+//! A trace in words, each step with its diff.
+
+use anstyle::{AnsiColor, Style};
+
+use super::{DIM, RULE, WARNING, colored, count, title};
+use crate::ir::Function;
+use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
+
+const MOST_BACK_EDGES: usize = 12;
+
+pub fn steps(trace: &Trace) -> String {
+    let (before, after) = (trace.before(), trace.after());
+    let mut text = match trace.steps().len() {
+        0 => format!(
+            "{}: {}, no step\n",
+            title(&before.name()),
+            count(before.block_count(), "block")
+        ),
+        steps => format!(
+            "{}: {} → {} in {}\n",
+            title(&before.name()),
+            before.block_count(),
+            count(after.block_count(), "block"),
+            count(steps, "step")
+        ),
+    };
+    let (mut replay, mut searches) = (trace.replay(), trace.searches().iter().peekable());
+    for taken in 0.. {
+        while let Some(search) = searches.next_if(|search| search.after_steps == taken) {
+            if !search.edges.is_empty() {
+                text += &back_edges(search, replay.function());
+            }
+        }
+        let Some((step, diffs)) = replay.advance_with_diff() else { break };
+        text += &one_step(taken + 1, step, &diffs);
+    }
+    text
+}
+
+fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
+    let rule = step.rule();
+    let mut text = format!(
+        "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}\n     {}\n",
+        rule.name,
+        rule.llvm,
+        step.explanation()
+    );
+    if let Some(danger) = step.unsoundness() {
+        text += &format!("     {WARNING}Unsound, as in LLVM:{WARNING:#} {danger}.\n");
+    }
+    for (sign, line) in diffs.iter().flat_map(|diff| &diff.lines) {
+        let style: Style = match sign {
+            Sign::Removed => colored(AnsiColor::Red),
+            Sign::Added => colored(AnsiColor::Green),
+            Sign::Kept | Sign::Gap => DIM,
+        };
+        text += &format!("     {style}{} {line}{style:#}\n", sign.mark());
+    }
+    text
+}
+
+fn back_edges(search: &BackEdgeSearch, f: &Function) -> String {
+    let shown = search.edges.iter().take(MOST_BACK_EDGES);
+    let mut edges: Vec<_> =
+        shown.map(|edge| format!("%{} → %{}", f.label(edge.from), f.label(edge.to))).collect();
+    if search.edges.len() > MOST_BACK_EDGES {
+        edges.push(format!("and {} more", search.edges.len() - MOST_BACK_EDGES));
+    }
+    let targets = if search.edges.len() == 1 {
+        "Its target counts as a loop header"
+    } else {
+        "Their targets count as loop headers"
+    };
+    format!(
+        "\n  ·  {RULE}back edges{RULE:#} {DIM}(FindFunctionBackedges){DIM:#}\n     \
+         A depth-first walk finds {}: {}. {targets} during this sweep.\n",
+        count(search.edges.len(), "back edge"),
+        edges.join(", ")
+    )
+}

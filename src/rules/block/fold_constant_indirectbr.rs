@@ -1,0 +1,62 @@
+//! A computed goto whose address is known.
+
+use crate::ir::Constant;
+use crate::rules::prelude::*;
+
+pub struct FoldConstantIndirectBr {
+    block: BlockId,
+    address: Value,
+    /// None if the address is not among those that the instruction lists.
+    target: Option<BlockId>,
+}
+
+impl Rule for FoldConstantIndirectBr {
+    const ABOUT: &'static About = about! {
+        name: "fold-constant-indirectbr",
+        llvm: "ConstantFoldTerminator",
+        summary: "Turns an `indirectbr` on a block's address into a jump.",
+        picture: "
+            indirectbr &&b          br
+               /   \\         ⇒       \\
+              a     b            a    b",
+        soundness: "The address names the target. Jumping to a block that the instruction does not \
+            list is undefined behaviour, so in that case it becomes `unreachable`.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        shape!(f.exit(block) == Op::IndirectBr);
+        let address = f[f.terminator(block)].operands[0];
+        shape!(matches!(address.as_const(), Some(Constant::BlockAddress { .. })));
+        let target = f
+            .addressed_block(address)
+            .filter(|&target| f.successors(block).any(|listed| listed == target));
+        Ok(Self { block, address, target })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        match self.target {
+            Some(target) => sentence!(
+                "{} jumps to the known address of {}, and now does so directly.",
+                self.block,
+                target
+            ),
+            None => sentence!(
+                "{} jumps to {}, which it does not list, so it ends in `unreachable`.",
+                self.block,
+                self.address
+            ),
+        }
+    }
+
+    fn rewrite(self, f: &mut Function, cx: &Context) {
+        match self.target {
+            Some(target) => f.fold_to_jump(self.block, target),
+            None => f.truncate_at(f.terminator(self.block)),
+        }
+        let addressed =
+            f.addressed_block(self.address).filter(|_| cx.dialect.block.forgets_unused_addresses);
+        if let Some(block) = addressed.filter(|&block| !f.is_address_in_use(block)) {
+            f.forget_address(block);
+        }
+    }
+}

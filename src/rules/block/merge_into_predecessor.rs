@@ -1,0 +1,52 @@
+//! Joining two blocks that always run one after the other.
+
+use crate::rules::prelude::*;
+
+pub struct MergeIntoPredecessor {
+    block: BlockId,
+    predecessor: BlockId,
+}
+
+impl Rule for MergeIntoPredecessor {
+    const ABOUT: &'static About = about! {
+        name: "merge-into-predecessor",
+        llvm: "MergeBlockIntoPredecessor",
+        summary: "Appends a block to its only predecessor, if that leads nowhere else.",
+        picture: "
+            first
+              |       ⇒     first; second
+            second",
+        soundness: "Whenever one of the two runs, so does the other, and in this order. The phis of the \
+            second have one value each, which takes their place. A block whose address is taken must \
+            keep its start, and a terminator that does more than jump, such as `invoke`, must stay.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        let predecessor = f.unique_predecessor(block).shape()?;
+        shape!(predecessor != block && f.unique_successor(predecessor) == Some(block));
+        guard!(!f.is_address_taken(block), "the address of {} is taken", block);
+        let only_jumps =
+            matches!(f.exit(predecessor), Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr);
+        guard!(only_jumps, "{} does more than jump", f.terminator(predecessor));
+        if let Some(phi) = f.phis(block).find(|&phi| f[phi].operands.contains(&phi.into())) {
+            return refusal!("{} feeds itself", phi).into();
+        }
+        Ok(Self { block, predecessor })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        sentence!(
+            "{} is merged into {}, its only predecessor, which leads nowhere else.",
+            self.block,
+            self.predecessor
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        f.merge_blocks(self.predecessor, self.block);
+    }
+
+    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
+        vec![self.block, self.predecessor]
+    }
+}

@@ -1,0 +1,64 @@
+//! All that a rule may know besides the function.
+
+use super::{Dialect, Options, Switch, Threshold, Thresholds};
+use crate::ir::BlockId;
+
+/// What the user and the profile have chosen.
+#[derive(Debug, Clone)]
+pub struct Settings {
+    pub dialect: &'static Dialect,
+    pub options: Options,
+    pub thresholds: Thresholds,
+}
+
+/// The targets of back edges when the sweep began. As in LLVM, the set is not kept up to date.
+#[derive(Debug, Clone, Default)]
+pub struct LoopHeaders(Vec<bool>);
+
+impl FromIterator<BlockId> for LoopHeaders {
+    fn from_iter<I: IntoIterator<Item = BlockId>>(headers: I) -> Self {
+        let mut table = Vec::new();
+        for header in headers {
+            table.resize(table.len().max(header.index() + 1), false);
+            table[header.index()] = true;
+        }
+        Self(table)
+    }
+}
+
+/// The options and limits under which a rule is tried.
+#[derive(Debug, Clone, Copy)]
+pub struct Context<'a> {
+    pub(crate) dialect: &'static Dialect,
+    settings: &'a Settings,
+    loop_headers: &'a LoopHeaders,
+    predecessor: Option<BlockId>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        settings: &'a Settings,
+        loop_headers: &'a LoopHeaders,
+        predecessor: Option<BlockId>,
+    ) -> Self {
+        Self { dialect: settings.dialect, settings, loop_headers, predecessor }
+    }
+
+    pub(crate) fn is_on(&self, switch: Switch) -> bool {
+        self.settings.options.has(switch)
+    }
+
+    pub(crate) fn limit(&self, threshold: Threshold) -> u64 {
+        self.settings.thresholds.get(threshold)
+    }
+
+    /// Whether a back edge led to the block when the sweep began.
+    pub fn is_loop_header(&self, block: BlockId) -> bool {
+        self.loop_headers.0.get(block.index()) == Some(&true)
+    }
+
+    /// For a rule that is tried against each predecessor in turn: the one whose turn it is.
+    pub(crate) fn predecessor(&self) -> Option<BlockId> {
+        self.predecessor
+    }
+}

@@ -1,0 +1,17 @@
+//! How a rule behaves where LLVM's versions differ.
+//!
+//! Each field names a behaviour, and each profile fills them in. No rule asks for a version.
+
+use super::{block, branch, exit, function, jump, switch};
+use crate::ir::EditingStyle;
+
+#[derive(Debug)]
+pub struct Dialect {
+    pub editing: EditingStyle,
+    pub function: function::Dialect,
+    pub block: block::Dialect,
+    pub jump: jump::Dialect,
+    pub branch: branch::Dialect,
+    pub switch: switch::Dialect,
+    pub exit: exit::Dialect,
+}

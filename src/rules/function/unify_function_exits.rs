@@ -1,0 +1,84 @@
+//! LLVM 22's way to fewer exits: one `ret` for the whole function, and one `resume`.
+
+use crate::ir::Tail;
+use crate::rules::prelude::*;
+
+pub struct UnifyFunctionExits {
+    /// Two or more, that all end in `ret` or all in `resume`.
+    blocks: Vec<BlockId>,
+}
+
+impl Rule for UnifyFunctionExits {
+    const ABOUT: &'static About = about! {
+        name: "unify-function-exits",
+        llvm: "tailMergeBlocksWithSimilarFunctionTerminators",
+        summary: "Makes all blocks that return jump to one new block, and the same for `resume`.",
+        picture: "
+              a        b             a     b
+            ret 1    ret 2     ⇒      \\   /
+                                    common.ret: ret phi [1, 2]",
+        soundness: "Each block still runs its own code, and a phi carries its value to the one exit. \
+            This adds a block, but gives two-sided shapes a join, which other rules need. The `ret` \
+            after a `musttail` or deoptimizing call must stay where it is, and no phi can carry a token.",
+    };
+
+    fn find(f: &Function, _entry: BlockId, _: &Context) -> Verdict<Self> {
+        let exits = || f.blocks().filter(|&block| matches!(f.exit(block), Op::Ret | Op::Resume));
+        shape!(exits().nth(1).is_some());
+        let movable: Vec<_> = exits().filter(|&block| obstacle(f, block).is_none()).collect();
+        let ending_like = |model: BlockId| {
+            movable.iter().copied().filter(move |&block| f.exit(block) == f.exit(model))
+        };
+        match movable
+            .iter()
+            .take(2)
+            .chain(movable.last())
+            .find(|&&model| ending_like(model).nth(1).is_some())
+        {
+            Some(&model) => Ok(Self { blocks: ending_like(model).collect() }),
+            None => exits().find_map(|block| obstacle(f, block)).shape()?.into(),
+        }
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        let exit = f.exit(self.blocks[0]).keyword();
+        sentence!(
+            "{} each end in `{}`, and now jump to one new block that does it for all.",
+            &self.blocks[..],
+            exit
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let mut exit = f[f.terminator(self.blocks[0])].clone();
+        let name = format!("common.{}", exit.op.keyword());
+        let common = f.add_block(&name, Some(self.blocks[0]));
+        if let Some(result) = exit.operands.first_mut() {
+            let entries =
+                self.blocks.iter().map(|&block| (f[f.terminator(block)].operands[0], block));
+            let phi = Inst::phi(f.type_of(*result), entries).named(&format!("{name}.op"));
+            *result = f.insert_phi(common, phi).into();
+        }
+        for &block in &self.blocks {
+            let location = exit.location().cloned();
+            exit.metadata.set("dbg", location);
+            f.set_jump(block, common);
+        }
+        f.terminate(common, exit, []);
+    }
+}
+
+/// What keeps the exit of `block` in place.
+fn obstacle(f: &Function, block: BlockId) -> Option<Refusal> {
+    let exit = f.terminator(block);
+    if f[exit].operands.iter().any(|&value| f.type_of(value) == Type::Token) {
+        return Some(refusal!("{} returns a token, which no phi can carry", block));
+    }
+    // A cast of the call's result may stand between it and the `ret`.
+    let pinning = f.insts(block).rev().skip(1).take(2).find(|&inst| {
+        f[inst].call().is_some_and(|call| {
+            call.site.tail == Tail::Must || call.is_intrinsic("experimental.deoptimize")
+        })
+    });
+    pinning.map(|call| refusal!("the `ret` of {} must directly follow {}", block, call))
+}

@@ -1,0 +1,102 @@
+//! The rewrites of SimplifyCFG, one file per rule or close family.
+//!
+//! A rule is a type whose fields are the facts of one match. Its matcher, [`Rule::find`], cannot
+//! change the function, and gives one of three answers: not this shape, refused for a reason, or a
+//! match. "Why?" and "why not?" are put into words from those answers, so they cannot drift from
+//! the code that decides. Rules know nothing of their order, of tracing or of output.
+
+pub mod block;
+pub mod branch;
+pub mod exit;
+pub mod function;
+pub mod jump;
+pub mod switch;
+
+mod context;
+mod dialect;
+mod options;
+mod sentence;
+mod shared;
+mod thresholds;
+mod verdict;
+
+pub use context::{Context, LoopHeaders, Settings};
+pub use dialect::Dialect;
+pub use options::{Options, Switch};
+pub use sentence::{Fact, Sentence};
+pub use thresholds::{Threshold, Thresholds};
+pub use verdict::{Miss, Refusal, Remedy, Shape, Verdict};
+
+use crate::ir::{BlockId, Function};
+
+/// One rewrite. The fields of the implementing type are what its matcher found.
+pub trait Rule: Sized {
+    /// The rule's page in the manual.
+    const ABOUT: &'static About;
+
+    /// Looks for the rule's shape at `block`, and checks its guards.
+    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self>;
+
+    /// What is about to happen to which blocks, and why that is allowed. `f` is not yet rewritten.
+    fn explain(&self, f: &Function) -> Sentence;
+
+    /// Makes the change. It must leave a valid function, and cannot decline any more.
+    fn rewrite(self, f: &mut Function, cx: &Context);
+
+    /// The blocks that would be merged, split or copied, or that code would move into or out of.
+    /// The match is refused if one of them holds a barrier.
+    fn reshaped_blocks(&self, _f: &Function) -> Vec<BlockId> {
+        Vec::new()
+    }
+
+    /// Where the rewrite follows a known fault of LLVM's: what may go wrong.
+    fn unsoundness(&self, _f: &Function) -> Option<Sentence> {
+        None
+    }
+
+    /// Whether there is more to do at this block, for the few rules where that depends on the match.
+    fn invites_revisit(&self) -> bool {
+        false
+    }
+}
+
+/// A rule's documentation. `cfglens rules` and the rule reference are both made from it.
+#[derive(Debug)]
+pub struct About {
+    /// The name used in flags, traces and file names.
+    pub name: &'static str,
+    /// The function of LLVM that makes the same rewrite.
+    pub llvm: &'static str,
+    /// What the rule does, in one short sentence.
+    pub summary: &'static str,
+    /// Before and after, in plain text.
+    pub picture: &'static str,
+    /// Why the result means the same, and what the guards are for.
+    pub soundness: &'static str,
+    /// A module whose function `@example` fires the rule.
+    pub example: &'static str,
+    /// The file that defines the rule.
+    pub source: &'static str,
+}
+
+/// An [`About`] whose example is `examples/rules/NAME.ll`.
+macro_rules! about {
+    (name: $name:literal, $($field:ident: $text:expr),* $(,)?) => {
+        &$crate::rules::About {
+            name: $name,
+            $($field: $text,)*
+            example: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules/", $name, ".ll")),
+            source: file!(),
+        }
+    };
+}
+
+/// What nearly every rule needs.
+mod prelude {
+    pub use super::{
+        About, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold, Verdict,
+    };
+    pub use crate::ir::{BlockId, Fate, Function, Inst, InstId, Op, Place, Type, Value};
+    pub(crate) use crate::{refusal, sentence};
+    pub(crate) use {super::verdict::guard, super::verdict::shape, about};
+}

@@ -1,0 +1,3 @@
+//! Pieces that several rules are built from.
+
+pub mod dead_code;

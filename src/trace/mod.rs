@@ -1,0 +1,161 @@
+//! The record of a run. A step holds only its edits, so a trace grows with them and not with the function.
+
+mod diff;
+mod json;
+mod replay;
+
+pub use diff::{BlockDiff, Sign};
+pub use json::{FunctionJson, TraceJson};
+pub use replay::Replay;
+
+use crate::analysis::back_edges::BackEdge;
+use crate::driver::Outcome;
+use crate::ir::{BlockId, Edit, Fate, Function};
+use crate::rules::{About, Sentence};
+
+/// All that happened to one function.
+#[derive(Debug)]
+pub struct Trace {
+    before: Function,
+    after: Function,
+    steps: Vec<Step>,
+    searches: Vec<BackEdgeSearch>,
+    outcome: Outcome,
+}
+
+/// One firing of one rule.
+#[derive(Debug)]
+pub struct Step {
+    rule: &'static About,
+    explanation: String,
+    unsoundness: Option<String>,
+    blocks: Vec<BlockId>,
+    edits: Vec<Edit>,
+}
+
+/// The search for back edges that starts a sweep. It edits nothing, so it is not a step.
+#[derive(Debug)]
+pub struct BackEdgeSearch {
+    pub after_steps: usize,
+    pub edges: Vec<BackEdge>,
+}
+
+/// The end of a block.
+#[derive(Debug, Clone, Copy)]
+pub struct Departure {
+    pub block: BlockId,
+    /// Counted from 1.
+    pub step: usize,
+    pub fate: Fate,
+}
+
+impl Trace {
+    /// The function as it was given.
+    pub fn before(&self) -> &Function {
+        &self.before
+    }
+
+    /// The function after the last step.
+    pub fn after(&self) -> &Function {
+        &self.after
+    }
+
+    /// The steps, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// Goes through the steps again, with the function as it was at each.
+    pub fn replay(&self) -> Replay<'_> {
+        Replay::new(self)
+    }
+
+    pub(crate) fn searches(&self) -> &[BackEdgeSearch] {
+        &self.searches
+    }
+
+    pub(crate) fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// What became of each block that is gone, in the order in which they went.
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = Departure> {
+        let steps = self.steps.iter().zip(1..);
+        steps.flat_map(|(step, number)| {
+            step.departures().map(move |(block, fate)| Departure { block, step: number, fate })
+        })
+    }
+}
+
+impl Step {
+    /// `f` is as the matcher saw it. The edits follow through [`Recorder::record`].
+    pub(crate) fn new(
+        rule: &'static About,
+        f: &Function,
+        site: BlockId,
+        explanation: &Sentence,
+        unsoundness: Option<&Sentence>,
+    ) -> Self {
+        let (named, insts) = explanation.mentions();
+        let mut blocks: indexmap::IndexSet<_> = named.into_iter().collect();
+        if blocks.is_empty() {
+            blocks.extend(insts.into_iter().map(|inst| f.block_of(inst)).chain([site]));
+        }
+        Self {
+            rule,
+            explanation: explanation.spell(f),
+            unsoundness: unsoundness.map(|sentence| sentence.spell(f)),
+            blocks: blocks.into_iter().collect(),
+            edits: Vec::new(),
+        }
+    }
+
+    /// The rule that fired.
+    pub fn rule(&self) -> &'static About {
+        self.rule
+    }
+
+    /// What happened to which blocks, and why that was allowed.
+    pub fn explanation(&self) -> &str {
+        &self.explanation
+    }
+
+    /// What may go wrong, if the step follows a known fault of LLVM's.
+    pub fn unsoundness(&self) -> Option<&str> {
+        self.unsoundness.as_deref()
+    }
+
+    /// The blocks that the rule matched. All of them exist before the step.
+    pub fn blocks(&self) -> &[BlockId] {
+        &self.blocks
+    }
+
+    /// The blocks that the step removes.
+    pub(crate) fn departures(&self) -> impl Iterator<Item = (BlockId, Fate)> {
+        self.edits.iter().filter_map(|edit| match *edit {
+            Edit::RemoveBlock { block, fate } => Some((block, fate)),
+            _ => None,
+        })
+    }
+}
+
+/// A trace in the making.
+#[derive(Default)]
+pub struct Recorder {
+    steps: Vec<Step>,
+    searches: Vec<BackEdgeSearch>,
+}
+
+impl Recorder {
+    pub fn record(&mut self, step: Step, edits: Vec<Edit>) {
+        self.steps.push(Step { edits, ..step });
+    }
+
+    pub fn note_back_edges(&mut self, edges: Vec<BackEdge>) {
+        self.searches.push(BackEdgeSearch { after_steps: self.steps.len(), edges });
+    }
+
+    pub fn finish(self, before: Function, after: Function, outcome: Outcome) -> Trace {
+        Trace { before, after, steps: self.steps, searches: self.searches, outcome }
+    }
+}
