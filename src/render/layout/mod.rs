@@ -48,7 +48,8 @@ pub struct Link {
     pub label: Size,
     /// Edges to one target share a line only if they have the same style.
     pub style: u8,
-    /// Off the main path, like an unwind edge: what only it leads to stays at the side.
+    /// Off the main path, like an unwind edge: what only it leads to stays at the side, and
+    /// does not wait for the end of a loop.
     pub aside: bool,
 }
 

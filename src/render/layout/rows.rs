@@ -46,7 +46,13 @@ impl Rows {
         while let Some(visit) = stack.pop() {
             match visit {
                 Visit::Enter(node) => {
-                    let above = flow.down_to(node).map(|(_, arc)| lowest[finished.find(arc.from)]);
+                    let above = flow.down_to(node).map(|(_, arc)| {
+                        if arc.link.aside {
+                            rows.of[arc.from]
+                        } else {
+                            lowest[finished.find(arc.from)]
+                        }
+                    });
                     rows.of[node] = above.max().map_or(0, |row| row + 1);
                     lowest[node] = rows.of[node];
                     rows.place[node] = rows.order.len();

@@ -55,6 +55,8 @@ pub struct Card {
     pub arrows: Vec<Arrow>,
     /// Whether the arrows fork from one line, as those of a switch do.
     pub fans_out: bool,
+    /// Whether every path from it ends in `unreachable`, as a panic does.
+    pub is_doomed: bool,
 }
 
 /// All the edges from one block to another.
@@ -120,7 +122,8 @@ struct State<'a> {
     position: FxHashMap<u32, usize>,
     walk: Walk,
     is_header: Vec<bool>,
-    is_hidden: Vec<bool>,
+    is_doomed: Vec<bool>,
+    detail: Detail,
 }
 
 impl<'a> State<'a> {
@@ -129,15 +132,14 @@ impl<'a> State<'a> {
         let position: FxHashMap<_, _> =
             blocks.iter().enumerate().map(|(at, b)| (b.id, at)).collect();
         let walk = Walk::of_listing(listing);
-        let (mut is_header, mut is_hidden) = (vec![false; blocks.len()], vec![false; blocks.len()]);
+        let (mut is_header, mut is_doomed) = (vec![false; blocks.len()], vec![false; blocks.len()]);
         for &from in &walk.postorder {
             let targets = || blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
             targets().for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
-            let is_doomed = blocks[from].ends_in_unreachable
-                || targets().next().is_some() && targets().all(|to| is_hidden[to]);
-            is_hidden[from] = detail.hide_unreachable_paths && is_doomed && from != 0;
+            is_doomed[from] = blocks[from].ends_in_unreachable
+                || targets().next().is_some() && targets().all(|to| is_doomed[to]);
         }
-        Self { listing, position, walk, is_header, is_hidden }
+        Self { listing, position, walk, is_header, is_doomed, detail }
     }
 
     fn block(&self, id: u32) -> Option<&'a Block> {
@@ -146,7 +148,8 @@ impl<'a> State<'a> {
 
     /// A block that this listing lacks counts as hidden.
     fn hides(&self, id: u32) -> bool {
-        self.position.get(&id).is_none_or(|&at| self.is_hidden[at])
+        let hides_doomed = self.detail.hide_unreachable_paths;
+        self.position.get(&id).is_none_or(|&at| hides_doomed && at != 0 && self.is_doomed[at])
     }
 
     fn card(&self, block: &Block, rows: Vec<Row>) -> Card {
@@ -169,7 +172,16 @@ impl<'a> State<'a> {
             }
         }
         let (label, tag) = (rows::shortened(&block.label), tone.name().to_owned());
-        Card { id: block.id, label, tag, tone, rows, arrows, fans_out: arrows::fans_out(block) }
+        Card {
+            id: block.id,
+            label,
+            tag,
+            tone,
+            rows,
+            arrows,
+            fans_out: arrows::fans_out(block),
+            is_doomed: self.is_doomed[from],
+        }
     }
 }
 

@@ -33,6 +33,7 @@ impl<'a> Graph<'a> {
                 label: label_size(arrow, card.fans_out),
                 style: arrow.stroke as u8,
                 aside: arrow.is_unwind
+                    || cards[position[&arrow.to]].is_doomed && !card.is_doomed
                     || picture.is_overlay && arrow.stroke == theme::Stroke::Removed,
             };
             let links = card.arrows.iter().map(link).collect();
