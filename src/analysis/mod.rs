@@ -1,9 +1,28 @@
 //! Questions about a function. Nothing here changes one, or knows of rules.
+//!
+//! What depends on where it is asked, or on how much LLVM could work out, is a method of [`Query`].
 
+mod assumptions;
 pub mod back_edges;
-
+pub mod bits;
+pub mod cost;
 pub mod effects;
-
+mod escape;
+pub mod fold;
+mod implied;
+mod known_bits;
 pub mod loops;
-
+pub mod merged;
+pub mod pattern;
+pub mod pointers;
+pub mod poison;
+mod query;
+pub mod range;
+pub mod sign_bits;
+mod simplify;
+pub mod speculation;
+pub mod target;
 pub mod undefined;
+pub mod value_range;
+
+pub use query::{Powers, Query};

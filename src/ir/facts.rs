@@ -9,13 +9,13 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::read::{AddressMention, Cursor, Read, attribute_list, block_addresses};
-use super::{Attrs, Name, Reader, Type, Value};
+use super::{Attrs, DataLayout, Name, Reader, Type, Value};
 
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
     text: String,
     triple: String,
-    data_layout: String,
+    layout: DataLayout,
     definitions: Vec<Definition>,
     /// Where the first function is declared or defined, and where the last one ends.
     functions_span: Range<usize>,
@@ -44,7 +44,8 @@ pub struct Definition {
 
 impl ModuleFacts {
     pub fn index(text: String) -> Read<Self> {
-        let mut facts = Self { metadata_start: text.len(), ..Self::default() };
+        let layout = DataLayout::parse("");
+        let mut facts = Self { layout, metadata_start: text.len(), ..Self::default() };
         let end_of_body = memmem::Finder::new("\n}\n");
         let mut start = 0;
         while let Some(length) = memchr::memchr(b'\n', &text.as_bytes()[start..]) {
@@ -104,7 +105,7 @@ impl ModuleFacts {
         } else if text.eat("target triple = ") {
             text.rest.trim_matches('"').clone_into(&mut self.triple);
         } else if text.eat("target datalayout = ") {
-            text.rest.trim_matches('"').clone_into(&mut self.data_layout);
+            self.layout = DataLayout::parse(text.rest.trim_matches('"'));
         }
         Ok(())
     }
@@ -123,8 +124,13 @@ impl ModuleFacts {
         &self.triple
     }
 
-    pub fn data_layout(&self) -> &str {
-        &self.data_layout
+    pub fn layout(&self) -> &DataLayout {
+        &self.layout
+    }
+
+    /// The type that `text` starts with.
+    pub fn read_type(&self, text: &str) -> Option<Type> {
+        Reader::new(self).ty(&mut Cursor::new(text)).ok()
     }
 
     pub fn definitions(&self) -> &[Definition] {

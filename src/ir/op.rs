@@ -228,7 +228,7 @@ impl Predicate {
 }
 
 /// The predicates of `fcmp`. Each is as far from the start as its inverse is from the end.
-pub(super) const FLOAT_PREDICATES: [&str; 16] = [
+pub const FLOAT_PREDICATES: [&str; 16] = [
     "false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult",
     "ule", "une", "true",
 ];

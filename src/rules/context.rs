@@ -1,7 +1,9 @@
 //! All that a rule may know besides the function.
 
 use super::{Dialect, Options, Switch, Threshold, Thresholds};
-use crate::ir::BlockId;
+use crate::analysis::Query;
+use crate::analysis::cost::Costs;
+use crate::ir::{BlockId, Function};
 
 /// What the user and the profile have chosen.
 #[derive(Debug, Clone)]
@@ -50,6 +52,15 @@ impl<'a> Context<'a> {
 
     pub(crate) fn limit(&self, threshold: Threshold) -> u64 {
         self.settings.thresholds.get(threshold)
+    }
+
+    /// For questions about values, with the powers that the profile gives the analyses.
+    pub(crate) fn query<'f>(&self, f: &'f Function) -> Query<'f> {
+        Query::new(f, self.dialect.powers)
+    }
+
+    pub(crate) fn costs<'f>(&self, f: &'f Function) -> Costs<'f> {
+        Costs::new(f, self.dialect.powers.costs)
     }
 
     /// Whether a back edge led to the block when the sweep began.

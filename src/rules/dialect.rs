@@ -3,11 +3,13 @@
 //! Each field names a behaviour, and each profile fills them in. No rule asks for a version.
 
 use super::{block, branch, exit, function, jump, switch};
+use crate::analysis::Powers;
 use crate::ir::EditingStyle;
 
 #[derive(Debug)]
 pub struct Dialect {
     pub editing: EditingStyle,
+    pub powers: Powers,
     pub function: function::Dialect,
     pub block: block::Dialect,
     pub jump: jump::Dialect,

@@ -10,6 +10,7 @@ mod jump;
 mod switch;
 
 use super::stage::Stage;
+use crate::analysis::Powers;
 use crate::ir::{EditingStyle, Op};
 use crate::rules::Switch::*;
 use crate::rules::{Dialect, Options};
@@ -93,6 +94,7 @@ impl Tables {
 
 const DIALECT_22: Dialect = Dialect {
     editing: EditingStyle { keeps_phi_order: false, leaves_undef: false },
+    powers: Powers::LLVM22,
     function: function::DIALECT_22,
     block: block::DIALECT_22,
     jump: jump::DIALECT_22,
@@ -103,6 +105,7 @@ const DIALECT_22: Dialect = Dialect {
 
 const DIALECT_9: Dialect = Dialect {
     editing: EditingStyle { keeps_phi_order: true, leaves_undef: true },
+    powers: Powers::LLVM9,
     function: function::DIALECT_9,
     block: block::DIALECT_9,
     jump: jump::DIALECT_9,

@@ -73,7 +73,8 @@ impl<'m> Reader<'m> {
         let name = Name::parse(text.name()?);
         let (arguments, spellings) = self.parameters(&mut text)?;
 
-        let _ = text.eat(" unnamed_addr") || text.eat(" local_unnamed_addr");
+        keywords.extend(text.eat(" unnamed_addr").then_some("unnamed_addr"));
+        text.eat(" local_unnamed_addr");
         let ty = Type::Ptr(address_space(&mut text)?.unwrap_or(0));
         let attrs = if text.eat(" #") {
             self.facts.attribute_group(text.number()?)

@@ -1,3 +1,7 @@
 //! Pieces that several rules are built from.
 
+pub mod builder;
+
 pub mod dead_code;
+
+pub mod moving;

@@ -1,0 +1,64 @@
+//! Conditions that are known at a place: from `llvm.assume`, and from the branch that leads there.
+//!
+//! SimplifyCFG keeps no dominator tree, so it sees only what stands close by.
+
+use smallvec::SmallVec;
+
+use super::Query;
+use crate::ir::{BinaryOp, BlockId, CastOp, Function, InstId, Op, Value};
+
+/// How many uses are followed in search of assumptions about one value.
+const MOST_USES: usize = 64;
+/// How far above a place in its own block an assumption is looked for.
+const FURTHEST: usize = 256;
+
+/// The condition of the branch in `from`, and its value on the way to `to`.
+pub(super) fn edge_condition(f: &Function, from: BlockId, to: BlockId) -> Option<(Value, bool)> {
+    let (condition, [yes, no]) = f.branch(from)?;
+    (yes != no).then_some((condition, yes == to))
+}
+
+/// The condition that holds throughout `block` because there is only one way in.
+pub(super) fn entry_condition(f: &Function, block: BlockId) -> Option<(Value, bool)> {
+    edge_condition(f, f.single_predecessor(block).filter(|&from| from != block)?, block)
+}
+
+impl Query<'_> {
+    /// The conditions computed from `value` that are assumed true at the query's place.
+    pub(super) fn assumptions_about(self, value: Value) -> SmallVec<[Value; 2]> {
+        let (f, mut found) = (self.f, SmallVec::new());
+        let Some(context) = self.context else { return found };
+        if f.additions().is_empty() && !f.facts().has_global(&"llvm.assume".into()) {
+            return found;
+        }
+        let (mut pending, mut budget) = (SmallVec::<[_; 8]>::from_elem((value, 0), 1), MOST_USES);
+        while let Some((derived, distance)) = pending.pop() {
+            for used in f.uses(derived).take(budget) {
+                budget -= 1;
+                let user = &f[used.user];
+                if user.is_intrinsic("assume") {
+                    if used.index == 0 && has_run_before(f, used.user, context) {
+                        found.push(derived);
+                    }
+                } else if distance < 3 && may_build_condition(user.op) {
+                    pending.push((used.user.into(), distance + 1));
+                }
+            }
+        }
+        found
+    }
+}
+
+fn may_build_condition(op: Op) -> bool {
+    use BinaryOp::*;
+    matches!(op, Op::ICmp(_) | Op::Cast(CastOp::Trunc) | Op::Binary(And | Or | Xor | Add))
+}
+
+fn has_run_before(f: &Function, assume: InstId, context: InstId) -> bool {
+    let (home, block) = (f.block_of(assume), f.block_of(context));
+    if home != block {
+        return home == f.entry() || f.single_predecessor(block) == Some(home);
+    }
+    let above = std::iter::successors(f.previous_inst(context), |&inst| f.previous_inst(inst));
+    context == f.terminator(block) || above.take(FURTHEST).any(|inst| inst == assume)
+}

@@ -1,0 +1,79 @@
+//! Memory that only this function can see, so that an extra store to it goes unnoticed.
+
+use super::{Query, pointers};
+use crate::ir::{CastOp, Function, Op, OtherOp, Type, Use, Value};
+
+/// An address with more uses than this, its derived addresses' included, is taken to escape.
+const MOST_USES: usize = 100;
+
+impl Query<'_> {
+    /// Whether a `ty` at `pointer`, which can be read, can also be written with no thread the wiser.
+    pub fn is_private_and_writable(self, pointer: Value, ty: Type) -> bool {
+        let f = self.f;
+        let object = pointers::underlying_object(f, pointer);
+        let is_writable = match object {
+            Value::Inst(inst) => match f[inst].call() {
+                Some(call) => call.result_attr("noalias").is_some(),
+                None => matches!(f[inst].op, Op::Alloca { .. }),
+            },
+            Value::Arg(index) => {
+                let attrs = f.arguments()[index as usize].attrs;
+                // `writable` speaks only of the bytes that are declared dereferenceable.
+                let is_lent = attrs.has("writable") && attrs.has("noalias");
+                attrs.has("byval") || is_lent && self.is_dereferenceable(pointer, ty, 1)
+            }
+            Value::Const(_) => false,
+        };
+        is_writable && !may_escape(f, object)
+    }
+}
+
+/// What an instruction does with an address.
+enum Handling {
+    Forgets,
+    PassesOn,
+    MayPublish,
+}
+
+/// Whether other code may get to access `object` before the function returns.
+fn may_escape(f: &Function, object: Value) -> bool {
+    let (mut addresses, mut next, mut uses) = (vec![object], 0, 0);
+    while let Some(&address) = addresses.get(next) {
+        next += 1;
+        uses += f.use_count(address);
+        if uses > MOST_USES {
+            return true;
+        }
+        for used in f.uses(address) {
+            match handling(f, used) {
+                Handling::MayPublish => return true,
+                Handling::PassesOn if !addresses.contains(&used.user.into()) => {
+                    addresses.push(used.user.into());
+                }
+                _ => {}
+            }
+        }
+    }
+    false
+}
+
+fn handling(f: &Function, Use { user, index }: Use) -> Handling {
+    let inst = &f[user];
+    let forgets = match inst.op {
+        Op::Gep(_) | Op::Phi | Op::Select | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+            return Handling::PassesOn;
+        }
+        Op::Load(access) => !access.volatile,
+        Op::Store(access) => index == 1 && !access.volatile,
+        Op::Other(OtherOp::AtomicRmw | OtherOp::CmpXchg, text) => {
+            index == 0 && !text.contains("volatile")
+        }
+        Op::ICmp(_) | Op::Ret | Op::Cast(CastOp::PtrToAddr) | Op::Other(OtherOp::VaArg, _) => true,
+        _ => match inst.call().map(|call| (call, call.param_attr(index, "captures"))) {
+            Some((_, Some(kept))) if !kept.contains("provenance") => true,
+            Some((call, _)) => call.param_attr(index, "byval").is_some(),
+            None => false,
+        },
+    };
+    if forgets { Handling::Forgets } else { Handling::MayPublish }
+}

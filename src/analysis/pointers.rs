@@ -1,0 +1,214 @@
+//! Where pointers point, and whether it is safe to load from there.
+
+use super::{Query, pattern};
+use crate::ir::{CastOp, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value};
+
+/// How many casts and offsets are looked through.
+const LONGEST_CHAIN: usize = 16;
+
+/// Whether memory may lie at the null address of such a pointer.
+pub fn is_null_valid(f: &Function, pointer: Type) -> bool {
+    pointer.scalar() != Type::Ptr(0) || f.attrs().has("null_pointer_is_valid")
+}
+
+/// What one index of a `getelementptr` adds to the address.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Step {
+    Bytes(i128),
+    /// An unknown multiple of this.
+    Scaled(u64),
+}
+
+/// The step for each index. `None` stands for one through a type of unknown size.
+pub(super) fn steps(
+    f: &Function,
+    source: Type,
+    indices: &[Value],
+) -> impl Iterator<Item = Option<Step>> {
+    let layout = f.facts().layout();
+    let mut outer = None;
+    indices.iter().map(move |&index| {
+        let constant = pattern::uniform_int(index);
+        if let Some(record @ Type::Struct(_)) = outer {
+            let field = constant?.unsigned() as usize;
+            outer = record.member(field);
+            return Some(Step::Bytes(layout.field_offset(record, field)?.into()));
+        }
+        let element = outer.map_or(Some(source), |sequence| sequence.member(0))?;
+        outer = Some(element);
+        let stride = layout.stride(element)?;
+        let bytes = |index: Int| Step::Bytes(index.signed().wrapping_mul(stride.into()));
+        Some(constant.map_or(Step::Scaled(stride), bytes))
+    })
+}
+
+/// How many bytes a `getelementptr` with constant indices adds.
+pub(super) fn constant_offset(f: &Function, gep: &Inst) -> Option<Int> {
+    let (Op::Gep(source), Type::Ptr(_)) = (gep.op, gep.ty) else { return None };
+    let total = steps(f, source, &gep.operands[1..]).try_fold(0_i128, |sum, step| match step? {
+        Step::Bytes(bytes) => Some(sum.wrapping_add(bytes)),
+        Step::Scaled(_) => None,
+    })?;
+    let width = f.facts().layout().index_width(gep.ty);
+    (width <= Int::MAX_WIDTH).then(|| Int::from_signed(width, total))
+}
+
+/// `pointer`, then what it is derived from by operations that `pass`, and so on.
+fn origins(
+    f: &Function,
+    pointer: Value,
+    pass: impl Fn(&Inst) -> bool,
+) -> impl Iterator<Item = Value> {
+    let before = move |&value: &Value| {
+        let inst = f.operation(value).filter(|inst| pass(inst))?;
+        inst.operands.first().copied().filter(|&operand| f.type_of(operand).is_ptr())
+    };
+    std::iter::successors(Some(pointer), before).take(LONGEST_CHAIN)
+}
+
+/// The same address without bitcasts and offsets of zero.
+pub fn strip_casts(f: &Function, pointer: Value) -> Value {
+    let adds_nothing = |inst: &Inst| match inst.op {
+        Op::Gep(_) => inst.ty.is_ptr() && inst.operands[1..].iter().all(|index| index.is_zero()),
+        op => op == Op::Cast(CastOp::BitCast),
+    };
+    origins(f, pointer, adds_nothing).last().unwrap_or(pointer)
+}
+
+/// The address that `pointer` is a constant distance from, by steps that have these flags.
+pub fn strip_offsets(f: &Function, pointer: Value, flags: Flags) -> (Value, i128) {
+    let distance = |inst: &Inst| match inst.op {
+        Op::Cast(CastOp::BitCast) => Some(0),
+        _ => constant_offset(f, inst).filter(|_| inst.flags.contains(flags)).map(Int::signed),
+    };
+    let chain = origins(f, pointer, |inst| distance(inst).is_some());
+    chain.skip(1).fold((pointer, 0), |(derived, offset), base| {
+        let step = f.operation(derived).and_then(|inst| distance(&inst));
+        (base, offset.wrapping_add(step.unwrap_or(0)))
+    })
+}
+
+/// The allocation that `pointer` points into, or the furthest that it can be traced.
+pub fn underlying_object(f: &Function, pointer: Value) -> Value {
+    let stays_inside = |inst: &Inst| match inst.op {
+        Op::Gep(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => true,
+        op => op == Op::Phi && inst.operands.len() == 1,
+    };
+    origins(f, pointer, stays_inside).last().unwrap_or(pointer)
+}
+
+/// The number in a node such as that of `!align`.
+pub fn number_in(f: &Function, metadata: &Metadata) -> Option<u64> {
+    let Metadata::Node(node) = *metadata else { return None };
+    f.facts().members(node)?.next()?.strip_prefix("i64 ")?.parse().ok()
+}
+
+/// The number that an attribute or the metadata called `name` gives for an argument or a result.
+fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> {
+    match pointer {
+        Value::Arg(index) => f.arguments()[index as usize].attrs.number(name),
+        Value::Inst(inst) => match f[inst].call() {
+            Some(call) => call.result_attr(name)?.parse().ok(),
+            None => number_in(f, f[inst].metadata.get(name)?),
+        },
+        Value::Const(_) => None,
+    }
+}
+
+/// The type of the memory that an argument passes by value or by reference.
+fn passed_type(f: &Function, pointer: Value) -> Option<Type> {
+    let Value::Arg(index) = pointer else { return None };
+    let attrs = f.arguments()[index as usize].attrs;
+    let kinds = ["byval", "sret", "byref", "inalloca", "preallocated"];
+    f.facts().read_type(kinds.iter().find_map(|kind| attrs.get(kind))?)
+}
+
+/// The size of the variable that `pointer` is the address of.
+pub(super) fn variable_size(f: &Function, pointer: Value) -> Option<u64> {
+    let layout = f.facts().layout();
+    if let Some(global) = pointer.as_global() {
+        let GlobalKind::Variable { contents, .. } = global.kind else { return None };
+        return layout.store_size(contents).filter(|_| !global.keywords.has("extern_weak"));
+    }
+    let alloca = f.def(pointer)?;
+    let Op::Alloca { contents, .. } = alloca.op else { return None };
+    layout
+        .store_size(contents)
+        .filter(|_| alloca.operands[0].as_int().map(Int::unsigned) == Some(1))
+}
+
+/// The alignment that the definition of `pointer` promises, if it says.
+pub(super) fn declared_alignment(f: &Function, pointer: Value) -> Option<u64> {
+    let natural = |ty| f.facts().layout().align(ty);
+    match (pointer.as_global().map(|global| &global.kind), f.def(pointer).map(|inst| inst.op)) {
+        (Some(&GlobalKind::Variable { contents, align }), _) => align.or(Some(natural(contents))),
+        (_, Some(Op::Alloca { align, .. })) => Some(align),
+        _ => declared(f, pointer, "align"),
+    }
+}
+
+impl Query<'_> {
+    /// Whether a value of type `ty` can be loaded from `pointer` wherever `pointer` is defined.
+    pub fn is_dereferenceable(self, pointer: Value, ty: Type, align: u64) -> bool {
+        let size = self.f.facts().layout().store_size(ty);
+        size.is_some_and(|size| self.holds_bytes(pointer, size, align))
+    }
+
+    fn holds_bytes(self, pointer: Value, size: u64, align: u64) -> bool {
+        let f = self.f;
+        let Some(deeper) = self.deeper() else { return false };
+        let (base, offset) = strip_offsets(f, pointer, Flags::empty());
+        let offset = u64::try_from(offset).ok().filter(|offset| offset % align == 0);
+        let Some(end) = offset.and_then(|offset| offset.checked_add(size)) else { return false };
+
+        let is_aligned = declared_alignment(f, base)
+            .map_or(align == 1 || self.powers.assumes_aligned_pointers, |known| known >= align);
+        if is_aligned && deeper.dereferenceable_bytes(base) >= end.max(1) {
+            return true;
+        }
+        let holds = |origin: &Value| deeper.holds_bytes(*origin, end, align);
+        f.def(base).is_some_and(|inst| match inst.op {
+            Op::Select => {
+                self.powers.learns_from_conditions && inst.operands[1..].iter().all(holds)
+            }
+            _ => returned_argument(inst).as_ref().is_some_and(holds),
+        })
+    }
+
+    fn dereferenceable_bytes(self, pointer: Value) -> u64 {
+        let f = self.f;
+        let unless_null = || declared(f, pointer, "dereferenceable_or_null");
+        variable_size(f, pointer)
+            .or_else(|| declared(f, pointer, "dereferenceable"))
+            .or_else(|| f.facts().layout().store_size(passed_type(f, pointer)?))
+            .or_else(|| unless_null().filter(|_| self.is_nonzero(pointer)))
+            .unwrap_or(0)
+    }
+}
+
+/// Whether the definition of `pointer` itself rules out null.
+pub(super) fn is_declared_nonnull(f: &Function, pointer: Value) -> bool {
+    let is_marked = match pointer {
+        Value::Arg(index) => f.arguments()[index as usize].attrs.has("nonnull"),
+        Value::Inst(inst) => {
+            f[inst].metadata.has("nonnull")
+                || f[inst].call().is_some_and(|call| call.result_attr("nonnull").is_some())
+        }
+        Value::Const(_) => pointer
+            .as_global()
+            .is_some_and(|global| global.ty == Type::Ptr(0) && !global.keywords.has("extern_weak")),
+    };
+    let is_object = || {
+        f.def(pointer).is_some_and(|inst| matches!(inst.op, Op::Alloca { .. }))
+            || declared(f, pointer, "dereferenceable").is_some()
+            || passed_type(f, pointer).is_some()
+    };
+    is_marked || !is_null_valid(f, f.type_of(pointer)) && is_object()
+}
+
+/// The argument that a call is declared to give back.
+pub(super) fn returned_argument(inst: &Inst) -> Option<Value> {
+    let call = inst.call()?;
+    let index = (0..call.args().len()).find(|&at| call.param_attr(at, "returned").is_some())?;
+    Some(call.args()[index])
+}

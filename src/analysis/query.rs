@@ -1,0 +1,73 @@
+//! The setting in which a question about values is asked.
+
+use super::cost::CostModel;
+use super::implied::Implication;
+use crate::ir::{Function, InstId};
+
+/// How many definitions deep LLVM's analyses look.
+pub(super) const MAX_DEPTH: u32 = 6;
+
+/// A phi with more entries is taken to be anything, so that no question costs more than a constant.
+pub(super) const WIDEST_PHI: usize = 1024;
+
+/// What the analyses can work out. LLVM's have grown over time, so a profile chooses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Powers {
+    pub costs: CostModel,
+    pub implication: Implication,
+    /// The condition of a select, or of the branch into a block, tells something of values there.
+    pub learns_from_conditions: bool,
+    /// Poison is told apart from `undef`, and a broken `!range` or `!nonnull` gives poison.
+    pub knows_poison: bool,
+    /// A pointer of unknown alignment is taken to suit what is loaded from it, as typed ones did.
+    pub assumes_aligned_pointers: bool,
+}
+
+impl Powers {
+    pub const LLVM22: Self = Self {
+        costs: CostModel::Tables,
+        implication: Implication::Wide,
+        learns_from_conditions: true,
+        knows_poison: true,
+        assumes_aligned_pointers: false,
+    };
+
+    pub const LLVM9: Self = Self {
+        costs: CostModel::Coarse,
+        implication: Implication::Narrow,
+        learns_from_conditions: false,
+        knows_poison: false,
+        assumes_aligned_pointers: true,
+    };
+}
+
+/// Asks about the values of one function. Each analysis adds its methods in its own file.
+#[derive(Debug, Clone, Copy)]
+pub struct Query<'f> {
+    pub(super) f: &'f Function,
+    pub(super) powers: Powers,
+    /// Where the answer has to hold. With none it holds wherever the value is defined.
+    pub(super) context: Option<InstId>,
+    pub(super) depth: u32,
+}
+
+impl<'f> Query<'f> {
+    pub fn new(f: &'f Function, powers: Powers) -> Self {
+        Self { f, powers, context: None, depth: 0 }
+    }
+
+    /// For answers that need only hold just before `inst`, so that assumptions above it count.
+    pub fn at(self, inst: InstId) -> Self {
+        Self { context: Some(inst), ..self }
+    }
+
+    /// For a question about an operand, unless that is too deep.
+    pub(super) fn deeper(self) -> Option<Self> {
+        (self.depth < MAX_DEPTH).then_some(Self { depth: self.depth + 1, ..self })
+    }
+
+    /// For a question that may look at one more definition, but no further.
+    pub(super) fn shallow(self) -> Self {
+        Self { depth: self.depth.max(MAX_DEPTH - 1), ..self }
+    }
+}

@@ -1,0 +1,90 @@
+//! Whether an instruction may run on paths where the program did not run it.
+//!
+//! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
+
+use std::fmt::{self, Display};
+
+use super::{Query, effects, pattern};
+use crate::ir::{Access, BinaryOp, Inst, InstId, Int, Op, OtherOp};
+
+/// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Hazard {
+    DivisionByZero,
+    DivisionOverflow,
+    InvalidMemory,
+    OrderedAccess,
+    Sanitized,
+    Effects,
+    UnknownCall,
+    Pinned,
+}
+
+impl Display for Hazard {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self {
+            Self::DivisionByZero => "may trap, as the divisor may be zero",
+            Self::DivisionOverflow => "may trap, as dividing the lowest number by -1 overflows",
+            Self::InvalidMemory => "may read invalid memory",
+            Self::OrderedAccess => "is volatile or atomic",
+            Self::Sanitized => "is watched by a sanitizer",
+            Self::Effects => "has side effects",
+            Self::UnknownCall => "calls a function that is not marked `speculatable`",
+            Self::Pinned => "belongs to its block",
+        })
+    }
+}
+
+impl Query<'_> {
+    /// LLVM's `isSafeToSpeculativelyExecute`.
+    pub fn is_speculatable(self, inst: InstId) -> bool {
+        self.speculation_hazard(inst).is_none()
+    }
+
+    /// What stands against running `inst` unconditionally, if anything does.
+    pub fn speculation_hazard(self, id: InstId) -> Option<Hazard> {
+        use BinaryOp::{SDiv, SRem, UDiv, URem};
+        use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
+        let inst = &self.f[id];
+        match inst.op {
+            Op::Binary(UDiv | URem) => division_hazard(inst, false),
+            Op::Binary(SDiv | SRem) => division_hazard(inst, true),
+            Op::Load(access) => self.load_hazard(inst, access),
+            Op::Call(_) if is_speculatable_call(inst) => None,
+            Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => None,
+            Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => None,
+            Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => None,
+            _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
+            Op::Call(_) => Some(Hazard::UnknownCall),
+            _ => Some(Hazard::Pinned),
+        }
+    }
+
+    fn load_hazard(self, load: &Inst, access: Access) -> Option<Hazard> {
+        let sanitizers = ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"];
+        if !access.is_unordered() {
+            Some(Hazard::OrderedAccess)
+        } else if sanitizers.iter().any(|name| self.f.attrs().has(name)) {
+            Some(Hazard::Sanitized)
+        } else if !self.is_dereferenceable(load.operands[0], load.ty, access.align) {
+            Some(Hazard::InvalidMemory)
+        } else {
+            None
+        }
+    }
+}
+
+fn is_speculatable_call(inst: &Inst) -> bool {
+    let callee = inst.call().and_then(|call| call.function());
+    callee.is_some_and(|callee| callee.attrs().has("speculatable"))
+}
+
+/// Only a constant divisor is trusted, since any other may be poison.
+fn division_hazard(division: &Inst, is_signed: bool) -> Option<Hazard> {
+    let [dividend, divisor] = [0, 1].map(|at| pattern::uniform_int(division.operands[at]));
+    let Some(divisor) = divisor.filter(|divisor| !divisor.is_zero()) else {
+        return Some(Hazard::DivisionByZero);
+    };
+    let may_be_lowest = dividend.is_none_or(|int| int == Int::signed_min(int.width()));
+    (is_signed && divisor.is_all_ones() && may_be_lowest).then_some(Hazard::DivisionOverflow)
+}

@@ -1,0 +1,218 @@
+//! Which values an integer can have: a range, or a short list of constants.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::Query;
+use super::pattern;
+use super::query::WIDEST_PHI;
+use super::range::{Range, step};
+use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Predicate, Value};
+
+/// The range in the argument of `range(i8 0, 2)`.
+pub fn parse_range(argument: &str) -> Option<Range> {
+    let (width, bounds) = argument.strip_prefix('i')?.split_once(' ')?;
+    let width = width.parse().ok().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let (first, end) = bounds.split_once(", ")?;
+    let [first, end] = [first, end].map(|bound| Some(Int::from_signed(width, bound.parse().ok()?)));
+    Some(Range::half_open(first?, end?))
+}
+
+/// The ranges in which `!range` or a `range` attribute puts a value; none if it has neither.
+pub(super) fn declared(f: &Function, value: Value) -> SmallVec<[Range; 1]> {
+    let attribute = match value {
+        Value::Arg(index) => f.arguments()[index as usize].attrs.get("range"),
+        _ => f.def(value).and_then(|inst| inst.call()?.result_attr("range")),
+    };
+    let listed = f.def(value).and_then(|inst| f.facts().ranges(inst.metadata.get("range")?));
+    match listed {
+        Some(listed) => {
+            listed.into_iter().map(|(first, end)| Range::half_open(first, end)).collect()
+        }
+        None => attribute.and_then(parse_range).into_iter().collect(),
+    }
+}
+
+/// The constants that `value` is chosen from by phis and selects, if there are at most `most`.
+pub fn possible_constants(f: &Function, value: Value, most: usize) -> Option<Vec<Value>> {
+    let (mut constants, mut choices): (_, SmallVec<[Value; 8]>) = (Vec::new(), SmallVec::new());
+    let (mut pending, mut budget): (SmallVec<[Value; 8]>, _) = (smallvec![value], WIDEST_PHI);
+    while let Some(value) = pending.pop() {
+        if constants.contains(&value) || choices.contains(&value) {
+            continue;
+        }
+        let inputs = match f.def(value) {
+            Some(inst) if inst.op == Op::Select => &inst.operands[1..],
+            Some(inst) if inst.is_phi() => &inst.operands[..],
+            _ if constants.len() < most && (value.as_int().is_some() || value.is_undefined()) => {
+                constants.push(value);
+                continue;
+            }
+            _ => return None,
+        };
+        budget = budget.checked_sub(inputs.len())?;
+        choices.push(value);
+        pending.extend_from_slice(inputs);
+    }
+    Some(constants)
+}
+
+impl Query<'_> {
+    /// LLVM's `computeConstantRange`, for an integer of up to 128 bits.
+    ///
+    /// It looks at the one operation that gives the value, not at what is known of its operands.
+    pub fn range(self, value: Value) -> Option<Range> {
+        let width = self.f.type_of(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+        if let Some(int) = value.as_int() {
+            return Some(Range::single(int));
+        }
+        let full = Range::full(width);
+        let Some(deeper) = self.deeper() else { return Some(full) };
+        let computed = self.f.def(value).and_then(|inst| match inst.op {
+            Op::Binary(op) => range_of_binary(op, inst),
+            Op::Select => {
+                Some(deeper.range(inst.operands[1])?.union(deeper.range(inst.operands[2])?))
+            }
+            _ => range_of_intrinsic(inst, width),
+        });
+        let promised = declared(self.f, value).into_iter().reduce(Range::union);
+        let assumed = self.assumptions_about(value).into_iter().filter_map(|condition| {
+            let compare =
+                pattern::compare(self.f, condition).filter(|compare| compare.left == value)?;
+            Some(Range::allowed_by(compare.predicate, deeper.range(compare.right)?))
+        });
+        Some(computed.into_iter().chain(promised).chain(assumed).fold(full, Range::intersection))
+    }
+
+    /// LLVM's `isKnownNonZero`, for an integer or a pointer.
+    pub fn is_nonzero(self, value: Value) -> bool {
+        let f = self.f;
+        if f.type_of(value).is_ptr() && super::pointers::is_declared_nonnull(f, value) {
+            return true;
+        }
+        let excludes_zero = |range: Range| !range.contains(range.first().with_bits(0));
+        let promised = declared(f, value);
+        let is_assumed = |condition| {
+            let compare = pattern::compare(f, condition).and_then(|compare| compare.about(value));
+            compare.is_some_and(|compare| rules_out_zero(compare.predicate, compare.right))
+        };
+        !promised.is_empty() && promised.into_iter().all(excludes_zero)
+            || self.assumptions_about(value).into_iter().any(is_assumed)
+            || self
+                .deeper()
+                .zip(f.operation(value))
+                .is_some_and(|(deeper, inst)| deeper.gives_nonzero(value, &inst))
+            || self.known_bits(value).is_some_and(|bits| bits.ones != 0)
+    }
+
+    fn gives_nonzero(self, value: Value, inst: &Inst) -> bool {
+        use crate::ir::CastOp::*;
+        use BinaryOp::*;
+        let (f, has) = (self.f, |flags| inst.flags.intersects(flags));
+        let operand = |at: usize| self.is_nonzero(inst.operands[at]);
+        let width = |ty| f.facts().layout().width(ty);
+        match inst.op {
+            Op::Gep(_) => {
+                let stays_valid = inst.flags.contains(Flags::INBOUNDS)
+                    && !super::pointers::is_null_valid(f, inst.ty);
+                let moves = || {
+                    super::pointers::constant_offset(f, inst).is_some_and(|bytes| !bytes.is_zero())
+                };
+                (stays_valid || has(Flags::NUW)) && inst.ty.is_ptr() && (operand(0) || moves())
+            }
+            Op::Cast(ZExt | SExt) => operand(0),
+            Op::Cast(BitCast) => inst.ty.is_ptr() && operand(0),
+            Op::Cast(PtrToInt | IntToPtr) => {
+                width(f.type_of(inst.operands[0])) <= width(inst.ty) && operand(0)
+            }
+            Op::Cast(Trunc) | Op::Binary(Shl) => has(Flags::NUW | Flags::NSW) && operand(0),
+            Op::Binary(LShr | AShr | UDiv | SDiv) => has(Flags::EXACT) && operand(0),
+            Op::Binary(Or) => operand(0) || operand(1),
+            Op::Binary(Add) => has(Flags::NUW) && (operand(0) || operand(1)),
+            Op::Binary(Mul) => has(Flags::NUW | Flags::NSW) && operand(0) && operand(1),
+            Op::Select => operand(1) && operand(2),
+            Op::Phi if inst.operands.len() <= WIDEST_PHI => self.is_nonzero_phi(value, inst),
+            _ if inst.is_intrinsic("umax") => operand(0) || operand(1),
+            _ => pattern::extremum(inst).is_some() && operand(0) && operand(1),
+        }
+    }
+
+    fn is_nonzero_phi(self, phi: Value, inst: &Inst) -> bool {
+        let f = self.f;
+        let Some(block) = phi.as_inst().map(|phi| f.block_of(phi)) else { return false };
+        inst.entries().all(|(value, source)| {
+            let tested = || {
+                let (condition, outcome) = super::assumptions::edge_condition(f, source, block)?;
+                pattern::compare(f, condition)?.giving(outcome).about(value)
+            };
+            let tested = tested().filter(|_| self.powers.learns_from_conditions);
+            value == phi
+                || tested.is_some_and(|compare| rules_out_zero(compare.predicate, compare.right))
+                || self.shallow().at(f.terminator(source)).is_nonzero(value)
+        })
+    }
+}
+
+/// Whether `0 PREDICATE other` is false.
+fn rules_out_zero(predicate: Predicate, other: Value) -> bool {
+    let by_range = |int: Int| !Range::satisfying(predicate, int).contains(int.with_bits(0));
+    predicate == Predicate::Ugt
+        || predicate == Predicate::Ne && other.is_zero()
+        || other.as_int().is_some_and(by_range)
+}
+
+/// What one constant operand says of the result.
+fn range_of_binary(op: BinaryOp, inst: &Inst) -> Option<Range> {
+    use BinaryOp::*;
+    let (left, right) = (inst.operands[0].as_int(), inst.operands[1].as_int());
+    let constant = right.or(left)?;
+    let (width, zero) = (constant.width(), constant.with_bits(0));
+    let (all_ones, lowest) = (Int::all_ones(width), Int::signed_min(width));
+    let (highest, is_negative) = (step(lowest, -1), constant.signed() < 0);
+    let signed = |value: i128| Int::from_signed(width, value);
+    let shift = || u32::try_from(constant.unsigned()).ok().filter(|&amount| amount < width);
+    let (first, last) = match (op, right.is_some()) {
+        (And, _) | (LShr | UDiv | URem, false) => (zero, constant),
+        (Or, _) => (constant, all_ones),
+        (Add, _) | (Shl, false) if inst.flags.contains(Flags::NUW) => (constant, all_ones),
+        (Add, _) if inst.flags.contains(Flags::NSW) && is_negative => {
+            (lowest, highest.wrapping_add(constant))
+        }
+        (Add, _) if inst.flags.contains(Flags::NSW) => (lowest.wrapping_add(constant), highest),
+        (Sub, false) if inst.flags.contains(Flags::NUW) => (zero, constant),
+        (Shl, true) => (zero, zero.with_bits(u128::MAX << shift()?)),
+        (LShr, true) => (zero, zero.with_bits(all_ones.unsigned() >> shift()?)),
+        (AShr, true) => (signed(lowest.signed() >> shift()?), signed(highest.signed() >> shift()?)),
+        (AShr | SRem, false) if is_negative => (constant, zero),
+        (AShr | SRem, false) => (zero, constant),
+        (UDiv, true) => {
+            (zero, zero.with_bits(all_ones.unsigned().checked_div(constant.unsigned())?))
+        }
+        (URem, true) => (zero, step(constant, -1)),
+        (SDiv, true) if constant.signed() > 1 => (
+            signed(lowest.signed() / constant.signed()),
+            signed(highest.signed() / constant.signed()),
+        ),
+        (SRem, true) if !constant.is_zero() => {
+            let largest = zero.with_bits(constant.signed().unsigned_abs() - 1);
+            (largest.wrapping_neg(), largest)
+        }
+        _ => return None,
+    };
+    Some(Range::inclusive(first, last))
+}
+
+fn range_of_intrinsic(inst: &Inst, width: u32) -> Option<Range> {
+    if let Some((predicate, [left, right])) = pattern::extremum(inst) {
+        return Some(Range::satisfying(predicate, right.as_int().or(left.as_int())?));
+    }
+    let (call, int) = (inst.call()?, |value| Int::from_signed(width, value));
+    let spares_one = i128::from(call.args().get(1) == Some(&Value::bool(true)));
+    match call.intrinsic()?.split('.').next()? {
+        "ctpop" | "ctlz" | "cttz" => {
+            Some(Range::inclusive(int(0), int(i128::from(width) - spares_one)))
+        }
+        "abs" => Some(Range::inclusive(int(0), step(Int::signed_min(width), -spares_one))),
+        "ucmp" | "scmp" => Some(Range::inclusive(int(-1), int(1))),
+        _ => None,
+    }
+}

@@ -1,0 +1,48 @@
+//! Constant expressions, seen as the instructions that they stand for.
+
+use std::borrow::Cow;
+
+use super::{BinaryOp, CastOp, Constant, Flags, Function, Inst, Op, Value};
+
+impl Function {
+    /// The operation behind `value`, whether that is an instruction or a constant expression.
+    pub(crate) fn operation(&self, value: Value) -> Option<Cow<'_, Inst>> {
+        let Some(Constant::Expression { ty, text, parts }) = value.as_const() else {
+            return self.def(value).map(Cow::Borrowed);
+        };
+        let (head, operands) = text.split_once(" (")?;
+        let mut words = head.split(' ');
+        let op = match words.next()? {
+            "getelementptr" => Op::Gep(self.facts().read_type(operands)?),
+            keyword => CastOp::from_keyword(keyword)
+                .map(Op::Cast)
+                .or_else(|| BinaryOp::from_keyword(keyword).map(Op::Binary))?,
+        };
+        // `inrange` is not understood, and would be lost on whatever is built from the parts.
+        let flags = words.map(|word| Some(Flags::KEYWORDS.iter().find(|row| row.0 == word)?.1));
+        let flags = flags.collect::<Option<_>>()?;
+        Some(Cow::Owned(Inst::new(op, *ty, parts.iter().copied()).with_flags(flags)))
+    }
+}
+
+impl Inst {
+    /// The constant expression for a cast or a `getelementptr` whose operands are all constants.
+    pub(crate) fn as_expression(&self) -> Option<Value> {
+        let typed = |value: &Value| value.as_const().map(|part| format!("{} {part}", part.ty()));
+        let operands = self.operands.iter().map(typed).collect::<Option<Vec<_>>>()?.join(", ");
+        let text = match self.op {
+            Op::Cast(op) => format!("{} ({operands} to {})", op.keyword(), self.ty),
+            Op::Gep(source) => {
+                let bounds = match self.flags & Flags::INBOUNDS {
+                    Flags::INBOUNDS => " inbounds",
+                    Flags::NUSW => " nusw",
+                    _ => "",
+                };
+                let unsigned = if self.flags.contains(Flags::NUW) { " nuw" } else { "" };
+                format!("getelementptr{bounds}{unsigned} ({source}, {operands})")
+            }
+            _ => return None,
+        };
+        Some(Constant::Expression { ty: self.ty, text, parts: self.operands.to_vec() }.into())
+    }
+}
