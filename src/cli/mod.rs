@@ -16,6 +16,8 @@ mod rules;
 
 mod simplify;
 
+mod view;
+
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -36,6 +38,7 @@ enum Command {
     Explain(explain::Args),
     Info(info::Args),
     Rules(rules::Args),
+    View(view::Args),
 }
 
 impl Command {
@@ -45,6 +48,7 @@ impl Command {
             Self::Explain(args) => args.run(),
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
+            Self::View(args) => args.run(),
         }
     }
 }

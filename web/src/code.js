@@ -107,3 +107,15 @@ export function opcodeOf(code) {
     /^(?:(?:%"[^"]*"|[^"(]*?) = )?((?:\w*tail )?\w+)/.exec(code) ?? [];
   return [all.length - opcode.length, all.length];
 }
+
+/**
+ * The label that a name in the code stands for: `%"gr\C3\B6\C3\9Fe"` is `größe`.
+ * @param {string} name
+ */
+export function labelOf(name) {
+  return name.replace(/^%"?|"$/g, "").replace(/(?:\\[0-9A-F]{2})+/g, (escapes) => {
+    const bytes = Uint8Array.from(escapes.split("\\").slice(1), (hex) => parseInt(hex, 16));
+    const text = new TextDecoder().decode(bytes);
+    return text.includes("\uFFFD") ? escapes : text;
+  });
+}

@@ -10,7 +10,20 @@ import { byId } from "#dom";
  * @property {string} subtitle
  * @property {string | null} warning
  * @property {Summary[]} functions
- * @property {{ name: string, summary: string, text: string }[]} rules
+ * @property {RulePage[]} rules
+ */
+
+/**
+ * @typedef {object} RulePage
+ * @property {string} name
+ * @property {string} llvm
+ * @property {string} summary
+ * @property {string} soundness
+ * @property {string} availability
+ * @property {string} picture
+ * @property {string} before
+ * @property {string} steps
+ * @property {string} after
  */
 
 /**
@@ -70,6 +83,7 @@ import { byId } from "#dom";
  * @property {string} sentence
  * @property {number[]} matched
  * @property {[from: number, into: number][]} merged
+ * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
  */
 

@@ -20,7 +20,7 @@ import { geometryAt } from "#geometry";
 export class History {
   /** @type {Map<number, Version[]>} */
   #versions = new Map();
-  /** @type {Map<number, { into: number, frame: number }>} */
+  /** @type {Map<number, { into: number, frame: number, verb: string }>} */
   #merges = new Map();
   /** @type {Map<number, { graph: Graph, flow: Flow }>} */
   #recentStates = new Map();
@@ -47,7 +47,10 @@ export class History {
       }
       for (const id of removed) this.#record(id, frame, undefined);
       if (cause.kind !== "step") return;
-      for (const [from, into] of cause.merged) this.#merges.set(from, { into, frame });
+      const fates = { "merged into": cause.merged, "bypassed for": cause.bypassed };
+      for (const [verb, pairs] of Object.entries(fates)) {
+        for (const [from, into] of pairs) this.#merges.set(from, { into, frame, verb });
+      }
     });
   }
 
@@ -130,7 +133,10 @@ export class History {
     return remember(this.#recentGeometry, `${frame} ${namesOnly}`, () => geometryAt(deltas, frame));
   }
 
-  /** @param {number} id */
+  /**
+   * Which block took the place of this one, when and how.
+   * @param {number} id
+   */
   merge(id) {
     return this.#merges.get(id);
   }

@@ -2,8 +2,7 @@
 
 import { roleOf } from "#code";
 import { fill, html, plural } from "#dom";
-import { inline } from "#markdown";
-import { blockButton, button, listing, remarkList, ruleDetails } from "#parts";
+import { blockButton, button, inline, listing, remarkList, ruleDetails } from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { Child } from "#dom" */
@@ -139,10 +138,10 @@ function events(session, id) {
       /** @type {Child[]} */
       let what;
       if (frame === 0) what = ["there from the start"];
-      else if (merge?.frame === frame) what = ["merged into ", blockButton(session, merge.into)];
+      else if (merge?.frame === frame) what = [`${merge.verb} `, blockButton(session, merge.into)];
       else if (!history.block(id, frame)) what = ["removed"];
       else if (!history.block(id, frame - 1)) what = ["created"];
-      else if (taken.length) what = ["took in ", ...blockList(session, taken)];
+      else if (taken.length) what = ["took the place of ", ...blockList(session, taken)];
       else if (history.change(id, frame - 1, frame)) what = ["changed"];
       else return [];
       const stop = { history, frame };
@@ -161,7 +160,7 @@ function survival(session, id) {
   const { history } = session.stop;
   const refusals = history.data.refusals.filter(({ block }) => block === id);
   const reasons = refusals.map(({ rule, sentence }) =>
-    html("li", {}, inline(sentence), ruleDetails(session, rule, rule)),
+    html("li", {}, ruleDetails(session, rule, rule), html("div", {}, inline(sentence))),
   );
   if (!reasons.length) return [];
   return [html("h3", {}, "Why it survived"), html("ul", { class: "reasons" }, reasons)];

@@ -2,7 +2,6 @@
 
 import { tokens } from "#code";
 import { html } from "#dom";
-import { markdown } from "#markdown";
 
 /** @import { Line, Remark, Source } from "#data" */
 /** @import { Session } from "#session" */
@@ -91,6 +90,27 @@ export function remarkList(session, remarks) {
  */
 export function ruleDetails(session, name, title) {
   const rule = session.index.rules.find((rule) => rule.name === name);
-  const summary = html("summary", {}, title);
-  return rule && html("details", { class: "rule" }, summary, markdown(rule.text));
+  if (!rule) return undefined;
+  /** @param {string} text */
+  const pre = (text) => html("pre", { tabindex: 0 }, text);
+  /** @param {string} text */
+  const p = (text) => html("p", {}, inline(text));
+  return html(
+    "details",
+    { class: "rule" },
+    html("summary", {}, title),
+    [p(rule.summary), pre(rule.picture), p(rule.soundness)],
+    p(`In LLVM: \`${rule.llvm}\`. Profiles: ${rule.availability}.`),
+    [html("h3", {}, "Example"), pre(rule.before), p(rule.steps), pre(rule.after)],
+  );
+}
+
+/**
+ * A sentence, with its `quoted code` and its names set as code.
+ * @param {string} text
+ */
+export function inline(text) {
+  return text.split(/(`[^`]+`|[%@](?:"[^"]*"|[-\w.$]*\w))/).map((piece, index) => {
+    return index % 2 ? html("code", {}, piece.replace(/^`|`$/g, "")) : piece;
+  });
 }

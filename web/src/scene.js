@@ -109,7 +109,11 @@ function markBefore(change, history, to, matched) {
   if (change.after) return { role: "changed", words: "changes", lines };
   const heir = history.heir(change.id, to);
   if (heir === undefined) return { role: "removed", words: "removed", lines: [] };
-  return { role: "merged", words: `merged into ${history.label(heir, to)}`, lines: [] };
+  return {
+    role: "merged",
+    words: `${history.merge(change.id)?.verb} ${history.label(heir, to)}`,
+    lines: [],
+  };
 }
 
 /**

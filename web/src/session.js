@@ -1,5 +1,6 @@
 // What the reader is looking at, and every way to change that. It draws nothing.
 
+import { labelOf } from "#code";
 import { readFunction } from "#data";
 import { Subject } from "#subject";
 
@@ -149,7 +150,7 @@ export class Session {
    */
   chooseName(name) {
     const { history, frame } = this.shown;
-    const id = name.startsWith("%") ? history.labelled(name.slice(1), frame) : undefined;
+    const id = name.startsWith("%") ? history.labelled(labelOf(name), frame) : undefined;
     if (id !== undefined) this.chooseBlock(id, { reveal: true });
     else this.chooseValue(name === this.value ? undefined : name);
   }

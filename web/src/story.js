@@ -1,8 +1,7 @@
 // The panel that says what happened at the current stop.
 
 import { fill, html, plural } from "#dom";
-import { inline } from "#markdown";
-import { blockButton, button, listing, remarkList, ruleDetails } from "#parts";
+import { blockButton, button, inline, listing, remarkList, ruleDetails } from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { DiffRow } from "#code" */
@@ -143,7 +142,10 @@ function changeTitle(session, { id, before, after }) {
   /** @type {Child[]} */
   let fate = [before ? "" : " is new"];
   if (!after)
-    fate = heir === undefined ? [" is removed"] : [" merges into ", blockButton(session, heir)];
+    fate =
+      heir === undefined
+        ? [" is removed"]
+        : [` is ${history.merge(id)?.verb} `, blockButton(session, heir)];
   return html("h4", {}, blockButton(session, id), fate);
 }
 

@@ -26,7 +26,7 @@ const TEMPLATE: &str = include_str!("../../../web/page.html");
 const STYLES: &[(&str, &str)] = embed!("style", ".css": theme page lists details graph);
 const MODULES: &[(&str, &str)] = embed!("src", ".js":
     app arrow camera card code commands data dom export finder flow geometry gestures history
-    inspector link listbox lists markdown morph motion pane parts picture player scene session
+    inspector link listbox lists morph motion pane parts picture player scene session
     stage story subject
 );
 

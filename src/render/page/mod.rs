@@ -9,9 +9,11 @@ mod file;
 mod lines;
 mod model;
 mod sources;
+mod steps;
 mod timeline;
 
 pub use model::{
     Cause, Function, Page, Pass, Refusal, Remark, RemarkKind, RulePage, Step, Verdict,
 };
+pub use steps::{Naming, OwnNames};
 pub use timeline::Timeline;

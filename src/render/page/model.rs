@@ -18,10 +18,16 @@ pub struct Page {
 
 #[derive(serde::Serialize)]
 pub struct RulePage {
-    pub name: String,
-    pub summary: String,
-    /// Markdown: paragraphs, headings, lists, `code` and fenced blocks.
-    pub text: String,
+    pub name: &'static str,
+    pub llvm: &'static str,
+    pub summary: &'static str,
+    pub soundness: &'static str,
+    pub availability: String,
+    pub picture: String,
+    /// The example, what the rule says as it fires there, and the result.
+    pub before: String,
+    pub steps: String,
+    pub after: String,
 }
 
 pub struct Function {
@@ -55,8 +61,10 @@ pub struct Step {
     pub sentence: String,
     /// The blocks that the rule matched, the one it is about first.
     pub matched: Vec<u32>,
-    /// Each block that this step dissolves, with the block that takes its place.
+    /// Each block whose code this step moves into another, with that other.
     pub merged: Vec<(u32, u32)>,
+    /// Each block whose predecessors now go straight to another, with that other.
+    pub bypassed: Vec<(u32, u32)>,
     /// Why this rewrite, which LLVM makes too, is wrong.
     pub unsound: Option<String>,
 }
@@ -98,7 +106,7 @@ pub enum RemarkKind {
 pub struct Refusal {
     pub block: u32,
     /// Empty where no one rule is concerned.
-    pub rule: String,
+    pub rule: &'static str,
     pub sentence: String,
 }
 

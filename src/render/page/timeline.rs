@@ -74,11 +74,6 @@ impl Timeline {
         self.push_frame(cause, self.last().entry, touched, removed);
     }
 
-    /// Says why the blocks of the last frame stayed.
-    pub fn explain_survivors(&mut self, refusals: Vec<Refusal>) {
-        self.refusals = refusals;
-    }
-
     pub(super) fn last(&self) -> &Frame {
         self.frames.last().expect("a timeline starts with a frame")
     }

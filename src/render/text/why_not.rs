@@ -60,7 +60,7 @@ fn survivor(f: &Function, block: BlockId, obstacles: &[Obstacle]) -> String {
     text
 }
 
-fn plain_reason(f: &Function, block: BlockId) -> &'static str {
+pub fn plain_reason(f: &Function, block: BlockId) -> &'static str {
     match f.successor_count(block) {
         0 => {
             "it ends the function, and cannot be merged into a predecessor that also leads elsewhere"

@@ -1,0 +1,146 @@
+//! `cfglens view`
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+use super::console;
+use super::input::{Input, InputArgs};
+use super::options::RuleArgs;
+use crate::module::Replacement;
+use crate::parity::{self, Agreement};
+use crate::render::page::{self, OwnNames, Page, RulePage, Timeline};
+use crate::{Error, Module, Result, files};
+
+/// Write one interactive page that steps through the rewrites
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  cfglens view examples/all-four.ll --profile basic --open\n  \
+    cfglens view examples/loop.c --with-opt -o loop.html -- -g")]
+pub struct Args {
+    /// Where to write the page, or - for standard output [default: the input's name, with .html]
+    #[arg(short, long, value_name = "FILE.html")]
+    output: Option<PathBuf>,
+
+    /// Add the real opt's result, and say whether it is the same
+    #[arg(long)]
+    with_opt: bool,
+
+    /// Open the page in the default browser, or in $BROWSER
+    #[arg(long)]
+    open: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let html = self.page()?.html();
+        let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
+        if path == Path::new("-") {
+            return console::print_raw(html.as_bytes()).map(|()| ExitCode::SUCCESS);
+        }
+        files::write(&path, html.as_bytes())?;
+        console::note(format_args!("wrote {}", path.display()));
+        if self.open {
+            open(&path)?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn page(&self) -> Result<Page> {
+        let simplifier = self.rules.simplifier(&self.input.loading)?;
+        let input = self.input.load_to_simplify()?;
+        let results = input.module.map_functions(&input.chosen, |f| {
+            let trace = simplifier.trace(f)?;
+            let timeline = Timeline::of_trace("Input", &simplifier, &trace, &OwnNames)?;
+            let is_compared = self.with_opt && !trace.steps().is_empty();
+            Ok((
+                page::Function::from(timeline),
+                is_compared.then(|| Replacement::of(trace.after())),
+            ))
+        })?;
+        let (mut functions, replacements): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+        if self.with_opt {
+            let verdicts = self.verdicts(&input, replacements.into_iter().flatten().collect())?;
+            for (function, verdict) in functions.iter_mut().zip(verdicts) {
+                function.verdict = Some(verdict);
+            }
+        }
+        let name = Path::new(input.module.name()).file_name().unwrap_or_default();
+        Ok(Page {
+            title: name.to_string_lossy().into_owned(),
+            subtitle: self.settings(),
+            warning: None,
+            functions,
+            rules: RulePage::all()?,
+        })
+    }
+
+    /// What a reader of the page needs to know of the command line.
+    fn settings(&self) -> String {
+        let mut parts = vec![format!("profile {}", self.rules.profile.name())];
+        parts.extend(self.rules.options.iter().chain(&self.rules.thresholds).cloned());
+        parts.extend(self.rules.restricts_rules().then(|| "some rules held back".to_owned()));
+        parts.extend(self.input.loading.prepare.iter().map(|passes| format!("after {passes}")));
+        parts.join(" · ")
+    }
+
+    fn verdicts(&self, input: &Input, ours: Vec<Replacement>) -> Result<Vec<page::Verdict>> {
+        let (Input { module, chosen }, loading) = (input, &self.input.loading);
+        let opt = loading.opt()?;
+        let by_opt = opt.simplifycfg(module.source(), &self.rules.for_opt(loading));
+        let by_opt = by_opt.and_then(|bitcode| Module::parse("opt's result", bitcode));
+        let by_opt = by_opt.map_err(|error| error.about(module.name()))?;
+        let ours = Module::parse("the result", module.print_replacing(ours))?;
+        let [before, wanted, got] = [module, &by_opt, &ours].map(|it| it.text().as_bytes());
+        let verdicts = parity::compare(before, wanted, got);
+
+        let held_back = "a difference is expected: opt has no way to hold rules back as asked";
+        let excuse = parity::expected_difference(self.rules.profile.name(), opt.version()?)
+            .or_else(|| self.rules.restricts_rules().then(|| held_back.to_owned()));
+        let listings = by_opt.map_functions(chosen, |f| Ok(f.listing()))?;
+        let judged = chosen.iter().map(|&index| &verdicts[index]).zip(listings);
+        let verdicts = judged.map(|(verdict, listing)| page::Verdict {
+            listing,
+            agrees: verdict.agreement.has_same_ir(),
+            sentence: sentence(verdict, excuse.as_deref()),
+        });
+        Ok(verdicts.collect())
+    }
+}
+
+fn sentence(verdict: &parity::Verdict, excuse: Option<&str>) -> String {
+    let what = match verdict.agreement {
+        Agreement::Unchanged => return "It leaves the function as it is, too.".to_owned(),
+        Agreement::SameIr => return "It ends at the same graph and the same IR.".to_owned(),
+        Agreement::SameGraph => "It ends at the same graph, but with other instructions",
+        Agreement::DifferentGraph => "It ends at another graph",
+    };
+    let first =
+        verdict.differences.iter().flat_map(|it| it.our_blocks.iter().chain(&it.opt_blocks));
+    let place = first.take(1).map(|block| format!(", first at {block}")).collect::<String>();
+    format!("{what}{place}{}.", excuse.map(|excuse| format!("; {excuse}")).unwrap_or_default())
+}
+
+/// In the current folder, wherever the input is.
+fn default_output(input: &Path) -> PathBuf {
+    let name = input.file_name().filter(|&name| name != "-").unwrap_or("cfglens".as_ref());
+    Path::new(name).with_extension("html")
+}
+
+/// Does not wait, since a browser that was not yet running stays until it is closed.
+fn open(page: &Path) -> Result<()> {
+    let opener = if cfg!(target_os = "macos") { "open" } else { "xdg-open" };
+    let browser = std::env::var_os("BROWSER").filter(|it| !it.is_empty()).unwrap_or(opener.into());
+    let started = std::path::absolute(page).and_then(|page| {
+        let mut command = Command::new(&browser);
+        command.arg(page).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+    });
+    started.map(drop).map_err(|cause| {
+        let remedy = format!("open {} yourself, or set BROWSER", page.display());
+        Error::io("run", browser.as_ref(), &cause).with_remedy(remedy)
+    })
+}
