@@ -2,8 +2,6 @@
 //!
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
-use std::fmt::{self, Display};
-
 use super::{Query, effects, pattern};
 use crate::ir::{Access, BinaryOp, Inst, InstId, Int, Op, OtherOp};
 
@@ -20,9 +18,9 @@ pub enum Hazard {
     Pinned,
 }
 
-impl Display for Hazard {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(match self {
+impl Hazard {
+    pub fn words(self) -> &'static str {
+        match self {
             Self::DivisionByZero => "may trap, as the divisor may be zero",
             Self::DivisionOverflow => "may trap, as dividing the lowest number by -1 overflows",
             Self::InvalidMemory => "may read invalid memory",
@@ -31,7 +29,7 @@ impl Display for Hazard {
             Self::Effects => "has side effects",
             Self::UnknownCall => "calls a function that is not marked `speculatable`",
             Self::Pinned => "belongs to its block",
-        })
+        }
     }
 }
 

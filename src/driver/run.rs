@@ -148,7 +148,13 @@ impl<'a> Run<'a> {
                 stage.rules.chunks(1).filter_map(|rule| self.try_rules(rule, block, None)).last()
             }
             Trial::Repeatedly => {
-                std::iter::from_fn(|| self.try_rules(stage.rules, block, None)).last()
+                let mut last = self.try_rules(stage.rules, block, None)?;
+                while !last.invites_revisit
+                    && let Some(fired) = self.try_rules(stage.rules, block, None)
+                {
+                    last = fired;
+                }
+                Some(last)
             }
             Trial::PerPredecessor => {
                 let predecessors = branching_predecessors(self.f, block);

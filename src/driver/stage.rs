@@ -47,7 +47,7 @@ pub enum Trial {
     First,
     /// Each once, whether or not the earlier ones fired.
     Each,
-    /// Until one fires, and then again, until none does.
+    /// Until one fires, and then again, until none does or one [invites a revisit](Rule::invites_revisit).
     Repeatedly,
     /// Against each predecessor that ends in a conditional branch, until one fires.
     PerPredecessor,

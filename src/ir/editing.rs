@@ -13,6 +13,8 @@ pub struct EditingStyle {
     pub keeps_phi_order: bool,
     /// What is left of a deleted value is `undef` instead of `poison`.
     pub leaves_undef: bool,
+    /// A branch whose targets are swapped becomes the newest predecessor of both.
+    pub renews_swapped_edges: bool,
 }
 
 impl Function {

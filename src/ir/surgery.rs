@@ -207,6 +207,9 @@ impl Function {
     /// Swaps a conditional branch's targets, and their weights.
     pub(crate) fn swap_successors(&mut self, block: BlockId) {
         self.apply(Edit::SwapSuccessors { block });
+        if self.style.renews_swapped_edges {
+            (0..2).for_each(|slot| self.set_successor(block, slot, self.successor(block, slot)));
+        }
         self.change_weights(self.terminator(block), |counts| counts.reverse());
     }
 

@@ -1,11 +1,14 @@
 //! LLVM's `simplifyUncondBranch`.
 
-use crate::driver::stage::{Stage, stage};
+use crate::driver::stage::{Stage, Trial, stage};
 use crate::rules::jump::*;
 
 pub const LLVM22: &[Stage] = &[stage!(BypassEmptyBlock, BypassEmptyBlockPartly => NextBlock)];
 
-pub const LLVM9: &[Stage] = &[stage!(BypassEmptyBlock => NextBlock)];
+pub const LLVM9: &[Stage] = &[
+    stage!(BypassEmptyBlock => NextBlock),
+    stage!(FoldCompareIntoPhi => RestartIfInvited).tried(Trial::Repeatedly),
+];
 
 pub const BASIC: &[Stage] = &[stage!(BypassEmptyBlock => NextBlock)];
 

@@ -93,7 +93,11 @@ impl Tables {
 }
 
 const DIALECT_22: Dialect = Dialect {
-    editing: EditingStyle { keeps_phi_order: false, leaves_undef: false },
+    editing: EditingStyle {
+        keeps_phi_order: false,
+        leaves_undef: false,
+        renews_swapped_edges: false,
+    },
     powers: Powers::LLVM22,
     function: function::DIALECT_22,
     block: block::DIALECT_22,
@@ -104,7 +108,7 @@ const DIALECT_22: Dialect = Dialect {
 };
 
 const DIALECT_9: Dialect = Dialect {
-    editing: EditingStyle { keeps_phi_order: true, leaves_undef: true },
+    editing: EditingStyle { keeps_phi_order: true, leaves_undef: true, renews_swapped_edges: true },
     powers: Powers::LLVM9,
     function: function::DIALECT_9,
     block: block::DIALECT_9,

@@ -3,9 +3,11 @@
 mod bypass;
 mod bypass_empty_block;
 mod bypass_empty_block_partly;
+mod fold_compare_into_phi;
 
 pub use bypass_empty_block::BypassEmptyBlock;
 pub use bypass_empty_block_partly::BypassEmptyBlockPartly;
+pub use fold_compare_into_phi::FoldCompareIntoPhi;
 
 /// How these rules differ between LLVM's versions.
 #[derive(Debug)]

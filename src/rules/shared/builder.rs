@@ -10,7 +10,7 @@ use crate::ir::{Metadata, Op, Place, Predicate, Type, Value};
 ///
 /// The last argument names the result. An empty name gives it a number.
 pub struct Builder<'f> {
-    f: &'f mut Function,
+    pub f: &'f mut Function,
     place: Place,
     location: Option<Metadata>,
 }

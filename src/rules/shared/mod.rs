@@ -2,6 +2,8 @@
 
 pub mod builder;
 
+pub mod copying;
+
 pub mod dead_code;
 
 pub mod moving;

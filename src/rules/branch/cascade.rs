@@ -1,0 +1,131 @@
+//! Two branches in a row that share a target: what `a || b` and `a && b` compile to.
+//!
+//! ```text
+//!     upper
+//!      |   \
+//!      |   lower
+//!      |   /   \
+//!     shared   other
+//! ```
+
+use super::odds::Odds;
+use crate::analysis::poison;
+use crate::ir::BinaryOp;
+use crate::rules::prelude::*;
+use crate::rules::shared::builder::Builder;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Cascade {
+    pub upper: Test,
+    pub lower: Test,
+    pub shared: BlockId,
+    pub other: BlockId,
+}
+
+/// One of the two branches.
+#[derive(Debug, Clone, Copy)]
+pub struct Test {
+    pub block: BlockId,
+    pub condition: Value,
+    /// The outcome that leads to the shared target.
+    pub leaves_on: bool,
+}
+
+impl Cascade {
+    /// `upper` is a predecessor of `lower`.
+    pub fn between(f: &Function, upper: BlockId, lower: BlockId) -> Option<Self> {
+        let shared = f.branch(upper)?.1.into_iter().find(|&target| target != lower)?;
+        let test = |block| {
+            let (condition, [on_true, on_false]) = f.branch(block)?;
+            let leaves_on = on_true == shared;
+            (leaves_on != (on_false == shared)).then_some(Test { block, condition, leaves_on })
+        };
+        let (upper, lower) = (test(upper)?, test(lower)?);
+        Some(Self { upper, lower, shared, other: f.successor(lower.block, lower.leaves_on.into()) })
+    }
+
+    /// How often each branch goes to the shared target, if either of them has weights.
+    pub fn odds(self, f: &Function) -> Option<[Odds; 2]> {
+        let known = [self.upper, self.lower].map(|test| Odds::of(f, test.block, test.leaves_on));
+        known.iter().any(Option::is_some).then(|| known.map(|odds| odds.unwrap_or(Odds::EVEN)))
+    }
+
+    /// A processor predicts such a branch well, so that merging would only add work.
+    pub fn check_not_predictable(self, f: &Function, cx: &Context) -> Verdict<()> {
+        let Self { upper, lower, .. } = self;
+        let is_trusted = cx.dialect.branch.merging.spares_predictable_branches
+            && !f[f.terminator(upper.block)].metadata.has("unpredictable");
+        match Odds::of(f, upper.block, upper.leaves_on).and_then(Odds::percent) {
+            Some(percent) if is_trusted && percent >= cx.limit(Threshold::PredictableBranch) => {
+                let refusal = refusal!(
+                    "by its weights {} skips {} at least {}% of the time, so the second test is better left where it is",
+                    upper.block,
+                    lower.block,
+                    percent
+                );
+                let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
+                if percent < 100 { refusal.unless(remedy) } else { refusal }.into()
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The phis of the shared target that tell the two routes apart.
+    pub fn telling_phis(self, f: &Function) -> impl Iterator<Item = InstId> {
+        let Self { upper, lower, shared, .. } = self;
+        f.phis(shared)
+            .filter(move |&phi| f.arriving(phi, upper.block) != f.arriving(phi, lower.block))
+    }
+
+    /// What may go wrong if the two conditions are joined by a plain `and` or `or`.
+    pub fn poison_warning(self, f: &Function) -> Option<Sentence> {
+        let (first, second) = (self.upper.condition, self.lower.condition);
+        (!poison::implies_poison(f, second, first)).then(|| {
+            sentence!(
+                "{} may be poison where {} used to skip it, and a plain `and` or `or` passes that on to the branch",
+                second, self.upper.block
+            )
+        })
+    }
+}
+
+/// `first && second` or `first || second`, with the `odds` of its being a select that picks its first arm.
+///
+/// A select keeps poison in `second` out of the result whenever `first` decides. A plain `and` or `or`
+/// does as well if `first` would then be poison too.
+pub fn join(
+    builder: &mut Builder,
+    cx: &Context,
+    op: BinaryOp,
+    [first, second]: [Value; 2],
+    odds: Option<Odds>,
+    name: &str,
+) -> Value {
+    let dialect = &cx.dialect.branch.merging;
+    if !dialect.guards_against_poison || poison::implies_poison(builder.f, second, first) {
+        return builder.binary(op, first, second, name);
+    }
+    let arms =
+        if op == BinaryOp::Or { [Value::bool(true), second] } else { [second, Value::bool(false)] };
+    weighted_select(builder, first, arms, odds.filter(|_| dialect.weighs_all_selects), name)
+}
+
+pub fn weighted_select(
+    builder: &mut Builder,
+    condition: Value,
+    [yes, no]: [Value; 2],
+    odds: Option<Odds>,
+    name: &str,
+) -> Value {
+    let select = builder.select(condition, yes, no, name);
+    if let (Some(inst), Some(odds)) = (select.as_inst(), odds) {
+        odds.attach_to(builder.f, inst);
+    }
+    select
+}
+
+/// `!condition`, named after it.
+pub fn negated(builder: &mut Builder, condition: Value) -> Value {
+    let name = format!("{}.not", builder.f.name_of(condition));
+    builder.not(condition, &name)
+}

@@ -1,0 +1,47 @@
+//! The weights of a two-way choice, and how those of two choices combine.
+
+use crate::ir::{BlockId, Function, InstId, Weights};
+
+/// How often something is so, against how often it is not. Products of weights fit with room to spare.
+#[derive(Debug, Clone, Copy)]
+pub struct Odds {
+    pub yes: u128,
+    pub no: u128,
+}
+
+impl Odds {
+    /// What is assumed of a branch without weights that is combined with one that has them.
+    pub const EVEN: Self = Self { yes: 1, no: 1 };
+
+    /// That the condition of the block's branch has this `outcome`.
+    pub fn of(f: &Function, block: BlockId, outcome: bool) -> Option<Self> {
+        let [yes, no] = f.weights(f.terminator(block))?.counts[..] else { return None };
+        Some(Self { yes: yes.into(), no: no.into() }.negated_if(!outcome))
+    }
+
+    pub fn negated_if(self, negate: bool) -> Self {
+        if negate { Self { yes: self.no, no: self.yes } } else { self }
+    }
+
+    pub fn total(self) -> u128 {
+        self.yes + self.no
+    }
+
+    /// That this is so, or else `other` is.
+    pub fn or(self, other: Self) -> Self {
+        Self { yes: self.yes * other.total() + self.no * other.yes, no: self.no * other.no }
+    }
+
+    /// In whole percent, rounded down.
+    pub fn percent(self) -> Option<u64> {
+        (100 * self.yes).checked_div(self.total()).map(|percent| percent as u64)
+    }
+
+    /// Makes these the weights of a branch or select, halved until they fit in 32 bits.
+    pub fn attach_to(self, f: &mut Function, inst: InstId) {
+        let excess = (self.yes.max(self.no) >> u32::BITS).checked_ilog2().map_or(0, |bit| bit + 1);
+        let counts = vec![(self.yes >> excess) as u32, (self.no >> excess) as u32];
+        let weights = (self.total() > 0).then(|| Weights { counts, expected: false }.into());
+        f.set_metadata(inst, "prof", weights);
+    }
+}
