@@ -1,6 +1,12 @@
 //! The command line: one file per subcommand.
 
+mod compare;
+
+mod completions;
+
 mod console;
+
+mod doctor;
 
 mod explain;
 
@@ -39,6 +45,10 @@ enum Command {
     Info(info::Args),
     Rules(rules::Args),
     View(view::Args),
+    Compare(compare::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Man(completions::ManArgs),
 }
 
 impl Command {
@@ -49,6 +59,10 @@ impl Command {
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::View(args) => args.run(),
+            Self::Compare(args) => args.run(),
+            Self::Doctor(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
         }
     }
 }

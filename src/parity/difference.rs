@@ -6,7 +6,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 use super::form::{Block, Form};
 use super::printed::locals;
 
-/// A run of blocks, in depth-first order, that the two results do not share.
+/// A run of blocks that the two results do not share.
 #[derive(Debug, Clone, Serialize)]
 pub struct Difference {
     /// The blocks' names in `opt`'s result, each with its `%`.
@@ -34,10 +34,19 @@ pub enum Side {
 type Key = fn(&str) -> String;
 
 pub fn between(by_opt: &Form, ours: &Form) -> Vec<Difference> {
+    let [mut by_opt, mut ours] = [by_opt, ours].map(|form| form.blocks.iter().collect::<Vec<_>>());
     // One extra instruction or block renumbers all that follow it, so look first without numbers.
     // Only if that finds nothing is the difference in which value or block is meant.
-    let found = differences(&by_opt.blocks, &ours.blocks, without_locals);
-    if found.is_empty() { differences(&by_opt.blocks, &ours.blocks, str::to_owned) } else { found }
+    let depth_first = differences(&by_opt, &ours, without_locals);
+    if depth_first.is_empty() {
+        return differences(&by_opt, &ours, str::to_owned);
+    }
+    // One edge more can also upset the depth-first order, so the printed order may say it shorter.
+    by_opt.sort_by_key(|block| block.position);
+    ours.sort_by_key(|block| block.position);
+    let as_printed = differences(&by_opt, &ours, without_locals);
+    let length = |found: &Vec<Difference>| found.iter().map(|it| it.lines.len()).sum::<usize>();
+    std::cmp::min_by_key(as_printed, depth_first, length)
 }
 
 fn without_locals(line: &str) -> String {
@@ -51,11 +60,11 @@ fn without_locals(line: &str) -> String {
     text.collect()
 }
 
-fn differences(by_opt: &[Block], ours: &[Block], key: Key) -> Vec<Difference> {
-    let keys = |blocks: &[Block]| -> Vec<Vec<String>> {
+fn differences(by_opt: &[&Block], ours: &[&Block], key: Key) -> Vec<Difference> {
+    let keys = |blocks: &[&Block]| -> Vec<Vec<String>> {
         blocks.iter().map(|block| block.code.iter().map(|line| key(line)).collect()).collect()
     };
-    let names = |blocks: &[Block]| blocks.iter().map(|block| block.name.clone()).collect();
+    let names = |blocks: &[&Block]| blocks.iter().map(|block| block.name.clone()).collect();
     capture_diff_slices(Algorithm::Myers, &keys(by_opt), &keys(ours))
         .iter()
         .filter(|change| change.tag() != DiffTag::Equal)
@@ -67,7 +76,7 @@ fn differences(by_opt: &[Block], ours: &[Block], key: Key) -> Vec<Difference> {
         .collect()
 }
 
-fn line_diff(by_opt: &[Block], ours: &[Block], key: Key) -> Vec<Line> {
+fn line_diff(by_opt: &[&Block], ours: &[&Block], key: Key) -> Vec<Line> {
     let [(opt_keys, opt_text), (our_keys, our_text)] = [by_opt, ours].map(|it| lines(it, key));
     let mut lines = Vec::new();
     let mut add = |side, text: &[String]| {
@@ -85,8 +94,8 @@ fn line_diff(by_opt: &[Block], ours: &[Block], key: Key) -> Vec<Line> {
 }
 
 /// The key and the text of each label and instruction. All labels have the same key.
-fn lines(blocks: &[Block], key: Key) -> (Vec<String>, Vec<String>) {
-    let of_block = |block: &Block| {
+fn lines(blocks: &[&Block], key: Key) -> (Vec<String>, Vec<String>) {
+    let of_block = |block: &&Block| {
         let label = (String::new(), format!("{}:", &block.name[1..]));
         let code = block.code.iter().zip(&block.text);
         let code = code.map(|(code, text)| (key(code), format!("  {text}")));

@@ -14,6 +14,8 @@ pub struct Form {
 pub struct Block {
     /// As printed, with its `%`.
     pub name: String,
+    /// Its place in the printed function.
+    pub position: usize,
     /// The instructions with their own names.
     pub text: Vec<String>,
     /// The same with blocks and values numbered in the form's order, and phi entries sorted.
@@ -43,8 +45,10 @@ impl Form {
         let values = arguments.iter().copied().chain(results).zip((0..).map(|n| ('v', n)));
         let labels = order.iter().map(|(name, _)| name.as_str()).zip((0..).map(|n| ('b', n)));
         let numbering: Numbering = values.chain(labels).collect();
+        let positions: FxHashMap<_, _> = blocks.iter().map(|it| &it.0).zip(0..).collect();
         let block = |(name, text): &&printed::Block| Block {
             name: name.clone(),
+            position: positions[name],
             text: text.clone(),
             code: text.iter().map(|line| with_sorted_entries(renamed(line, &numbering))).collect(),
             successors: targets(text).filter_map(|it| Some(numbering.get(it)?.1)).collect(),
