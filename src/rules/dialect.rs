@@ -2,7 +2,7 @@
 //!
 //! Each field names a behaviour, and each profile fills them in. No rule asks for a version.
 
-use super::{block, branch, exit, function, jump, switch};
+use super::{block, branch, exit, function, jump, motion, switch};
 use crate::analysis::Powers;
 use crate::ir::EditingStyle;
 
@@ -15,5 +15,6 @@ pub struct Dialect {
     pub jump: jump::Dialect,
     pub branch: branch::Dialect,
     pub switch: switch::Dialect,
+    pub motion: motion::Dialect,
     pub exit: exit::Dialect,
 }

@@ -10,6 +10,7 @@ pub mod branch;
 pub mod exit;
 pub mod function;
 pub mod jump;
+pub mod motion;
 pub mod switch;
 
 mod context;

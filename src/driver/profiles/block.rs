@@ -1,7 +1,9 @@
 //! The start of every visit: LLVM's `simplifyOnce`.
 
 use crate::driver::stage::{Stage, Trial, stage};
+use crate::rules::Switch::*;
 use crate::rules::block::*;
+use crate::rules::motion::{IfToSelect, MergeCompatibleInvokes, SimplifyIfPhi, SinkCommonCode};
 
 pub const FOLD_TERMINATOR: Stage = stage!(
     FoldSameTargetBranch, FoldConstantBranch, DropCasesToDefault, FoldSingleTargetSwitch,
@@ -13,12 +15,19 @@ pub const LLVM22: &[Stage] = &[
     stage!(RemoveOrphanBlock => NextBlock),
     FOLD_TERMINATOR,
     stage!(MergeIntoPredecessor => NextBlock),
+    stage!(SinkCommonCode, MergeCompatibleInvokes => NextBlock).needs(SinkCommonInsts),
+    stage!(SimplifyIfPhi, IfToSelect => NextBlock)
+        .tried(Trial::Each)
+        .needs(SpeculateBlocks)
+        .unless_fuzzing(),
 ];
 
 pub const LLVM9: &[Stage] = &[
     stage!(RemoveOrphanBlock => NextBlock),
     FOLD_TERMINATOR,
     stage!(MergeIntoPredecessor => NextBlock),
+    stage!(SinkCommonCode => CarryOn).needs(SinkCommonInsts),
+    stage!(SimplifyIfPhi, IfToSelect => CarryOn).tried(Trial::Each).unless_fuzzing(),
 ];
 
 pub const BASIC: &[Stage] = &[

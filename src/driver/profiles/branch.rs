@@ -1,8 +1,10 @@
 //! LLVM's `simplifyCondBranch`.
 
+use super::motion;
 use crate::driver::stage::{Stage, Trial, stage};
 use crate::rules::Switch::*;
 use crate::rules::branch::*;
+use crate::rules::motion::MergeConditionalStores;
 
 /// One option, or one attribute of the function, turns the whole section off.
 const fn gated<const N: usize>(mut stages: [Stage; N]) -> [Stage; N] {
@@ -18,12 +20,13 @@ pub const LLVM22: &[Stage] = &gated([
     // C1 C2 C3
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart).needs(SpeculateBlocks),
-    // C6 C7 C8 C9 C10
+motion::HOIST,
+motion::PREDICATE,
+motion::SPECULATE.needs(SpeculateBlocks),
     stage!(ThreadKnownCondition => Restart).tried(Trial::Repeatedly),
-    // C15 goes before MergeBareBranch
-    stage!(FoldRepeatedCondition, WidenGuardBranch, MergeBareBranch => Restart)
+    stage!(FoldRepeatedCondition, WidenGuardBranch, MergeConditionalStores, MergeBareBranch => Restart)
         .tried(Trial::PerPredecessor),
-    // C15 across a diamond
+    stage!(MergeConditionalStores => Restart),
     stage!(NestedBranchesToXor => Restart),
 ]);
 
@@ -31,12 +34,12 @@ pub const LLVM9: &[Stage] = &gated([
     // C1 C2 C3
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart),
-    // C6 C7 C9 C10
+motion::HOIST,
+motion::SPECULATE,
     stage!(ThreadKnownCondition => Restart).tried(Trial::Repeatedly),
-    // C15 goes before MergeBareBranch
-    stage!(FoldRepeatedCondition, RepeatedConditionToPhi, MergeBareBranch => Restart)
+    stage!(FoldRepeatedCondition, RepeatedConditionToPhi, MergeConditionalStores, MergeBareBranch => Restart)
         .tried(Trial::PerPredecessor),
-    // C15 across a diamond
+    stage!(MergeConditionalStores => Restart),
 ]);
 
 pub const DIALECT_22: Dialect = Dialect {

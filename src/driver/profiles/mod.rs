@@ -7,6 +7,7 @@ mod branch;
 mod exit;
 mod function;
 mod jump;
+mod motion;
 mod switch;
 
 use super::stage::Stage;
@@ -104,6 +105,7 @@ const DIALECT_22: Dialect = Dialect {
     jump: jump::DIALECT_22,
     branch: branch::DIALECT_22,
     switch: switch::DIALECT_22,
+    motion: motion::DIALECT_22,
     exit: exit::DIALECT_22,
 };
 
@@ -115,6 +117,7 @@ const DIALECT_9: Dialect = Dialect {
     jump: jump::DIALECT_9,
     branch: branch::DIALECT_9,
     switch: switch::DIALECT_9,
+    motion: motion::DIALECT_9,
     exit: exit::DIALECT_9,
 };
 

@@ -3,7 +3,7 @@
 use crate::driver::stage::Stage;
 use crate::rules::switch::*;
 
-pub const LLVM22: &[Stage] = &[];
+pub const LLVM22: &[Stage] = &[super::motion::HOIST];
 
 pub const LLVM9: &[Stage] = &[];
 

@@ -1,0 +1,145 @@
+//! An `if` statement, as the graph shows it.
+//!
+//! ```text
+//!      diamond          triangle
+//!       head              head
+//!       /  \              |  \
+//!     arm  arm            |  arm
+//!       \  /              |  /
+//!       join              join
+//! ```
+
+use crate::rules::prelude::*;
+
+#[derive(Debug, Clone, Copy)]
+pub struct If {
+    pub head: BlockId,
+    pub condition: Value,
+    /// Where the join is entered from if the condition is true, and if it is false.
+    /// In a triangle, one of the two is the head.
+    pub sides: [BlockId; 2],
+    pub join: BlockId,
+}
+
+impl If {
+    /// The if that `head` starts. Other edges may enter its join.
+    pub fn below(f: &Function, head: BlockId) -> Option<Self> {
+        let (condition, [yes, no]) = f.branch(head)?;
+        let after = |arm| f.jump_target(arm).filter(|_| f.incoming_count(arm) == 1);
+        let (sides, join) = match (after(yes), after(no)) {
+            (Some(join), _) if join == no => ([yes, head], join),
+            (_, Some(join)) if join == yes => ([head, no], join),
+            (Some(join), Some(other)) if join == other => ([yes, no], join),
+            _ => return None,
+        };
+        Some(Self { head, condition, sides, join })
+    }
+
+    /// The if whose two sides are the only ways into `join`.
+    pub fn above(f: &Function, join: BlockId) -> Option<Self> {
+        if f.incoming_count(join) != 2 {
+            return None;
+        }
+        let arm = f.predecessors(join).find(|&side| f.exit(side) == Op::Jump)?;
+        let found = Self::below(f, f.single_predecessor(arm)?)?;
+        // Only unreachable code can end where it starts.
+        (found.join == join && found.head != join).then_some(found)
+    }
+
+    /// The one or two blocks that run conditionally.
+    pub fn arms(self) -> impl Iterator<Item = BlockId> + Clone {
+        self.sides.into_iter().filter(move |&side| side != self.head)
+    }
+
+    /// The only arm, if this is a triangle.
+    pub fn lone_arm(self) -> Option<BlockId> {
+        self.arms().next().filter(|_| self.sides.contains(&self.head))
+    }
+
+    /// The value of the condition under which `arm` runs.
+    pub fn outcome_for(self, arm: BlockId) -> bool {
+        self.sides[0] == arm
+    }
+
+    /// What a phi of the join is if the condition is true, and if it is false.
+    pub fn inputs(self, f: &Function, phi: InstId) -> [Value; 2] {
+        self.sides.map(|side| f.arriving(phi, side))
+    }
+
+    /// The head and the arms.
+    pub fn blocks(self) -> Vec<BlockId> {
+        std::iter::once(self.head).chain(self.arms()).collect()
+    }
+
+    /// Refuses to speculate an arm that hardly ever runs: the branch is cheap, being predictable.
+    pub fn check_arms_are_likely_enough(self, f: &Function, cx: &Context) -> Verdict<()> {
+        let Some(counts) = predicting_weights(f, self.head, cx) else { return Ok(()) };
+        for arm in self.arms() {
+            let skipped = counts[usize::from(self.outcome_for(arm))];
+            let percent = 100 * skipped / (counts[0] + counts[1]);
+            if percent >= cx.limit(Threshold::PredictableBranch) {
+                let refusal = refusal!(
+                    "by its weights, the branch of {} skips {} at least {}% of the time, so it is cheap to predict",
+                    self.head,
+                    arm,
+                    percent
+                );
+                let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
+                return if percent < 100 { refusal.unless(remedy) } else { refusal }.into();
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The weights of the block's branch, if they say something of how well it will be predicted.
+pub fn predicting_weights(f: &Function, head: BlockId, cx: &Context) -> Option<[u64; 2]> {
+    let branch = f.terminator(head);
+    if !cx.dialect.motion.heeds_weights || f[branch].metadata.has("unpredictable") {
+        return None;
+    }
+    let counts: [u32; 2] = f.weights(branch)?.counts.try_into().ok()?;
+    (counts != [0, 0]).then(|| counts.map(u64::from))
+}
+
+/// A select that chooses as the branch of `head` does, with its weights and debug location.
+pub fn select_like_branch(f: &Function, head: BlockId, [yes, no]: [Value; 2]) -> Inst {
+    let branch = &f[f.terminator(head)];
+    Inst::new(Op::Select, f.type_of(yes), [branch.operands[0], yes, no])
+        .with_metadata(branch.metadata.only(&["dbg", "prof", "unpredictable"]))
+}
+
+/// The same, as the heir of `phi`.
+pub fn select_for_phi(
+    f: &Function,
+    head: BlockId,
+    inputs: [Value; 2],
+    phi: InstId,
+    cx: &Context,
+) -> Inst {
+    let select = select_like_branch(f, head, inputs);
+    if cx.dialect.motion.selects_inherit_flags { select.with_flags(f[phi].flags) } else { select }
+}
+
+/// Refuses to run `inst` before the branch of `head` unless that is harmless.
+pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Context) -> Verdict<()> {
+    match cx.query(f).at(f.terminator(head)).speculation_hazard(inst) {
+        Some(hazard) => refusal!("{} {}", inst, hazard.words()).into(),
+        None => Ok(()),
+    }
+}
+
+/// Refuses to hide, in a select, an input of `phi` whose edge can be cut altogether.
+pub fn check_inputs_are_defined(f: &Function, phi: InstId, inputs: [Value; 2]) -> Verdict<()> {
+    for input in inputs {
+        if let Some(user) = crate::analysis::undefined::use_that_is_undefined(f, input, phi) {
+            return refusal!("a select would hide that {} makes {} undefined", input, user).into();
+        }
+    }
+    Ok(())
+}
+
+/// Sample profilers count how often a probe runs, so one that would run more often is deleted.
+pub fn is_probe(f: &Function, inst: InstId) -> bool {
+    f[inst].is_intrinsic("pseudoprobe")
+}

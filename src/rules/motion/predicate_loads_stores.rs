@@ -1,0 +1,179 @@
+//! Loads and stores that do nothing unless a condition holds, for targets that have them.
+
+use super::if_shape::predicting_weights;
+use super::triangle::{Speculation, Triangle};
+use crate::analysis::pattern;
+use crate::analysis::target::Target;
+use crate::ir::{Attr, Attrs, CallSite, CastOp};
+use crate::rules::prelude::*;
+use crate::rules::shared::builder::Builder;
+
+pub struct PredicateLoadsStores {
+    head: BlockId,
+    accesses: Vec<InstId>,
+    /// For a triangle, whose arm may hold one more instruction.
+    speculation: Option<Speculation>,
+}
+
+impl Rule for PredicateLoadsStores {
+    const ABOUT: &'static About = about! {
+        name: "predicate-loads-stores",
+        llvm: "hoistConditionalLoadsStores",
+        summary: "Moves the loads and stores of a branch's arms above it, as masked accesses.",
+        picture: "
+            head                     head
+             |  \\                    masked.store %v, %p, if %c
+             |  store %v, %p    ⇒     |
+             |  /                    join
+            join",
+        soundness: "A masked access whose mask is off touches no memory and cannot trap, so it may run \
+            on any path. That only pays where the processor has such instructions: x86 with `+cf`.",
+    };
+
+    fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
+        let (_, targets) = f.branch(head).shape()?;
+        if let Some(triangle) = Triangle::below(f, head) {
+            shape!(cx.is_on(Switch::SpeculateBlocks));
+            let accesses = accesses_in(f, &[triangle.arm], cx)?;
+            let speculation = triangle.speculation(f, &accesses, accesses.len(), cx)?;
+            return Ok(Self { head, accesses, speculation: Some(speculation) });
+        }
+        let holds_only_accesses =
+            |arm| f.insts(arm).rev().skip(1).all(|inst| accessed_type(f, inst).is_some());
+        shape!(targets.into_iter().all(|arm| f.incoming_count(arm) == 1
+            && f.successor_count(arm) <= 1
+            && holds_only_accesses(arm)));
+        let accesses = accesses_in(f, &targets, cx)?;
+        guard!(
+            predicting_weights(f, head, cx).is_none(),
+            "the branch of {} has weights, so it is taken to be predictable",
+            head
+        );
+        Ok(Self { head, accesses, speculation: None })
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        let mut arms: Vec<_> = self.accesses.iter().map(|&access| f.block_of(access)).collect();
+        arms.dedup();
+        let condition = f[f.terminator(self.head)].operands[0];
+        sentence!(
+            "The memory accesses of {} move up into {}, masked by {} so that they still only happen when they did.",
+            &arms[..],
+            self.head,
+            condition
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, cx: &Context) {
+        let branch = f.terminator(self.head);
+        let Some(speculation) = self.speculation else {
+            let masks = [false, true].map(|outcome| mask(f, self.head, outcome, branch));
+            for access in self.accesses {
+                let outcome = f.block_of(access) == f.successor(self.head, 0);
+                f.move_inst(access, Place::Before(branch));
+                replace_by_masked(f, access, masks[usize::from(outcome)], None);
+            }
+            return;
+        };
+        speculation.move_code(f, cx);
+        let mask =
+            mask(f, self.head, speculation.fork.outcome_for(speculation.arm), self.accesses[0]);
+        for &access in self.accesses.iter().rev() {
+            // A load that is masked off can give what the phi would have had, which saves a select.
+            let phi = f.uses(access).map(|used| used.user).filter(|&user| f[user].is_phi()).last();
+            let result =
+                replace_by_masked(f, access, mask, phi.map(|phi| f.arriving(phi, self.head)));
+            phi.into_iter().for_each(|phi| f.set_value_from(phi, self.head, result));
+        }
+        speculation.select_inputs(f);
+    }
+
+    fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
+        self.accesses.iter().map(|&access| f.block_of(access)).chain([self.head]).collect()
+    }
+}
+
+fn accessed_type(f: &Function, inst: InstId) -> Option<Type> {
+    match f[inst].op {
+        Op::Load(access) if access.is_simple() => Some(f[inst].ty),
+        Op::Store(access) if access.is_simple() => Some(f.type_of(f[inst].operands[0])),
+        _ => None,
+    }
+}
+
+/// The plain loads and stores of `arms`, if there are some and all of them can be masked.
+fn accesses_in(f: &Function, arms: &[BlockId], cx: &Context) -> Verdict<Vec<InstId>> {
+    let is_wanted = |inst| arms.len() > 1 || f[inst].ty == Type::Void || f.use_count(inst) > 0;
+    let mut accesses = Vec::new();
+    for inst in arms.iter().flat_map(|&arm| f.body(arm)).filter(|&inst| is_wanted(inst)) {
+        if let Some(ty) = accessed_type(f, inst) {
+            guard!(
+                !ty.is_vector() && Target::of(f).has_conditional_access(ty),
+                "the target has no conditional form of {}",
+                inst
+            );
+            accesses.push(inst);
+        }
+    }
+    shape!(!accesses.is_empty());
+    let (count, most) = (accesses.len() as u64, cx.limit(Threshold::CondFaultingAccesses));
+    if count > most {
+        let remedy = Remedy::Raise(Threshold::CondFaultingAccesses, count);
+        return refusal!("{} accesses would be masked, the limit is {}", count, most)
+            .unless(remedy)
+            .into();
+    }
+    Ok(accesses)
+}
+
+/// A mask that is on when the branch of `head` has this outcome.
+fn mask(f: &mut Function, head: BlockId, outcome: bool, before: InstId) -> Value {
+    let condition = f[f.terminator(head)].operands[0];
+    let mut builder = Builder::before(f, before);
+    let is_on = if outcome { condition } else { builder.not(condition, "") };
+    builder.cast(CastOp::BitCast, is_on, Type::vector(Type::BOOL, 1), "")
+}
+
+/// Returns what stands for the result of `access`. A load gives `fallback` when masked off.
+fn replace_by_masked(
+    f: &mut Function,
+    access: InstId,
+    mask: Value,
+    fallback: Option<Value>,
+) -> Value {
+    let (ty, operands) = (f[access].ty, f[access].operands.clone());
+    let result = if let [value, address] = operands[..] {
+        let lane = as_lane(f, value, access);
+        masked_call(f, access, [lane, address, mask])
+    } else {
+        let fallback =
+            fallback.map_or(Value::poison(Type::vector(ty, 1)), |value| as_lane(f, value, access));
+        let lane = masked_call(f, access, [operands[0], mask, fallback]);
+        Builder::before(f, access).cast(CastOp::BitCast, lane, ty, "")
+    };
+    f.replace(access, result);
+    result
+}
+
+/// Masked accesses work on vectors, so a scalar becomes a vector of one.
+fn as_lane(f: &mut Function, value: Value, before: InstId) -> Value {
+    let (lane, source) =
+        (Type::vector(f.type_of(value), 1), pattern::cast(f, value, CastOp::BitCast));
+    Builder::before(f, before).cast(CastOp::BitCast, source.unwrap_or(value), lane, "")
+}
+
+/// Inserts the call of `llvm.masked.load` or `llvm.masked.store` that does the work of `access`.
+fn masked_call(f: &mut Function, access: InstId, args: [Value; 3]) -> Value {
+    let (how, address, lane, result) = match f[access].op {
+        Op::Load(how) => (how, 0, f.type_of(args[2]), f.type_of(args[2])),
+        Op::Store(how) => (how, 1, f.type_of(args[0]), Type::Void),
+        _ => unreachable!("only loads and stores are masked"),
+    };
+    let space = if let Type::Ptr(space) = f.type_of(args[address]) { space } else { 0 };
+    let intrinsic = format!("masked.{}.v1{}.p{space}", f[access].op.keyword(), lane.scalar());
+    let call = Builder::before(f, access).intrinsic(&intrinsic, result, &args, "");
+    let mut params = vec![Attrs::default(); args.len()];
+    params[address] = [Attr::new(&format!("align {}", how.align))].into_iter().collect();
+    f.amend(call, |op, _, _| *op = op.with_call_site(CallSite { params, ..CallSite::default() }));
+    call.into()
+}
