@@ -115,8 +115,7 @@ impl<'f> Target<'f> {
     pub fn builds_lookup_tables(self) -> bool {
         let is_graphics = ["amdgcn", "r600", "spir"];
         let architecture = architecture(self.f.facts());
-        self.machine != Machine::Unknown
-            && !is_graphics.iter().any(|name| architecture.starts_with(name))
+        !is_graphics.iter().any(|name| architecture.starts_with(name))
     }
 
     /// What a wrongly predicted branch costs.

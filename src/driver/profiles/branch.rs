@@ -5,6 +5,7 @@ use crate::driver::stage::{Stage, Trial, stage};
 use crate::rules::Switch::*;
 use crate::rules::branch::*;
 use crate::rules::motion::MergeConditionalStores;
+use crate::rules::switch::{CompareChainToSwitch, MergeEqualityTests, ResolveTestFromPredecessor};
 
 /// One option, or one attribute of the function, turns the whole section off.
 const fn gated<const N: usize>(mut stages: [Stage; N]) -> [Stage; N] {
@@ -17,7 +18,8 @@ const fn gated<const N: usize>(mut stages: [Stage; N]) -> [Stage; N] {
 }
 
 pub const LLVM22: &[Stage] = &gated([
-    // C1 C2 C3
+    stage!(ResolveTestFromPredecessor, MergeEqualityTests => Restart),
+    stage!(CompareChainToSwitch => NextBlock),
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart).needs(SpeculateBlocks),
 motion::HOIST,
@@ -31,7 +33,8 @@ motion::SPECULATE.needs(SpeculateBlocks),
 ]);
 
 pub const LLVM9: &[Stage] = &gated([
-    // C1 C2 C3
+    stage!(ResolveTestFromPredecessor, MergeEqualityTests => Restart),
+    stage!(CompareChainToSwitch => NextBlock),
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart),
 motion::HOIST,

@@ -2,11 +2,16 @@
 
 use crate::driver::stage::{Stage, Trial, stage};
 use crate::rules::jump::*;
+use crate::rules::switch::FoldCompareIntoSwitch;
 
-pub const LLVM22: &[Stage] = &[stage!(BypassEmptyBlock, BypassEmptyBlockPartly => NextBlock)];
+pub const LLVM22: &[Stage] = &[
+    stage!(BypassEmptyBlock, BypassEmptyBlockPartly => NextBlock),
+    stage!(FoldCompareIntoSwitch => RestartIfInvited),
+];
 
 pub const LLVM9: &[Stage] = &[
     stage!(BypassEmptyBlock => NextBlock),
+    stage!(FoldCompareIntoSwitch => RestartIfInvited),
     stage!(FoldCompareIntoPhi => RestartIfInvited).tried(Trial::Repeatedly),
 ];
 

@@ -1,12 +1,74 @@
 //! LLVM's `simplifySwitch`.
 
-use crate::driver::stage::Stage;
+use crate::driver::stage::{Stage, stage};
+use crate::rules::Switch;
 use crate::rules::switch::*;
 
-pub const LLVM22: &[Stage] = &[super::motion::HOIST];
+pub const LLVM22: &[Stage] = &[
+    stage!(ResolveTestFromPredecessor, SwitchOnSelectToBranch, MergeEqualityTests => Restart),
+    stage!(SwitchRangeToCompare => Restart).needs(Switch::SwitchRangeToIcmp),
+    stage!(DropImpossibleCases, DropImpossibleDefault, ThreeWayCompareToBranch, SwitchToSelect => Restart),
+    stage!(ForwardSwitchValue => Restart).needs(Switch::ForwardSwitchCond),
+    stage!(SwitchToArithmetic => Restart).needs(Switch::SwitchToArithmetic),
+    stage!(SwitchToArithmetic, SwitchToLookupTable => Restart).needs(Switch::SwitchToLookup),
+    stage!(PowerOfTwoSwitchToCttz, CompressSwitchRange => Restart),
+    super::motion::HOIST,
+    stage!(MergeDuplicateSwitchArms, StripSwitchUmin => Restart),
+];
 
-pub const LLVM9: &[Stage] = &[];
+pub const LLVM9: &[Stage] = &[
+    stage!(ResolveTestFromPredecessor, SwitchOnSelectToBranch, MergeEqualityTests => Restart),
+    stage!(SwitchRangeToCompare => Restart),
+    stage!(DropImpossibleCases, DropImpossibleDefault, SwitchToSelect => Restart),
+    stage!(ForwardSwitchValue => Restart).needs(Switch::ForwardSwitchCond),
+    stage!(SwitchToArithmetic, SwitchToLookupTable => Restart).needs(Switch::SwitchToLookup),
+    stage!(CompressSwitchRange => Restart),
+];
 
-pub const DIALECT_22: Dialect = Dialect {};
+pub const DIALECT_22: Dialect = Dialect {
+    reads_trunc_as_test: true,
+    reads_chains_freely: true,
+    freezes_early_test: true,
+    checks_chain_as_range: true,
+    folds_compare_with_select: true,
+    finds_more_ranges: true,
+    lists_possible_values: true,
+    names_last_value: true,
+    selects_for_groups: true,
+    forwards_to_join_value: true,
+    passes_weights_on: true,
+    rotates_by_intrinsic: true,
+    lookup: LookupDialect {
+        pads_small_tables: true,
+        leaves_holes_poison: true,
+        flags_arithmetic: true,
+        widens_index: true,
+        loads_narrow_integers: true,
+        is_all_or_nothing: false,
+        returns_early: false,
+    },
+};
 
-pub const DIALECT_9: Dialect = Dialect {};
+pub const DIALECT_9: Dialect = Dialect {
+    reads_trunc_as_test: false,
+    reads_chains_freely: false,
+    freezes_early_test: false,
+    checks_chain_as_range: false,
+    folds_compare_with_select: false,
+    finds_more_ranges: false,
+    lists_possible_values: false,
+    names_last_value: false,
+    selects_for_groups: false,
+    forwards_to_join_value: false,
+    passes_weights_on: false,
+    rotates_by_intrinsic: false,
+    lookup: LookupDialect {
+        pads_small_tables: false,
+        leaves_holes_poison: false,
+        flags_arithmetic: false,
+        widens_index: false,
+        loads_narrow_integers: false,
+        is_all_or_nothing: true,
+        returns_early: true,
+    },
+};

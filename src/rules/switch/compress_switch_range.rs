@@ -1,0 +1,79 @@
+//! A switch whose cases stand evenly spaced, renumbered to stand side by side.
+
+use super::multiway::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, Multiway};
+use crate::ir::{BinaryOp, Int};
+use crate::rules::prelude::*;
+use crate::rules::shared::builder::Builder;
+
+pub struct CompressSwitchRange {
+    switch: Multiway,
+    least: Int,
+    /// How many low bits are zero in every case's distance from the least.
+    shift: u32,
+}
+
+impl Rule for CompressSwitchRange {
+    const ABOUT: &'static About = about! {
+        name: "compress-switch-range",
+        llvm: "reduceSwitchRange",
+        summary: "Makes a sparse switch dense, by subtracting its least case and rotating shared zero bits out.",
+        picture: "
+                 switch %x              switch rotr(%x - 5, 3)
+            5/ 13|  21|  \\29      ⇒      0/  1|   2|  \\3
+            a    b    c   d              a    b    c   d",
+        soundness: "Subtracting and rotating lose nothing, so each case still has its own number. A value \
+            between the cases has a low bit set, which the rotation moves to the top, and takes the \
+            default as before. Dense cases suit a jump table or a lookup table.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        let switch = Multiway::at(f, block)?;
+        shape!(switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE);
+        let (least, greatest) = switch.bounds(f);
+        let distance = |value: Int| value.wrapping_sub(least).unsigned();
+        let shift = switch.values(f).fold(0, |bits, value| bits | distance(value)).trailing_zeros();
+        shape!(shift > 0 && !switch.is_dense_in(distance(greatest) + 1));
+
+        let len = (distance(greatest) >> shift) + 1;
+        guard!(
+            switch.fits_register(f),
+            "{} fits no register of the target",
+            Type::Int(switch.width)
+        );
+        guard!(
+            switch.is_dense_in(len),
+            "its {} cases would still fill under {}% of {} values",
+            switch.case_count,
+            DENSE as u64,
+            len as u64
+        );
+        Ok(Self { switch, least, shift })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        let Self { switch, least, shift } = *self;
+        sentence!(
+            "The cases in {} lie multiples of {} above {}, so it switches on that multiple, which makes them dense.",
+            switch.block,
+            1_u64 << shift,
+            least
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, cx: &Context) {
+        let Self { switch, least, shift } = self;
+        let [right, left] =
+            [shift, switch.width - shift].map(|bits| Value::int(switch.width, bits.into()));
+        let mut code = Builder::before_exit(f, switch.block);
+        let distance = code.binary(BinaryOp::Sub, switch.subject, least.into(), "");
+        let rotated = if cx.dialect.switch.rotates_by_intrinsic {
+            let ty = Type::Int(switch.width);
+            code.intrinsic(&format!("fshl.{ty}"), ty, &[distance, distance, left], "").into()
+        } else {
+            let high = code.binary(BinaryOp::LShr, distance, right, "");
+            let low = code.binary(BinaryOp::Shl, distance, left, "");
+            code.binary(BinaryOp::Or, high, low, "")
+        };
+        switch.renumber(f, rotated, |value| value.wrapping_sub(least).unsigned() >> shift);
+    }
+}

@@ -1,0 +1,105 @@
+//! A switch on flags, renumbered by the position of each flag's bit.
+
+use super::multiway::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, Multiway, slot_weights, weigh};
+use crate::ir::{Int, Predicate};
+use crate::rules::prelude::*;
+use crate::rules::shared::builder::Builder;
+
+pub struct PowerOfTwoSwitchToCttz(Multiway);
+
+impl Rule for PowerOfTwoSwitchToCttz {
+    const ABOUT: &'static About = about! {
+        name: "power-of-two-switch-to-cttz",
+        llvm: "simplifySwitchOfPowersOfTwo",
+        summary: "Makes a switch whose cases are powers of two switch on the count of trailing zeros.",
+        picture: "
+                 switch %x                 switch cttz(%x)
+            1/  8|  32|  \\64      ⇒      0/  3|   5|  \\6
+            a    b    c   d              a    b    c   d",
+        soundness: "A power of two is told by its one set bit, and small consecutive cases suit a jump \
+            table. Other values have trailing zeros too, so unless the default is `unreachable`, a \
+            test for exactly one set bit comes first.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        let switch = Multiway::at(f, block)?;
+        shape!(
+            switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE
+                && switch.values(f).all(|value| value.unsigned().is_power_of_two())
+        );
+        guard!(
+            switch.fits_register(f),
+            "{} fits no register of the target",
+            Type::Int(switch.width)
+        );
+        let positions = switch.values(f).map(bit_position);
+        let len = positions.clone().max().shape()? - positions.min().shape()? + 1;
+        guard!(
+            switch.is_dense_in(len),
+            "its {} cases would fill under {}% of {} bit positions",
+            switch.case_count,
+            DENSE as u64,
+            len as u64
+        );
+        Ok(Self(switch))
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        let Self(switch @ Multiway { block, subject, default, .. }) = *self;
+        let check = match switch.has_live_default(f) {
+            true => {
+                sentence!(", once a new test has sent all that is no power of two to {}", default)
+            }
+            false => sentence!(""),
+        };
+        sentence!(
+            "Every case in {} is a power of two, so it switches on the trailing zeros of {}{}.",
+            block,
+            subject,
+            check
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let Self(mut switch) = self;
+        if switch.has_live_default(f) {
+            switch.block = turn_other_values_away(f, switch);
+        }
+        let ty = Type::Int(switch.width);
+        let zeros = Builder::before_exit(f, switch.block).intrinsic(
+            &format!("cttz.{ty}"),
+            ty,
+            &[switch.subject, Value::bool(true)],
+            "",
+        );
+        switch.renumber(f, zeros.into(), bit_position);
+    }
+
+    fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
+        if self.0.has_live_default(f) { vec![self.0.block] } else { Vec::new() }
+    }
+}
+
+fn bit_position(power: Int) -> u128 {
+    power.unsigned().trailing_zeros().into()
+}
+
+/// Moves the switch into a new block that only powers of two reach, and returns that.
+fn turn_other_values_away(f: &mut Function, switch: Multiway) -> BlockId {
+    let Multiway { block, subject, width, default, .. } = switch;
+    let mut code = Builder::before_exit(f, block);
+    let set_bits =
+        code.intrinsic(&format!("ctpop.i{width}"), Type::Int(width), &[subject], "").into();
+    let is_power = code.compare(Predicate::Eq, set_bits, Value::int(width, 1), "");
+    let rest = f.split_block(f.terminator(block), &format!("{}.split", f.block_name(block).text()));
+    let branch = f.set_branch(block, is_power, [rest, default]);
+    f.add_predecessor(default, block, rest);
+    if let Some(mut weights) = slot_weights(f, rest) {
+        // Nothing tells how many of the default's values are powers of two, so half are taken to be.
+        let total: u64 = weights.iter().sum();
+        weights[0] /= 2;
+        weigh(f, branch, &[total - weights[0], weights[0]]);
+        weigh(f, f.terminator(rest), &weights);
+    }
+    rest
+}
