@@ -1,16 +1,12 @@
 //! Values whose mere use is undefined behaviour.
 
 use super::effects::passes_control_on;
+use super::pointers::is_null_valid;
 use crate::ir::{BinaryOp, Call, Constant, Flags, Function, InstId, Op, Type, Use, Value};
 
 /// How far a use may stand from the value, and through how many GEPs it may be reached.
 const LONGEST_SCAN: usize = 4096;
 const MOST_GEPS: usize = 32;
-
-/// Whether loading from, storing to or calling a null pointer of this type is undefined in `f`.
-pub fn null_is_invalid(f: &Function, pointer: Type) -> bool {
-    pointer.scalar() == Type::Ptr(0) && !f.attrs().has("null_pointer_is_valid")
-}
 
 /// Which uses are looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,7 +48,7 @@ pub fn undefined_use_within(
         // An inbounds step away from null is poison, which is as bad as null itself.
         let stays_put = user.operands[1..].iter().all(|index| index.is_zero());
         may_have_moved |=
-            !stays_put && !(user.flags.contains(Flags::INBOUNDS) && null_is_invalid(f, user.ty));
+            !stays_put && !(user.flags.contains(Flags::INBOUNDS) && !is_null_valid(f, user.ty));
         inst = used.user;
     }
     None
@@ -82,7 +78,7 @@ fn is_sure_to_follow(f: &Function, first: InstId, later: InstId) -> bool {
 
 fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_moved: bool) -> bool {
     let user = &f[used.user];
-    let is_bad_address = null_is_invalid(f, f.type_of(user.operands[used.index]));
+    let is_bad_address = !is_null_valid(f, f.type_of(user.operands[used.index]));
     // `has` tells whether the argument or result has an attribute.
     let breaks_promise = |has: &dyn Fn(&str) -> bool| {
         let must_be_defined =

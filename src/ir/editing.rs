@@ -61,7 +61,7 @@ impl Function {
         self.erase_with_records(inst);
     }
 
-    pub(super) fn erase_with_records(&mut self, inst: InstId) {
+    pub(crate) fn erase_with_records(&mut self, inst: InstId) {
         if self.use_count(inst) > 0 {
             self.replace_uses(inst, self.dead_value(self[inst].ty));
         }
@@ -110,7 +110,12 @@ impl Function {
     pub(crate) fn succeed(&mut self, old: InstId, new: InstId) {
         let name = self[old].name.clone();
         self.replace(old, new.into());
-        self.apply(Edit::Rename { inst: new, name });
+        self.inherit_name(new, name);
+    }
+
+    /// Gives `inst` the name, or number, of an instruction that has just been deleted.
+    pub(crate) fn inherit_name(&mut self, inst: InstId, name: Name) {
+        self.apply(Edit::Rename { inst, name });
     }
 
     /// Changes an instruction's operation, flags or metadata. The operands must still fit.

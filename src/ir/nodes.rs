@@ -55,6 +55,17 @@ impl ModuleFacts {
         self.field(number, name)?.parse().ok()
     }
 
+    /// Whether `!llvm.module.flags` has an entry of this name.
+    pub fn has_module_flag(&self, name: &str) -> bool {
+        let metadata = &self.text()[self.metadata_start..];
+        let mut named = metadata.lines().take_while(|line| !line.is_empty());
+        let flags = named.find_map(|line| line.strip_prefix("!llvm.module.flags = ")).unwrap_or("");
+        let mut nodes = flags
+            .split(['!', '{', '}', ','])
+            .filter_map(|number| self.members(number.parse().ok()?));
+        nodes.any(|mut flag| flag.nth(1).is_some_and(|key| key.trim_matches(['!', '"']) == name))
+    }
+
     /// Of `!prof`.
     pub fn weights(&self, metadata: &Metadata) -> Option<Weights> {
         let node = match metadata {

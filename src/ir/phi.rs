@@ -62,6 +62,11 @@ impl Inst {
         self.operands.iter().copied().zip(self.sources.blocks.iter().copied())
     }
 
+    /// The block that each operand comes from.
+    pub fn sources(&self) -> &[BlockId] {
+        &self.sources.blocks
+    }
+
     /// The block that operand `index` comes from.
     pub fn source(&self, index: usize) -> BlockId {
         self.sources.blocks[index]

@@ -390,6 +390,15 @@ impl Function {
         if self.use_count(value) == 1 { self.uses(value).next() } else { None }
     }
 
+    /// Where a use happens. A phi uses its value at the end of the block that it comes from.
+    pub(crate) fn block_of_use(&self, used: Use) -> BlockId {
+        if self[used.user].is_phi() {
+            self[used.user].source(used.index)
+        } else {
+            self.block_of(used.user)
+        }
+    }
+
     fn use_list(&self, value: Value) -> Option<&Roster<PackedUse>> {
         match value {
             Value::Inst(inst) => Some(&self.insts[inst.index()].uses),

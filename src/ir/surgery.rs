@@ -248,6 +248,13 @@ impl Function {
         block
     }
 
+    /// A new block that is only `unreachable`, in front of `before`.
+    pub(crate) fn add_dead_end(&mut self, name: &str, before: BlockId) -> BlockId {
+        let block = self.add_block(name, Some(before));
+        self.terminate(block, Inst::void(Op::Unreachable, []), []);
+        block
+    }
+
     pub(crate) fn move_block(&mut self, block: BlockId, before: Option<BlockId>) {
         if before != Some(block) {
             self.apply(Edit::MoveBlock { block, before });

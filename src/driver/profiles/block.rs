@@ -1,5 +1,6 @@
 //! The start of every visit: LLVM's `simplifyOnce`.
 
+use crate::analysis::undefined::Reach;
 use crate::driver::stage::{Stage, Trial, stage};
 use crate::rules::Switch::*;
 use crate::rules::block::*;
@@ -14,6 +15,8 @@ pub const FOLD_TERMINATOR: Stage = stage!(
 pub const LLVM22: &[Stage] = &[
     stage!(RemoveOrphanBlock => NextBlock),
     FOLD_TERMINATOR,
+    stage!(MergeDuplicatePhis => CarryOn).tried(Trial::Repeatedly),
+    stage!(CutEdgeIntoUndefinedBehavior => Restart),
     stage!(MergeIntoPredecessor => NextBlock),
     stage!(SinkCommonCode, MergeCompatibleInvokes => NextBlock).needs(SinkCommonInsts),
     stage!(SimplifyIfPhi, IfToSelect => NextBlock)
@@ -25,6 +28,8 @@ pub const LLVM22: &[Stage] = &[
 pub const LLVM9: &[Stage] = &[
     stage!(RemoveOrphanBlock => NextBlock),
     FOLD_TERMINATOR,
+    stage!(MergeDuplicatePhis => CarryOn).tried(Trial::Repeatedly),
+    stage!(CutEdgeIntoUndefinedBehavior => CarryOn),
     stage!(MergeIntoPredecessor => NextBlock),
     stage!(SinkCommonCode => CarryOn).needs(SinkCommonInsts),
     stage!(SimplifyIfPhi, IfToSelect => CarryOn).tried(Trial::Each).unless_fuzzing(),
@@ -36,6 +41,8 @@ pub const BASIC: &[Stage] = &[
     stage!(MergeIntoPredecessor => NextBlock),
 ];
 
-pub const DIALECT_22: Dialect = Dialect { forgets_unused_addresses: true };
+pub const DIALECT_22: Dialect =
+    Dialect { forgets_unused_addresses: true, undefined_uses: Reach::AllUses };
 
-pub const DIALECT_9: Dialect = Dialect { forgets_unused_addresses: false };
+pub const DIALECT_9: Dialect =
+    Dialect { forgets_unused_addresses: false, undefined_uses: Reach::MemoryAccesses };

@@ -7,11 +7,13 @@ use crate::rules::switch::FoldCompareIntoSwitch;
 pub const LLVM22: &[Stage] = &[
     stage!(BypassEmptyBlock, BypassEmptyBlockPartly => NextBlock),
     stage!(FoldCompareIntoSwitch => RestartIfInvited),
+    stage!(MergeIdenticalLandingPads => NextBlock),
 ];
 
 pub const LLVM9: &[Stage] = &[
     stage!(BypassEmptyBlock => NextBlock),
     stage!(FoldCompareIntoSwitch => RestartIfInvited),
+    stage!(MergeIdenticalLandingPads => NextBlock),
     stage!(FoldCompareIntoPhi => RestartIfInvited).tried(Trial::Repeatedly),
 ];
 

@@ -1,14 +1,18 @@
 //! Rules that are tried on every block, whatever its terminator.
 
+mod cut_edge_into_undefined_behavior;
 mod fold_branch;
 mod fold_constant_indirectbr;
 mod fold_switch;
+mod merge_duplicate_phis;
 mod merge_into_predecessor;
 mod remove_orphan_block;
 
+pub use cut_edge_into_undefined_behavior::CutEdgeIntoUndefinedBehavior;
 pub use fold_branch::{FoldConstantBranch, FoldSameTargetBranch};
 pub use fold_constant_indirectbr::FoldConstantIndirectBr;
 pub use fold_switch::{DropCasesToDefault, FoldSingleTargetSwitch, SingleCaseSwitchToBranch};
+pub use merge_duplicate_phis::MergeDuplicatePhis;
 pub use merge_into_predecessor::MergeIntoPredecessor;
 pub use remove_orphan_block::RemoveOrphanBlock;
 
@@ -17,4 +21,7 @@ pub use remove_orphan_block::RemoveOrphanBlock;
 pub struct Dialect {
     /// A block's address stops counting as taken once the last use of it has been folded away.
     pub forgets_unused_addresses: bool,
+    /// Which misuses of a phi get an edge cut. With all of them, switches lose edges too, and
+    /// branches leave an `assume`.
+    pub undefined_uses: crate::analysis::undefined::Reach,
 }

@@ -2,6 +2,7 @@
 
 use crate::ir::Tail;
 use crate::rules::prelude::*;
+use crate::rules::shared::moving::merged_location;
 
 pub struct UnifyFunctionExits {
     /// Two or more, that all end in `ret` or all in `resume`.
@@ -60,7 +61,7 @@ impl Rule for UnifyFunctionExits {
             *result = f.insert_phi(common, phi).into();
         }
         for &block in &self.blocks {
-            let location = exit.location().cloned();
+            let location = merged_location(f, &exit, &f[f.terminator(block)]);
             exit.metadata.set("dbg", location);
             f.set_jump(block, common);
         }

@@ -1,6 +1,7 @@
 //! Removing a block that only passes control on.
 
 use super::bypass::{Conflict, Detour};
+use crate::analysis::poison::is_never_poison;
 use crate::rules::prelude::*;
 
 pub struct BypassEmptyBlock(Detour);
@@ -70,7 +71,7 @@ impl Rule for BypassEmptyBlock {
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
         self.0.disagreements(f).find_map(|Conflict { phi, direct, by_detour, .. }| {
             let (undef, value) = if direct.is_undefined() { (direct, by_detour) } else { (by_detour, direct) };
-            (!undef.is_poison() && !value.is_undefined() && !value.is_constant()).then(|| {
+            (!undef.is_poison() && !value.is_undefined() && !is_never_poison(f, value)).then(|| {
                 sentence!("an `undef` input of {} becomes {}, which may be poison (llvm-project issue 189526)", Value::Inst(phi), value)
             })
         })

@@ -4,10 +4,12 @@ mod bypass;
 mod bypass_empty_block;
 mod bypass_empty_block_partly;
 mod fold_compare_into_phi;
+mod merge_identical_landing_pads;
 
 pub use bypass_empty_block::BypassEmptyBlock;
 pub use bypass_empty_block_partly::BypassEmptyBlockPartly;
 pub use fold_compare_into_phi::FoldCompareIntoPhi;
+pub use merge_identical_landing_pads::MergeIdenticalLandingPads;
 
 /// How these rules differ between LLVM's versions.
 #[derive(Debug)]

@@ -1,9 +1,15 @@
 //! Pieces that several rules are built from.
 
+pub mod assumption;
+
 pub mod builder;
+
+pub mod choice;
 
 pub mod copying;
 
 pub mod dead_code;
 
 pub mod moving;
+
+pub mod unwinding;

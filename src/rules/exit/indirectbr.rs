@@ -1,0 +1,113 @@
+//! Computed gotos with fewer targets than they list.
+
+use rustc_hash::FxHashSet;
+
+use crate::rules::prelude::*;
+use crate::rules::shared::choice::branch_on_choice;
+use crate::rules::shared::dead_code::dropping_condition;
+
+pub struct PruneIndirectBrTargets {
+    block: BlockId,
+    /// The distinct targets whose address is taken.
+    possible: usize,
+}
+
+impl Rule for PruneIndirectBrTargets {
+    const ABOUT: &'static About = about! {
+        name: "prune-indirectbr-targets",
+        llvm: "simplifyIndirectBr",
+        summary: "Drops the targets of an `indirectbr` that are repeated, or whose address nobody has.",
+        picture: "
+            indirectbr [a, a, b, c]    ⇒    indirectbr [a, b]",
+        soundness: "Only a `blockaddress` can lead to a block, so one whose address is never taken is \
+            never the target. With one target left the instruction is a jump, and with none it cannot run.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        shape!(f.exit(block) == Op::IndirectBr);
+        let possible = f
+            .distinct_successors(block)
+            .into_iter()
+            .filter(|&target| f.is_address_taken(target))
+            .count();
+        shape!(possible < f.successor_count(block) || possible < 2);
+        Ok(Self { block, possible })
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        sentence!(
+            "Of the {} targets that the `indirectbr` in {} lists, it can reach {}: the distinct ones whose address is taken.",
+            f.successor_count(self.block),
+            self.block,
+            self.possible
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let block = self.block;
+        let (mut seen, mut slot) = (FxHashSet::default(), 0);
+        while slot < f.successor_count(block) {
+            let target = f.successor(block, slot);
+            if f.is_address_taken(target) && seen.insert(target) {
+                slot += 1;
+            } else {
+                f.remove_predecessor(target, block);
+                f.remove_successor(block, slot);
+            }
+        }
+        match self.possible {
+            0 => dropping_condition(f, block, |f| f.truncate_at(f.terminator(block))),
+            1 => dropping_condition(f, block, |f| f.fold_to_jump(block, f.successor(block, 0))),
+            _ => {}
+        }
+    }
+}
+
+pub struct IndirectBrOnSelectToBranch {
+    block: BlockId,
+    select: InstId,
+    targets: [BlockId; 2],
+}
+
+impl Rule for IndirectBrOnSelectToBranch {
+    const ABOUT: &'static About = about! {
+        name: "indirectbr-on-select-to-branch",
+        llvm: "simplifyIndirectBrOnSelect",
+        summary: "Turns an `indirectbr` on a select of two addresses into a branch.",
+        picture: "
+            indirectbr (%c ? &&a : &&b)          br %c
+                 /     |     \\           ⇒      /   \\
+                a      b      c                a     b    c",
+        soundness: "The select's condition decides the target. Jumping to a block that the instruction \
+            does not list is undefined behaviour, so that side of the select is never chosen.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        shape!(f.exit(block) == Op::IndirectBr);
+        let select = f[f.terminator(block)].operands[0]
+            .as_inst()
+            .filter(|&inst| f[inst].op == Op::Select)
+            .shape()?;
+        let [Some(yes), Some(no)] = [1, 2].map(|arm| f.addressed_block(f[select].operands[arm]))
+        else {
+            return refusal!("{} does not choose between two addresses of blocks", select).into();
+        };
+        Ok(Self { block, select, targets: [yes, no] })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        let Self { block, select, targets: [yes, no] } = *self;
+        sentence!(
+            "{} picks the address of {} or of {}, so {} now branches on its condition.",
+            Value::Inst(select),
+            yes,
+            no,
+            block
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let weights = f.weights(self.select).map(|weights| [weights.counts[0], weights.counts[1]]);
+        branch_on_choice(f, self.block, f[self.select].operands[0], self.targets, weights);
+    }
+}

@@ -1,0 +1,163 @@
+//! Working backwards from `unreachable`.
+
+use crate::analysis::effects;
+use crate::ir::{Attr, CallSite, OtherOp};
+use crate::rules::prelude::*;
+use crate::rules::shared::assumption::assume_not_taken;
+use crate::rules::shared::unwinding::{invoke_to_call, remove_unwind_edge};
+
+pub struct DropCodeBeforeUnreachable {
+    block: BlockId,
+    /// Last first.
+    doomed: Vec<InstId>,
+}
+
+impl Rule for DropCodeBeforeUnreachable {
+    const ABOUT: &'static About = about! {
+        name: "drop-code-before-unreachable",
+        llvm: "simplifyUnreachable",
+        summary: "Deletes the instructions that are sure to run into `unreachable`.",
+        picture: "
+            call f                call f
+            store; add      ⇒     unreachable
+            unreachable",
+        soundness: "Reaching `unreachable` is undefined behaviour, so an instruction that always goes on \
+            to it never runs either. One that may not go on, such as a call that may exit or a volatile \
+            store, is how the program avoids it, and must stay with all before it.",
+    };
+
+    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+        shape!(f.exit(block) == Op::Unreachable);
+        // A pad can only go together with the edges into it, which is the next rule's work.
+        let leads_on = |&inst: &InstId| !f[inst].op.is_pad() && goes_on(f, inst, cx);
+        let doomed: Vec<_> = f.insts(block).rev().skip(1).take_while(leads_on).collect();
+        shape!(!doomed.is_empty());
+        Ok(Self { block, doomed })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        match self.doomed[..] {
+            [only] => sentence!(
+                "{} always runs into the `unreachable` of {}, so it is deleted.",
+                only,
+                self.block
+            ),
+            _ => sentence!(
+                "The last {} instructions of {} always run into its `unreachable`, so they are deleted.",
+                self.doomed.len(),
+                self.block
+            ),
+        }
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        f.set_records(f.terminator(self.block), Vec::new());
+        self.doomed.into_iter().for_each(|inst| f.erase_with_records(inst));
+    }
+}
+
+fn goes_on(f: &Function, inst: InstId, cx: &Context) -> bool {
+    if !cx.dialect.exit.keeps_calls_and_volatiles {
+        return effects::passes_control_on(f, inst);
+    }
+    match f[inst].op {
+        Op::Load(access) | Op::Store(access) => !access.volatile,
+        Op::Other(OtherOp::CmpXchg | OtherOp::AtomicRmw, text) => !text.contains(" volatile "),
+        op => op.call_site().is_none(),
+    }
+}
+
+pub struct CutEdgesToUnreachable {
+    block: BlockId,
+    sources: Vec<BlockId>,
+}
+
+impl Rule for CutEdgesToUnreachable {
+    const ABOUT: &'static About = about! {
+        name: "cut-edges-to-unreachable",
+        llvm: "simplifyUnreachable",
+        summary: "Removes the edges into a block that is only `unreachable`.",
+        picture: "
+                br %c               assume %c
+               /     \\        ⇒        |
+            next  unreachable         next",
+        soundness: "No defined execution takes such an edge. A branch leaves an `assume` behind, so that \
+            later passes still know its condition. A switch must have a default and an `invoke` a \
+            normal target, so those edges stay.",
+    };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        shape!(f.exit(block) == Op::Unreachable);
+        let last = f.previous_inst(f.terminator(block));
+        let is_idle_pad = |pad: InstId| {
+            f[pad].op.is(OtherOp::LandingPad)
+                || f[pad].op.is(OtherOp::CleanupPad) && f.use_count(pad) == 0
+        };
+        shape!(last.is_none_or(is_idle_pad));
+        let can_be_cut = f.incoming(block).filter(|edge| match f.exit(edge.block) {
+            Op::Jump | Op::Branch => true,
+            Op::Switch => edge.index > 0,
+            _ => f.unwind_slot(edge.block) == Some(edge.index),
+        });
+        let sources: indexmap::IndexSet<_> = can_be_cut.map(|edge| edge.block).collect();
+        if sources.is_empty() {
+            let source = f.predecessors(block).next().shape()?;
+            return refusal!(
+                "the `{}` in {} cannot do without its edge here",
+                f.exit(source).keyword(),
+                source
+            )
+            .into();
+        }
+        Ok(Self { block, sources: sources.into_iter().collect() })
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        sentence!(
+            "{} is only `unreachable`, so control never comes to it from {}.",
+            self.block,
+            &self.sources[..]
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, cx: &Context) {
+        let Self { block, sources } = self;
+        for source in sources {
+            match f.exit(source) {
+                Op::Branch if f.unique_successor(source).is_none() => {
+                    assume_not_taken(f, source, block)
+                }
+                Op::Switch => remove_cases_to(f, source, block),
+                Op::Invoke(_) => {
+                    let call = invoke_to_call(f, source);
+                    if cx.dialect.exit.marks_calls_nounwind {
+                        mark_nounwind(f, call);
+                    }
+                }
+                Op::CatchSwitch { .. } => remove_unwind_edge(f, source),
+                _ => f.truncate_at(f.terminator(source)),
+            }
+        }
+        if f.incoming_count(block) == 0 {
+            f.delete_blocks(&[block]);
+        }
+    }
+}
+
+fn remove_cases_to(f: &mut Function, block: BlockId, target: BlockId) {
+    for slot in f.slots_between(block, target).into_iter().filter(|&slot| slot > 0) {
+        // The case that moves into the gap may be one to remove as well.
+        while slot < f.successor_count(block) && f.successor(block, slot) == target {
+            f.remove_successor(block, slot);
+        }
+    }
+}
+
+fn mark_nounwind(f: &mut Function, inst: InstId) {
+    if let Some(site) =
+        f[inst].call().filter(|call| !call.has_attr("nounwind")).map(|call| call.site)
+    {
+        let attrs = site.attrs.iter().cloned().chain([Attr::new("nounwind")]).collect();
+        f.amend(inst, |op, _, _| *op = op.with_call_site(CallSite { attrs, ..site.clone() }));
+    }
+}

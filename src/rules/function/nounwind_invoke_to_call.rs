@@ -1,0 +1,75 @@
+//! An `invoke` whose unwind edge is never taken.
+
+use crate::analysis::effects;
+use crate::rules::prelude::*;
+use crate::rules::shared::unwinding::invoke_to_call;
+
+/// These also catch what hardware raises, which `nounwind` says nothing about.
+const ASYNCHRONOUS_PERSONALITIES: [&str; 3] =
+    ["_except_handler3", "_except_handler4", "__C_specific_handler"];
+
+pub struct NounwindInvokeToCall {
+    block: BlockId,
+    /// Nothing needs the call at all.
+    is_needless: bool,
+}
+
+impl Rule for NounwindInvokeToCall {
+    const ABOUT: &'static About = about! {
+        name: "nounwind-invoke-to-call",
+        llvm: "markAliveBlocks",
+        summary: "Turns an `invoke` that cannot throw into a call and a jump.",
+        picture: "
+               invoke              call; br
+              /      ╲unwind  ⇒      |
+            next     pad            next   pad",
+        soundness: "`nounwind` promises that no exception comes out, so the edge to the pad is dead. If \
+            the call also has no effect and no user, it goes too. Structured exception handling on \
+            Windows catches faults of the hardware as well, so there the edge stays.",
+    };
+
+    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+        let invoke = f.terminator(block);
+        shape!(
+            matches!(f[invoke].op, Op::Invoke(_))
+                && f[invoke].call().is_some_and(|call| call.has_attr("nounwind"))
+        );
+        let personality =
+            f.personality().and_then(Value::as_global).map_or("", |global| global.name.text());
+        guard!(
+            !ASYNCHRONOUS_PERSONALITIES.contains(&personality),
+            "@{} also catches faults of the hardware",
+            personality
+        );
+        guard!(
+            !f.facts().has_module_flag("eh-asynch"),
+            "this module also catches faults of the hardware"
+        );
+        let ends = cx.dialect.function.assumes_calls_end || effects::will_return(&f[invoke]);
+        Ok(Self {
+            block,
+            is_needless: f.use_count(invoke) == 0 && !effects::may_write_memory(&f[invoke]) && ends,
+        })
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        let fate = if self.is_needless {
+            "has no effect or user either, so only a jump is left"
+        } else {
+            "becomes a plain call"
+        };
+        sentence!(
+            "The `invoke` in {} is `nounwind`, so it never leads to {}; it {}.",
+            self.block,
+            f.successor(self.block, 1),
+            fate
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let call = invoke_to_call(f, self.block);
+        if self.is_needless {
+            f.erase(call);
+        }
+    }
+}
