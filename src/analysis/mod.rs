@@ -26,3 +26,6 @@ pub mod undefined;
 pub mod value_range;
 
 pub use query::{Powers, Query};
+
+#[cfg(test)]
+mod tests;
