@@ -20,19 +20,29 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
     bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B")
 }
 
+/// Like `opt`, this gives a module that names only its target the data layout of that target.
 pub fn parse<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Module<'c>> {
+    // The parser takes default alignments from the layout, so text needs a trial run to find it.
+    // That gets a context of its own, or the second run would find the names of its types taken.
+    if !is_bitcode(bytes)
+        && has_line(bytes, b"target triple")
+        && !has_line(bytes, b"target datalayout")
+        && let Some(layout) = missing_data_layout(&parse_as_is(&Context::create(), name, bytes)?)
+    {
+        let amended = [format!("target datalayout = \"{layout}\"\n").as_bytes(), bytes].concat();
+        return parse_as_is(context, name, &amended);
+    }
     let module = parse_as_is(context, name, bytes)?;
-    // Like `opt`, give a module that names only its target the data layout of that target.
-    let Some(layout) = missing_data_layout(&module) else { return Ok(module) };
-    if is_bitcode(bytes) {
+    if let Some(layout) = missing_data_layout(&module) {
         let layout = CString::new(layout).unwrap_or_default();
         // SAFETY: the module is alive, and LLVM copies the string.
         unsafe { core::LLVMSetDataLayout(module.as_mut_ptr(), layout.as_ptr()) };
-        return Ok(module);
     }
-    // The parser takes default alignments from the layout, so it has to start again.
-    let amended = [format!("target datalayout = \"{layout}\"\n").as_bytes(), bytes].concat();
-    parse_as_is(context, name, &amended)
+    Ok(module)
+}
+
+fn has_line(text: &[u8], start: &[u8]) -> bool {
+    text.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(start))
 }
 
 fn parse_as_is<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Module<'c>> {
