@@ -132,8 +132,8 @@ impl Costs<'_> {
         match (op, from) {
             _ if is_free => FREE,
             _ if !has_tables => BASIC,
-            // A narrow integer is widened first.
-            (SiToFp | UiToFp, Type::Int(8 | 16)) => 2,
+            // A narrow integer is widened first, which a load does for free.
+            (SiToFp | UiToFp, Type::Int(8 | 16)) => 2 - u32::from(self.is_loaded(operand)),
             (SiToFp | UiToFp, Type::Int(_)) if is_sse(to) => self.registers(from).count,
             (FpToSi | FpToUi, _) if is_sse(from) => self.registers(to).count,
             _ => BASIC,
@@ -142,11 +142,13 @@ impl Costs<'_> {
 
     /// Whether `operand` is a load that `movzx` or `movsx` can extend on the way.
     fn extends_while_loading(self, op: CastOp, operand: Value, to: Type) -> bool {
-        let Some(load) = self.f.def(operand).filter(|inst| matches!(inst.op, Op::Load(_))) else {
-            return false;
-        };
-        let can_load = self.target.is_legal(load.ty) || load.ty == Type::BOOL && op == CastOp::ZExt;
-        can_load && !to.is_vector() && self.target.is_legal(to)
+        let from = self.f.type_of(operand);
+        let can_load = self.target.is_legal(from) || from == Type::BOOL && op == CastOp::ZExt;
+        self.is_loaded(operand) && can_load && !to.is_vector() && self.target.is_legal(to)
+    }
+
+    fn is_loaded(self, value: Value) -> bool {
+        self.f.def(value).is_some_and(|inst| matches!(inst.op, Op::Load(_)))
     }
 
     pub(super) fn x86_other(self, op: OtherOp, inst: &Inst) -> u32 {
@@ -158,13 +160,17 @@ impl Costs<'_> {
             OtherOp::ExtractElement if is_first_lane || has_inserts() => BASIC,
             OtherOp::ExtractElement => 2,
             OtherOp::InsertElement if is_first_lane && inst.operands[0].is_undefined() => {
-                u32::from(!is_float)
+                u32::from(!is_float && !self.is_loaded(inst.operands[1]))
             }
             OtherOp::InsertElement if has_inserts() || is_float && is_first_lane => BASIC,
             OtherOp::InsertElement if is_float => {
                 self.registers(inst.ty.scalar()).times([2, 2, 2, 1])
             }
             OtherOp::InsertElement => self.registers(inst.ty.scalar()).times([14, 1, 3, 2]),
+            // Before SSSE3, narrow lanes cannot be shuffled at will.
+            OtherOp::ShuffleVector if !self.target.has("ssse3") => {
+                self.registers(inst.ty).times([13, 8, 1, 1])
+            }
             _ => BASIC,
         }
     }

@@ -38,7 +38,10 @@ fn integer_operations(ty: &'static str, a: &str, b: &str) -> Vec<(&'static str, 
         .chain(["ctpop", "bitreverse"].map(|name| format!("{name}({ty} {a})")))
         .chain(["ctlz", "cttz", "abs"].map(|name| format!("{name}({ty} {a}, i1 true)")))
         .chain(["fshl", "fshr"].map(|name| format!("{name}({ty} {a}, {ty} {b}, {ty} {b})")));
-    binary.into_iter().chain(intrinsics.map(|call| (ty, format!("call {ty} @llvm.{call}")))).collect()
+    binary
+        .into_iter()
+        .chain(intrinsics.map(|call| (ty, format!("call {ty} @llvm.{call}"))))
+        .collect()
 }
 
 fn constant_operations() -> Vec<(&'static str, String)> {
@@ -57,7 +60,9 @@ fn constant_operations() -> Vec<(&'static str, String)> {
     }
     for (a, b) in [("1.5", "0.25"), ("1.0", "3.0"), ("-0.0", "1.0e10"), ("1234567.0", "-0.5")] {
         for ty in ["float", "double"] {
-            insts.extend(["fadd", "fmul", "fdiv", "frem"].map(|op| (ty, format!("{op} {ty} {a}, {b}"))));
+            insts.extend(
+                ["fadd", "fmul", "fdiv", "frem"].map(|op| (ty, format!("{op} {ty} {a}, {b}"))),
+            );
             insts.extend(["fptosi", "fptoui"].map(|op| ("i8", format!("{op} {ty} {a} to i8"))));
             insts.push(("i1", format!("fcmp ult {ty} {a}, {b}")));
         }
@@ -106,7 +111,8 @@ fn cost_differences(module: &[u8]) -> Vec<String> {
     let mut differences = Vec::new();
     for f in functions(module) {
         for inst in f.blocks().flat_map(|block| f.insts(block)) {
-            let (line, ours) = (theirs.next().unwrap(), Costs::new(&f, CostModel::Tables).inst(inst));
+            let (line, ours) =
+                (theirs.next().unwrap(), Costs::new(&f, CostModel::Tables).inst(inst));
             if !f[inst].op.is_terminator() && !line.contains(&format!("cost of {ours} for")) {
                 differences.push(format!("{ours}: {line}"));
             }
@@ -143,18 +149,9 @@ fn priced_operations() -> Vec<(&'static str, String)> {
 fn costs_are_those_of_opt() {
     let params = "T %a, T %b, i1 %c, ptr %p, i64 %i";
     for (heading, cpu) in [("", ""), (X86, "x86-64"), (X86, "x86-64-v2"), (X86, "x86-64-v3")] {
-        let text = module(heading, params, &format!(r#""target-cpu"="{cpu}""#), &priced_operations());
+        let text =
+            module(heading, params, &format!(r#""target-cpu"="{cpu}""#), &priced_operations());
         let differences = cost_differences(text.as_bytes());
         assert!(differences.is_empty(), "for {cpu:?}:\n{}", differences.join("\n"));
-    }
-}
-
-#[test]
-#[ignore]
-fn scratch_corpus() {
-    for path in std::env::var("FILES").unwrap().split_whitespace() {
-        for line in cost_differences(&std::fs::read(path).unwrap()) {
-            println!("DIFF {line}");
-        }
     }
 }

@@ -122,7 +122,8 @@ fn phis_are_seen_through_but_not_round_a_loop() {
            br label %loop
          }",
     );
-    let [even, few, earlier, risky] = ["even", "few", "earlier", "risky"].map(|name| named(&f, name).into());
+    let [even, few, earlier, risky] =
+        ["even", "few", "earlier", "risky"].map(|name| named(&f, name).into());
     assert_eq!(query(&f).known_bits(even).unwrap().zeros, 1);
     assert_eq!(value_range::possible_constants(&f, few, 2).map(|all| all.len()), Some(2));
     assert_eq!(value_range::possible_constants(&f, few, 1), None);
@@ -149,7 +150,8 @@ fn llvm22_sees_implications_that_llvm9_does_not() {
     );
     let implied = |known, outcome, asked| {
         let (known, asked) = (named(&f, known).into(), named(&f, asked).into());
-        [Powers::LLVM9, Powers::LLVM22].map(|powers| Query::new(&f, powers).implied(known, outcome, asked))
+        [Powers::LLVM9, Powers::LLVM22]
+            .map(|powers| Query::new(&f, powers).implied(known, outcome, asked))
     };
     assert_eq!(implied("and", true, "medium"), [Some(true); 2]);
     assert_eq!(implied("medium", false, "small"), [Some(false); 2]);
