@@ -7,6 +7,7 @@ mod aggregate;
 pub(super) mod float;
 mod int;
 
+pub use aggregate::splat;
 pub use int::compare as compare_ints;
 
 use super::pattern;
@@ -146,5 +147,5 @@ pub fn zero(ty: Type) -> Option<Value> {
 pub fn filled(ty: Type, bits: u128) -> Option<Value> {
     let width = ty.scalar().int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
     let lane = Value::int(width, bits);
-    Some(if ty.is_vector() { aggregate::splat(ty, lane) } else { lane })
+    Some(if ty.is_vector() { splat(ty, lane) } else { lane })
 }

@@ -16,7 +16,8 @@ pub const SPECULATE: Stage = stage!(SpeculateBlock, SpeculateStore => Restart);
 pub const DIALECT_22: Dialect = Dialect {
     heeds_weights: true,
     minds_taken_addresses: true,
-    trades_undef_for_poison: false,
+
+    evaluates_phis: false,
     budgets_each_side: false,
     knows_logical_selects: true,
     selects_inherit_flags: true,
@@ -34,7 +35,8 @@ pub const DIALECT_22: Dialect = Dialect {
 pub const DIALECT_9: Dialect = Dialect {
     heeds_weights: false,
     minds_taken_addresses: false,
-    trades_undef_for_poison: true,
+
+    evaluates_phis: true,
     budgets_each_side: true,
     knows_logical_selects: false,
     selects_inherit_flags: false,

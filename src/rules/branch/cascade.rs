@@ -8,11 +8,11 @@
 //!     shared   other
 //! ```
 
-use super::odds::Odds;
 use crate::analysis::poison;
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
+use crate::rules::shared::odds::{self, Odds};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Cascade {
@@ -53,21 +53,10 @@ impl Cascade {
     /// A processor predicts such a branch well, so that merging would only add work.
     pub fn check_not_predictable(self, f: &Function, cx: &Context) -> Verdict<()> {
         let Self { upper, lower, .. } = self;
-        let is_trusted = cx.dialect.branch.merging.spares_predictable_branches
-            && !f[f.terminator(upper.block)].metadata.has("unpredictable");
-        match Odds::of(f, upper.block, upper.leaves_on).and_then(Odds::percent) {
-            Some(percent) if is_trusted && percent >= cx.limit(Threshold::PredictableBranch) => {
-                let refusal = refusal!(
-                    "by its weights {} skips {} at least {}% of the time, so the second test is better left where it is",
-                    upper.block,
-                    lower.block,
-                    percent
-                );
-                let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
-                if percent < 100 { refusal.unless(remedy) } else { refusal }.into()
-            }
-            _ => Ok(()),
+        if !cx.dialect.branch.merging.spares_predictable_branches {
+            return Ok(());
         }
+        odds::check_not_predictable(f, upper.block, upper.leaves_on, lower.block, cx)
     }
 
     /// The phis of the shared target that tell the two routes apart.

@@ -1,10 +1,10 @@
 //! Folding a block that is nothing but a branch into the branch above it.
 
 use super::cascade::{Cascade, Test, join, negated, weighted_select};
-use super::odds::Odds;
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
+use crate::rules::shared::odds::Odds;
 
 /// Each phi of the shared target may need a select.
 const MOST_PHIS: usize = 3;

@@ -5,7 +5,6 @@ mod fold_implied_branch;
 mod merge_bare_branch;
 mod merge_conditions;
 mod nested_branches_to_xor;
-mod odds;
 mod repeated_condition;
 mod thread_known_condition;
 mod threadable;

@@ -1,9 +1,9 @@
 //! Three branches that only ask whether two conditions agree.
 
-use super::odds::Odds;
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
+use crate::rules::shared::odds::Odds;
 
 pub struct NestedBranchesToXor {
     block: BlockId,

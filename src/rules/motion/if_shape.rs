@@ -9,7 +9,9 @@
 //!       join              join
 //! ```
 
+use crate::analysis::undefined::use_that_is_undefined;
 use crate::rules::prelude::*;
+use crate::rules::shared::odds;
 
 #[derive(Debug, Clone, Copy)]
 pub struct If {
@@ -73,33 +75,11 @@ impl If {
 
     /// Refuses to speculate an arm that hardly ever runs: the branch is cheap, being predictable.
     pub fn check_arms_are_likely_enough(self, f: &Function, cx: &Context) -> Verdict<()> {
-        let Some(counts) = predicting_weights(f, self.head, cx) else { return Ok(()) };
-        for arm in self.arms() {
-            let skipped = counts[usize::from(self.outcome_for(arm))];
-            let percent = 100 * skipped / (counts[0] + counts[1]);
-            if percent >= cx.limit(Threshold::PredictableBranch) {
-                let refusal = refusal!(
-                    "by its weights, the branch of {} skips {} at least {}% of the time, so it is cheap to predict",
-                    self.head,
-                    arm,
-                    percent
-                );
-                let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
-                return if percent < 100 { refusal.unless(remedy) } else { refusal }.into();
-            }
-        }
-        Ok(())
+        let mut arms = self.arms().filter(|_| cx.dialect.motion.heeds_weights);
+        arms.try_for_each(|arm| {
+            odds::check_not_predictable(f, self.head, !self.outcome_for(arm), arm, cx)
+        })
     }
-}
-
-/// The weights of the block's branch, if they say something of how well it will be predicted.
-pub fn predicting_weights(f: &Function, head: BlockId, cx: &Context) -> Option<[u64; 2]> {
-    let branch = f.terminator(head);
-    if !cx.dialect.motion.heeds_weights || f[branch].metadata.has("unpredictable") {
-        return None;
-    }
-    let counts: [u32; 2] = f.weights(branch)?.counts.try_into().ok()?;
-    (counts != [0, 0]).then(|| counts.map(u64::from))
 }
 
 /// A select that chooses as the branch of `head` does, with its weights and debug location.
@@ -132,7 +112,7 @@ pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Contex
 /// Refuses to hide, in a select, an input of `phi` whose edge can be cut altogether.
 pub fn check_inputs_are_defined(f: &Function, phi: InstId, inputs: [Value; 2]) -> Verdict<()> {
     for input in inputs {
-        if let Some(user) = crate::analysis::undefined::use_that_is_undefined(f, input, phi) {
+        if let Some(user) = use_that_is_undefined(f, input, phi) {
             return refusal!("a select would hide that {} makes {} undefined", input, user).into();
         }
     }

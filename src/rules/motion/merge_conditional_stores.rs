@@ -2,10 +2,11 @@
 
 use super::if_shape::If;
 use crate::analysis::effects;
-use crate::ir::{Access, BinaryOp, CastOp, Weights};
+use crate::ir::{Access, BinaryOp, CastOp};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 use crate::rules::shared::moving;
+use crate::rules::shared::odds::Odds;
 
 pub struct MergeConditionalStores {
     first: GuardedStore,
@@ -101,8 +102,10 @@ impl Rule for MergeConditionalStores {
         let storing = f.add_block("", Some(tail));
         let jump = f.terminate(storing, Inst::void(Op::Jump, []).located_like(&f[rest]), [tail]);
         let branch = f.set_branch(end, either_ran, [storing, tail]);
-        if let Some(weights) = self.weights(f).filter(|_| cx.dialect.motion.heeds_weights) {
-            f.set_weights(branch, weights);
+        if let (true, Some(first), Some(second)) =
+            (cx.dialect.motion.heeds_weights, first.odds(f), second.odds(f))
+        {
+            first.or(second).attach_to(f, branch);
         }
 
         // Only one of the stores is known to have run, so only the lesser alignment is known.
@@ -138,18 +141,6 @@ impl MergeConditionalStores {
         // Both conditions were branched on, so neither is poison.
         builder.binary(BinaryOp::Or, ran[0], ran[1], "")
     }
-
-    /// The two conditions are taken to be independent.
-    fn weights(&self, f: &Function) -> Option<Weights> {
-        let ([a, not_a], [b, not_b]) = (self.first.odds(f)?, self.second.odds(f)?);
-        let counts = [a * b + a * not_b + not_a * b, not_a * not_b];
-        let excess =
-            (u128::BITS - counts[0].max(counts[1]).leading_zeros()).saturating_sub(u32::BITS);
-        (counts != [0, 0]).then(|| Weights {
-            counts: counts.map(|count| (count >> excess) as u32).into(),
-            expected: false,
-        })
-    }
 }
 
 impl GuardedStore {
@@ -162,11 +153,9 @@ impl GuardedStore {
         f[self.store].operands[0]
     }
 
-    /// How often the store runs, and how often not.
-    fn odds(self, f: &Function) -> Option<[u128; 2]> {
-        let [yes, no]: [u32; 2] =
-            f.weights(f.terminator(self.fork.head))?.counts.try_into().ok()?;
-        Some(if self.fork.outcome_for(self.arm) { [yes, no] } else { [no, yes] }.map(u128::from))
+    /// That the store runs.
+    fn odds(self, f: &Function) -> Option<Odds> {
+        Odds::of(f, self.fork.head, self.fork.outcome_for(self.arm))
     }
 
     /// A value in `join` that is the stored one if the store ran, and else `otherwise` or anything.

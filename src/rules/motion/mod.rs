@@ -40,8 +40,9 @@ pub struct Dialect {
     pub heeds_weights: bool,
     /// Nothing is hoisted out of a block whose address is taken.
     pub minds_taken_addresses: bool,
-    /// `phi [x, undef]` becomes `x` even if `x` may be poison.
-    pub trades_undef_for_poison: bool,
+
+    /// A phi at the join of an if becomes a constant if all of its bits are known.
+    pub evaluates_phis: bool,
     /// Each input of an if's phis has its own budget, instead of one for the whole if.
     pub budgets_each_side: bool,
     /// A select with a constant counts as logic that an `i1` phi is kept for, and `not`s may not.

@@ -1,12 +1,12 @@
 //! Loads and stores that do nothing unless a condition holds, for targets that have them.
 
-use super::if_shape::predicting_weights;
-use super::triangle::{Speculation, Triangle};
-use crate::analysis::pattern;
+use super::triangle::{self, Speculation};
 use crate::analysis::target::Target;
+use crate::analysis::{fold, pattern};
 use crate::ir::{Attr, Attrs, CallSite, CastOp};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
+use crate::rules::shared::odds::Odds;
 
 pub struct PredicateLoadsStores {
     head: BlockId,
@@ -32,10 +32,11 @@ impl Rule for PredicateLoadsStores {
 
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         let (_, targets) = f.branch(head).shape()?;
-        if let Some(triangle) = Triangle::below(f, head) {
+        if let Some((fork, arm)) = triangle::below(f, head) {
             shape!(cx.is_on(Switch::SpeculateBlocks));
-            let accesses = accesses_in(f, &[triangle.arm], cx)?;
-            let speculation = triangle.speculation(f, &accesses, accesses.len(), cx)?;
+            let speculation = Speculation::of(f, fork, arm, cx);
+            let accesses = maskable_among(f, &speculation.moved, cx)?;
+            speculation.check(f, &accesses, accesses.len(), cx)?;
             return Ok(Self { head, accesses, speculation: Some(speculation) });
         }
         let holds_only_accesses =
@@ -43,9 +44,11 @@ impl Rule for PredicateLoadsStores {
         shape!(targets.into_iter().all(|arm| f.incoming_count(arm) == 1
             && f.successor_count(arm) <= 1
             && holds_only_accesses(arm)));
-        let accesses = accesses_in(f, &targets, cx)?;
+        let code: Vec<_> = targets.into_iter().flat_map(|arm| f.body(arm)).collect();
+        code.iter().try_for_each(|&inst| check_maskable(f, inst))?;
+        let accesses = maskable_among(f, &code, cx)?;
         guard!(
-            predicting_weights(f, head, cx).is_none(),
+            Odds::predicting(f, head, true).is_none(),
             "the branch of {} has weights, so it is taken to be predictable",
             head
         );
@@ -101,21 +104,25 @@ fn accessed_type(f: &Function, inst: InstId) -> Option<Type> {
     }
 }
 
-/// The plain loads and stores of `arms`, if there are some and all of them can be masked.
-fn accesses_in(f: &Function, arms: &[BlockId], cx: &Context) -> Verdict<Vec<InstId>> {
-    let is_wanted = |inst| arms.len() > 1 || f[inst].ty == Type::Void || f.use_count(inst) > 0;
-    let mut accesses = Vec::new();
-    for inst in arms.iter().flat_map(|&arm| f.body(arm)).filter(|&inst| is_wanted(inst)) {
-        if let Some(ty) = accessed_type(f, inst) {
-            guard!(
-                !ty.is_vector() && Target::of(f).has_conditional_access(ty),
-                "the target has no conditional form of {}",
-                inst
-            );
-            accesses.push(inst);
-        }
+fn check_maskable(f: &Function, inst: InstId) -> Verdict<()> {
+    let ty = accessed_type(f, inst).shape()?;
+    guard!(
+        !ty.is_vector() && Target::of(f).has_conditional_access(ty),
+        "the target has no conditional form of {}",
+        inst
+    );
+    Ok(())
+}
+
+/// The loads and stores that can be masked, if there are some and not too many.
+fn maskable_among(f: &Function, code: &[InstId], cx: &Context) -> Verdict<Vec<InstId>> {
+    let mut accesses: Vec<_> =
+        code.iter().copied().filter(|&inst| accessed_type(f, inst).is_some()).collect();
+    let first = *accesses.first().shape()?;
+    accesses.retain(|&inst| check_maskable(f, inst).is_ok());
+    if accesses.is_empty() {
+        check_maskable(f, first)?;
     }
-    shape!(!accesses.is_empty());
     let (count, most) = (accesses.len() as u64, cx.limit(Threshold::CondFaultingAccesses));
     if count > most {
         let remedy = Remedy::Raise(Threshold::CondFaultingAccesses, count);
@@ -159,6 +166,9 @@ fn replace_by_masked(
 fn as_lane(f: &mut Function, value: Value, before: InstId) -> Value {
     let (lane, source) =
         (Type::vector(f.type_of(value), 1), pattern::cast(f, value, CastOp::BitCast));
+    if value.as_int().is_some() {
+        return fold::splat(lane, value);
+    }
     Builder::before(f, before).cast(CastOp::BitCast, source.unwrap_or(value), lane, "")
 }
 

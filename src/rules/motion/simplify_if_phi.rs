@@ -2,7 +2,7 @@
 
 use super::budget::{Bill, check_worth_sizing_up};
 use super::if_shape::If;
-use crate::analysis::poison;
+use crate::analysis::{Powers, Query, poison};
 use crate::rules::prelude::*;
 
 pub struct SimplifyIfPhi {
@@ -28,14 +28,15 @@ impl Rule for SimplifyIfPhi {
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let is_suspect = |phi: InstId| matches!(f[phi].operands[..], [a, b] if a == b || a.is_undefined() || b.is_undefined());
-        shape!(f.incoming_count(join) == 2 && f.phis(join).any(is_suspect));
+        let evaluates = cx.dialect.motion.evaluates_phis;
+        shape!(f.incoming_count(join) == 2 && f.phis(join).any(|phi| evaluates || is_suspect(phi)));
         let fork = If::above(f, join).shape()?;
         // It is for `if-to-select` to say why it gives up.
         check_worth_sizing_up(f, fork, cx).ok().shape()?;
 
         let (mut bill, mut trivial, mut miss) = (Bill::new(fork), Vec::new(), Miss::OtherShape);
         for phi in f.phis(join) {
-            match only_input(f, fork, phi, cx) {
+            match only_input(f, phi, cx).or_else(|miss| known_constant(f, phi, cx).ok_or(miss)) {
                 Ok(value) => trivial.push((phi, value)),
                 Err(reason) => {
                     if let Miss::Refused(_) = reason {
@@ -76,19 +77,20 @@ impl Rule for SimplifyIfPhi {
     }
 }
 
-fn only_input(f: &Function, fork: If, phi: InstId, cx: &Context) -> Verdict<Value> {
-    let value = match fork.inputs(f, phi) {
-        [a, b] if a == b => return Some(a).filter(|&a| f.def_in(a, fork.join).is_none()).shape(),
-        [a, b] if a.is_poison() || a.is_undefined() && !b.is_poison() => b,
-        [a, b] if b.is_undefined() => a,
-        _ => return Err(Miss::OtherShape),
-    };
-    // The pass keeps no dominator tree, so it is sure only of the entry block.
-    let is_everywhere = |inst| f.block_of(inst) == f.entry() && !f[inst].op.is_terminator();
-    shape!(value.as_inst().is_none_or(is_everywhere));
-    let is_allowed = cx.dialect.motion.trades_undef_for_poison || !worsens_undef(f, phi, value);
-    guard!(is_allowed, "{} may be poison, so it cannot replace the `undef` in {}", value, phi);
-    Ok(value)
+fn only_input(f: &Function, phi: InstId, cx: &Context) -> Verdict<Value> {
+    if let Some(value) = cx.query(f).simplify_phi(phi) {
+        // Only in unreachable code can it come from the join itself.
+        return Some(value).filter(|&value| f.def_in(value, f.block_of(phi)).is_none()).shape();
+    }
+    let careless = Query::new(f, Powers { knows_poison: false, ..cx.dialect.powers });
+    let value = careless.simplify_phi(phi).shape()?;
+    refusal!("{} may be poison, so it cannot replace the `undef` in {}", value, phi).into()
+}
+
+fn known_constant(f: &Function, phi: InstId, cx: &Context) -> Option<Value> {
+    cx.dialect.motion.evaluates_phis.then_some(())?;
+    let bits = cx.query(f).at(phi).known_bits(phi.into())?;
+    (bits.unknown_count() == 0).then_some(Value::int(f[phi].ty.int_width()?, bits.ones))
 }
 
 fn worsens_undef(f: &Function, phi: InstId, value: Value) -> bool {

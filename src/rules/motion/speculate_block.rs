@@ -1,6 +1,6 @@
 //! Running the one instruction of a triangle's arm whatever the condition.
 
-use super::triangle::{Speculation, Triangle};
+use super::triangle::{self, Speculation};
 use crate::rules::prelude::*;
 
 pub struct SpeculateBlock(Speculation);
@@ -22,9 +22,11 @@ impl Rule for SpeculateBlock {
     };
 
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
-        let triangle = Triangle::below(f, head).shape()?;
-        shape!(triangle.first_store(f).is_none());
-        triangle.speculation(f, &[], 0, cx).map(Self)
+        let (fork, arm) = triangle::below(f, head).shape()?;
+        shape!(triangle::first_store(f, arm).is_none());
+        let speculation = Speculation::of(f, fork, arm, cx);
+        speculation.check(f, &[], 0, cx)?;
+        Ok(Self(speculation))
     }
 
     fn explain(&self, f: &Function) -> Sentence {

@@ -1,7 +1,7 @@
 //! Making a conditional store unconditional, by storing the old value again where it was skipped.
 
 use super::if_shape::{is_probe, select_like_branch};
-use super::triangle::{Speculation, Triangle};
+use super::triangle::{self, Speculation};
 use crate::analysis::effects;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
@@ -33,10 +33,11 @@ impl Rule for SpeculateStore {
     };
 
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
-        let triangle = Triangle::below(f, head).shape()?;
-        let store = triangle.first_store(f).shape()?;
+        let (fork, arm) = triangle::below(f, head).shape()?;
+        let store = triangle::first_store(f, arm).shape()?;
         let witness = find_witness(f, head, store, cx)?;
-        let speculation = triangle.speculation(f, &[store], 0, cx)?;
+        let speculation = Speculation::of(f, fork, arm, cx);
+        speculation.check(f, &[store], 0, cx)?;
         super::check_turned_on(Threshold::HoistCondStores, cx)?;
         Ok(Self { speculation, store, witness })
     }

@@ -39,12 +39,15 @@ impl Tails {
             || inst.op.is_pad()
             || matches!(inst.op, Op::Alloca { .. })
             || inst.ty == Type::Token;
-        shape!(!is_pinned && row.iter().all(|&twin| twins::is_same_operation(f, first, twin, cx)));
+        shape!(!is_pinned && row.iter().all(|&twin| f[twin].op.keyword() == inst.op.keyword()));
         if let Some(call) = inst.call() {
             // Different functions are never merged into an indirect call.
             let merges_callees = cx.dialect.motion.sinking == Sinking::Thorough
                 && row.iter().all(|&twin| twins::is_indirect_call(&f[twin]));
-            shape!(merges_callees || !differs_at(f, row, inst.operands.len() - 1));
+            shape!(
+                merges_callees
+                    || row.iter().all(|&twin| f[twin].operands.last() == inst.operands.last())
+            );
             guard!(
                 !call.is_inline_asm(),
                 "{} is inline assembly, whose constraints a phi may not meet",
@@ -52,6 +55,7 @@ impl Tails {
             );
             row.iter().try_for_each(|&twin| twins::check_mergeable(f, twin))?;
         }
+        shape!(row.iter().all(|&twin| twins::is_same_operation(f, first, twin, cx)));
         let are_used_alike = match cx.dialect.motion.sinking {
             Sinking::Thorough => self.are_used_alike(f, row),
             Sinking::Cautious => {
@@ -178,7 +182,7 @@ fn check_phi_fits(f: &Function, row: &[InstId], index: usize, cx: &Context) -> V
     let (first, operand) = (row[0], f[row[0]].operands[index]);
     guard!(
         moving::can_vary_operand(f, first, index),
-        "{} differs from its twins in {}, where no phi is allowed",
+        "{} differs from its twins in the operand {}, where no phi is allowed",
         first,
         operand
     );

@@ -14,11 +14,6 @@ use crate::ir::Constant;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 
-pub struct Triangle {
-    pub fork: If,
-    pub arm: BlockId,
-}
-
 /// What becomes of the code of a triangle's arm.
 pub struct Speculation {
     pub fork: If,
@@ -29,27 +24,49 @@ pub struct Speculation {
     dropped: Vec<InstId>,
 }
 
-impl Triangle {
-    pub fn below(f: &Function, head: BlockId) -> Option<Self> {
-        let fork = If::below(f, head)?;
-        Some(Self { fork, arm: fork.lone_arm()? })
-    }
+/// The triangle that `head` starts, and its arm.
+pub fn below(f: &Function, head: BlockId) -> Option<(If, BlockId)> {
+    let fork = If::below(f, head)?;
+    Some((fork, fork.lone_arm()?))
+}
 
-    pub fn first_store(&self, f: &Function) -> Option<InstId> {
-        f.body(self.arm).find(|&inst| matches!(f[inst].op, Op::Store(_)))
+pub fn first_store(f: &Function, arm: BlockId) -> Option<InstId> {
+    f.body(arm).find(|&inst| matches!(f[inst].op, Op::Store(_)))
+}
+
+impl Speculation {
+    /// Sorts the arm into the code that matters, and assumptions with whatever nothing else needs.
+    pub fn of(f: &Function, fork: If, arm: BlockId, cx: &Context) -> Self {
+        let (mut moved, mut dropped, mut needless) =
+            (SmallVec::new(), Vec::new(), FxHashSet::default());
+        for inst in f.insts(arm).rev().skip(1) {
+            let is_unneeded = || {
+                f.uses(inst).all(|used| needless.contains(&used.user))
+                    && !effects::has_side_effects(f, inst)
+            };
+            if cx.dialect.motion.drops_needless_code
+                && (is_unneeded() || is_probe(f, inst) || f[inst].is_intrinsic("assume"))
+            {
+                needless.insert(inst);
+                dropped.push(inst);
+            } else {
+                moved.push(inst);
+            }
+        }
+        moved.reverse();
+        Self { fork, arm, moved, dropped }
     }
 
     /// Checks all that is asked of any speculated arm. The caller answers for the safety of
     /// `vouched_for`; `free` of those do not count towards the one instruction that may move.
-    pub fn speculation(
-        self,
+    pub fn check(
+        &self,
         f: &Function,
         vouched_for: &[InstId],
         free: usize,
         cx: &Context,
-    ) -> Verdict<Speculation> {
-        let Self { fork, arm } = self;
-        let (moved, dropped) = sort_out(f, arm, cx);
+    ) -> Verdict<()> {
+        let Self { fork, arm, ref moved, .. } = *self;
         let ordinary = moved.iter().copied().filter(|inst| !vouched_for.contains(inst));
         ordinary.clone().try_for_each(|inst| check_speculatable(f, inst, fork.head, cx))?;
         let needs_selects = f.phis(fork.join).any(|phi| differs(fork.inputs(f, phi)));
@@ -58,7 +75,7 @@ impl Triangle {
         let mut count = moved.len() - free;
         guard!(count <= 1, "{} has {} instructions, and only one is speculated", arm, count);
         ordinary.clone().try_for_each(|inst| check_cheap(f, inst, cx))?;
-        for operand in operands_kept_up(f, fork.head, &moved) {
+        for operand in operands_kept_up(f, fork.head, moved) {
             count += 1;
             guard!(
                 count <= 1,
@@ -78,12 +95,9 @@ impl Triangle {
         }
         fork.check_arms_are_likely_enough(f, cx)?;
         let phis_may_object = vouched_for.is_empty() || !cx.dialect.motion.stores_outweigh_phis;
-        check_selects(f, fork, count, phis_may_object, cx)?;
-        Ok(Speculation { fork, arm, moved, dropped })
+        check_selects(f, fork, count, phis_may_object, cx)
     }
-}
 
-impl Speculation {
     /// The phis of the join that need a select.
     pub fn differing_phis(&self, f: &Function) -> Vec<InstId> {
         f.phis(self.fork.join).filter(|&phi| differs(self.fork.inputs(f, phi))).collect()
@@ -117,28 +131,6 @@ impl Speculation {
 
 fn differs([a, b]: [Value; 2]) -> bool {
     a != b
-}
-
-/// Splits the arm into the code that matters, and assumptions with whatever nothing else needs.
-fn sort_out(f: &Function, arm: BlockId, cx: &Context) -> (SmallVec<[InstId; 2]>, Vec<InstId>) {
-    let (mut moved, mut dropped, mut needless) =
-        (SmallVec::new(), Vec::new(), FxHashSet::default());
-    for inst in f.insts(arm).rev().skip(1) {
-        let is_unneeded = || {
-            f.uses(inst).all(|used| needless.contains(&used.user))
-                && !effects::has_side_effects(f, inst)
-        };
-        if cx.dialect.motion.drops_needless_code
-            && (is_probe(f, inst) || f[inst].is_intrinsic("assume") || is_unneeded())
-        {
-            needless.insert(inst);
-            dropped.push(inst);
-        } else {
-            moved.push(inst);
-        }
-    }
-    moved.reverse();
-    (moved, dropped)
 }
 
 fn check_cheap(f: &Function, inst: InstId, cx: &Context) -> Verdict<()> {

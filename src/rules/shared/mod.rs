@@ -11,5 +11,6 @@ pub mod copying;
 pub mod dead_code;
 
 pub mod moving;
+pub mod odds;
 
 pub mod unwinding;

@@ -1,6 +1,7 @@
 //! The weights of a two-way choice, and how those of two choices combine.
 
-use crate::ir::{BlockId, Function, InstId, Weights};
+use crate::ir::Weights;
+use crate::rules::prelude::*;
 
 /// How often something is so, against how often it is not. Products of weights fit with room to spare.
 #[derive(Debug, Clone, Copy)]
@@ -17,6 +18,12 @@ impl Odds {
     pub fn of(f: &Function, block: BlockId, outcome: bool) -> Option<Self> {
         let [yes, no] = f.weights(f.terminator(block))?.counts[..] else { return None };
         Some(Self { yes: yes.into(), no: no.into() }.negated_if(!outcome))
+    }
+
+    /// The same, if the weights say something of how well a processor will predict the branch.
+    pub fn predicting(f: &Function, block: BlockId, outcome: bool) -> Option<Self> {
+        let is_unpredictable = f[f.terminator(block)].metadata.has("unpredictable");
+        Self::of(f, block, outcome).filter(|odds| odds.total() > 0 && !is_unpredictable)
     }
 
     pub fn negated_if(self, negate: bool) -> Self {
@@ -43,5 +50,29 @@ impl Odds {
         let counts = vec![(self.yes >> excess) as u32, (self.no >> excess) as u32];
         let weights = (self.total() > 0).then(|| Weights { counts, expected: false }.into());
         f.set_metadata(inst, "prof", weights);
+    }
+}
+
+/// Refuses to speculate `skipped` if the branch of `block` nearly always has the `outcome` that
+/// avoids it. A processor predicts such a branch well, so removing it would only add work.
+pub fn check_not_predictable(
+    f: &Function,
+    block: BlockId,
+    outcome: bool,
+    skipped: BlockId,
+    cx: &Context,
+) -> Verdict<()> {
+    match Odds::predicting(f, block, outcome).and_then(Odds::percent) {
+        Some(percent) if percent >= cx.limit(Threshold::PredictableBranch) => {
+            let refusal = refusal!(
+                "by its weights {} skips {} at least {}% of the time, so the branch is cheap to predict",
+                block,
+                skipped,
+                percent
+            );
+            let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
+            if percent < 100 { refusal.unless(remedy) } else { refusal }.into()
+        }
+        _ => Ok(()),
     }
 }
