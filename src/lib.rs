@@ -23,10 +23,12 @@ mod llvm;
 
 mod manual;
 
+mod matching;
 mod module;
 
 mod parity;
 
+mod pipeline;
 mod rules;
 
 mod trace;

@@ -202,6 +202,18 @@ impl Gallery {
 
     /// Says where the files went and which are missing. Fails if Graphviz did.
     pub fn close(self) -> Result<()> {
+        self.close_saying(console::print)
+    }
+
+    /// For commands whose standard output may be JSON.
+    pub fn close_aside(self) -> Result<()> {
+        self.close_saying(|line| {
+            console::note(line.trim_end());
+            Ok(())
+        })
+    }
+
+    fn close_saying(self, say: impl Fn(String) -> Result<()>) -> Result<()> {
         let mut missing = self.missing.into_inner().expect("no holder panics");
         missing.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, Missing::TooLarge(why) | Missing::GraphvizFailed(why)) in
@@ -219,7 +231,7 @@ impl Gallery {
         }
         let written = self.written.into_inner();
         let plural = if written == 1 { "" } else { "s" };
-        console::print(format!("wrote {written} file{plural} to {}\n", self.folder.display()))?;
+        say(format!("wrote {written} file{plural} to {}\n", self.folder.display()))?;
         missing.into_iter().try_for_each(|(path, why)| match why {
             Missing::GraphvizFailed(error) => Err(error.about(path.display())),
             Missing::TooLarge(_) => Ok(()),

@@ -6,6 +6,7 @@ mod completions;
 
 mod console;
 
+mod diff;
 mod doctor;
 
 mod explain;
@@ -18,6 +19,7 @@ mod input;
 
 mod options;
 
+mod pipeline;
 mod rules;
 
 mod simplify;
@@ -45,6 +47,8 @@ enum Command {
     Info(info::Args),
     Rules(rules::Args),
     View(view::Args),
+    Pipeline(pipeline::Args),
+    Diff(diff::Args),
     Compare(compare::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -59,6 +63,8 @@ impl Command {
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::View(args) => args.run(),
+            Self::Pipeline(args) => args.run(),
+            Self::Diff(args) => args.run(),
             Self::Compare(args) => args.run(),
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(),

@@ -9,7 +9,7 @@
 
 mod difference;
 mod form;
-mod printed;
+pub mod printed;
 
 use std::fmt::{self, Display};
 

@@ -10,5 +10,5 @@ mod opt;
 pub use compile::{Language, compile};
 pub use find::{Program, Tool, linked_llvm};
 pub use interrupt::Scratch;
-pub use job::{Job, failure, path_argument};
+pub use job::{Job, Output, failure, path_argument};
 pub use opt::{Opt, SimplifyCfg};

@@ -1,0 +1,69 @@
+//! Which block of one listing is which block of another, when nobody recorded it.
+//!
+//! Names decide where they mean something. Elsewhere the instructions do, and the edges place the
+//! blocks that have none to speak of.
+
+mod blocks;
+mod change;
+pub mod modules;
+mod numbers;
+mod outline;
+
+use crate::listing::Listing;
+pub use change::{Change, Size};
+pub use numbers::Numbers;
+use outline::Outline;
+
+/// Successive listings of one function, given the ids and numbers that make them one history.
+///
+/// LLVM numbers unnamed values afresh at each printing, so one new instruction would seem to change
+/// every line after it. Here a value keeps the number that it first had.
+#[derive(Default)]
+pub struct Follower {
+    latest: Listing,
+    next_id: u32,
+    next_number: u32,
+}
+
+impl Follower {
+    pub fn latest(&self) -> &Listing {
+        &self.latest
+    }
+
+    /// Makes `next` the latest listing, and returns what became of the numbers printed in it.
+    pub fn follow(&mut self, mut next: Listing) -> Numbers {
+        let (old, new) = (Outline::of(&self.latest), Outline::of(&next));
+        let origins = blocks::origins(&old, &new);
+        let numbers = Numbers::carried_over(&old, &new, &origins, &mut self.next_number);
+        next.blocks.iter_mut().for_each(|block| numbers.apply_to_block(block));
+        self.adopt(next, &origins);
+        numbers
+    }
+
+    /// The same for machine code, whose registers keep their numbers by themselves.
+    pub fn follow_machine_code(&mut self, next: Listing) {
+        let origins = origins(&self.latest, &next);
+        self.adopt(next, &origins);
+    }
+
+    fn adopt(&mut self, mut next: Listing, origins: &[Option<usize>]) {
+        let mut ids = rustc_hash::FxHashMap::default();
+        for (block, origin) in next.blocks.iter_mut().zip(origins) {
+            let id = origin.map_or(self.next_id, |origin| self.latest.blocks[origin].id);
+            self.next_id += u32::from(origin.is_none());
+            ids.insert(std::mem::replace(&mut block.id, id), id);
+        }
+        for edge in next.blocks.iter_mut().flat_map(|block| &mut block.edges) {
+            edge.to = ids[&edge.to];
+        }
+        self.latest = next;
+    }
+}
+
+/// For each block of `new`, the position in `old` of the block that it continues.
+pub fn origins(old: &Listing, new: &Listing) -> Vec<Option<usize>> {
+    blocks::origins(&Outline::of(old), &Outline::of(new))
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,137 @@
+//! Two modules side by side: which function is which, and how their graphs differ.
+
+use std::fmt::Write;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde_json::{Value, json};
+
+use super::blocks::unique_pairs;
+use super::{Change, Follower, Size};
+use crate::demangle::demangle;
+use crate::listing::Listing;
+
+const JSON_VERSION: u32 = 1;
+
+pub struct Comparison {
+    pub pairs: Vec<Pair>,
+    /// The functions that only the old module has, and those that only the new one has.
+    unpaired: [Vec<String>; 2],
+}
+
+pub struct Pair {
+    /// With shared ids. The new one's values have the old one's numbers.
+    pub listings: [Listing; 2],
+    /// The labels of the new one's blocks in its own module.
+    own_labels: Vec<String>,
+    pub change: Option<Change>,
+}
+
+impl Comparison {
+    pub fn of(old: Vec<Listing>, new: Vec<Listing>) -> Self {
+        let [mut old, mut new] =
+            [old, new].map(|side| side.into_iter().map(Some).collect::<Vec<_>>());
+        let mut pairs = Vec::new();
+        let is_one_on_one = old.len() == 1 && new.len() == 1;
+        // The hash in a Rust symbol changes with the compiler. Two lone functions are meant for each other.
+        let keys: [fn(&str) -> String; 3] = [str::to_owned, demangle, |_| String::new()];
+        for key in &keys[..if is_one_on_one { 3 } else { 2 }] {
+            let [left, right] = [&old, &new].map(|side| {
+                side.iter()
+                    .map(|it| it.as_ref().map(|listing| key(&listing.name)))
+                    .collect::<Vec<_>>()
+            });
+            for (a, b) in unique_pairs(&left, &right) {
+                pairs.extend(old[a].take().zip(new[b].take()));
+            }
+        }
+        let unpaired =
+            [old, new].map(|side| side.into_iter().flatten().map(|it| it.name).collect());
+        Self {
+            pairs: pairs.into_par_iter().map(|(old, new)| Pair::of(old, new)).collect(),
+            unpaired,
+        }
+    }
+
+    pub fn summary(&self, modules: [&str; 2]) -> String {
+        let mut out = String::new();
+        for pair in &self.pairs {
+            let Some(change) = pair.change else { continue };
+            let [old, new] = pair.sizes();
+            let kept = pair.matches().len();
+            let _ = writeln!(
+                out,
+                "{}: {} changed; blocks {} → {} ({} gone, {} new), edges {} → {}, instructions {} → {}",
+                demangle(&pair.listings[1].name),
+                change.word(),
+                old.blocks,
+                new.blocks,
+                old.blocks - kept,
+                new.blocks - kept,
+                old.edges,
+                new.edges,
+                old.instructions,
+                new.instructions,
+            );
+        }
+        for (module, names) in modules.iter().zip(&self.unpaired) {
+            for name in names {
+                let _ = writeln!(out, "{}: only in {module}", demangle(name));
+            }
+        }
+        let changed = self.pairs.iter().filter(|pair| pair.change.is_some()).count();
+        out + &format!(
+            "functions in both modules: {changed} changed, {} the same\n",
+            self.pairs.len() - changed
+        )
+    }
+
+    pub fn json(&self) -> Value {
+        let function = |pair: &Pair| {
+            let ([old, new], [before, after]) = (&pair.listings, pair.sizes());
+            json!({
+                "name": new.name,
+                "name_in_a": old.name,
+                "change": pair.change,
+                "a": before,
+                "b": after,
+                "matched_blocks": pair.matches(),
+            })
+        };
+        json!({
+            "version": JSON_VERSION,
+            "functions": self.pairs.iter().map(function).collect::<Value>(),
+            "only_in_a": self.unpaired[0],
+            "only_in_b": self.unpaired[1],
+        })
+    }
+}
+
+impl Pair {
+    fn of(old: Listing, new: Listing) -> Self {
+        let own_labels = new.blocks.iter().map(|block| block.label.clone()).collect();
+        let mut follower = Follower::default();
+        let listings = [old, new].map(|listing| {
+            follower.follow(listing);
+            follower.latest().clone()
+        });
+        let [old, new] =
+            listings.each_ref().map(|listing| listing.blocks.iter().collect::<Vec<_>>());
+        // Signatures and metadata are not compared.
+        let change = Some(Change::between(&old, &new)).filter(|&it| it != Change::Attributes);
+        Self { listings, own_labels, change }
+    }
+
+    fn sizes(&self) -> [Size; 2] {
+        self.listings.each_ref().map(|listing| Size::of(&listing.blocks))
+    }
+
+    /// The labels of each block that both sides have, as in their own modules.
+    fn matches(&self) -> Vec<[&str; 2]> {
+        let [old, new] = &self.listings;
+        let labels: FxHashMap<u32, &str> =
+            old.blocks.iter().map(|it| (it.id, &*it.label)).collect();
+        let blocks = new.blocks.iter().zip(&self.own_labels);
+        blocks.filter_map(|(block, label)| Some([*labels.get(&block.id)?, label])).collect()
+    }
+}

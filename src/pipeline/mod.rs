@@ -1,0 +1,281 @@
+//! LLVM's own passes, watched as the real `opt` and `llc` run them.
+//!
+//! A pipeline cut into single passes does not do what the whole does, so nothing here runs passes
+//! one by one. The tools say what they do, and [`recorder`] turns that into a history per function.
+
+pub mod dump;
+pub mod experiment;
+mod history;
+mod llc;
+mod log;
+mod opt;
+mod plan;
+mod recorder;
+pub mod remarks;
+pub mod report;
+mod steps;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+pub use history::History;
+use history::Run;
+use indicatif::ProgressBar;
+pub use llc::CodeGenerator;
+pub use opt::Optimizer;
+use opt::Watch;
+pub use plan::Plan;
+use plan::{Level, Role};
+use recorder::Recorder;
+use remarks::Remark;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::tools::{self, Job, Output, Tool};
+use crate::{Error, Result, files};
+
+/// Each dump costs LLVM a walk of the whole module, so watching a large one takes long.
+const TIME_LIMIT: std::time::Duration = std::time::Duration::from_secs(4 * 3600);
+/// How many lines are kept of what a tool or its plugins say.
+const MAX_LINES_SAID: usize = 1000;
+
+/// The module that a tool is to read.
+#[derive(Clone)]
+pub enum Input {
+    File(PathBuf),
+    Bytes(Vec<u8>),
+}
+
+impl Input {
+    fn give_to(&self, job: Job) -> Job {
+        let job = job.time_limit(TIME_LIMIT, "choose fewer functions with -f");
+        match self {
+            Self::File(path) => job.arg(tools::path_argument(path)),
+            Self::Bytes(bytes) => job.input(bytes.clone()),
+        }
+    }
+}
+
+/// The functions to follow.
+pub struct Subjects {
+    pub names: Vec<String>,
+    /// Then those that passes create are followed too.
+    pub are_all: bool,
+    pub in_module: usize,
+    /// Whether each run of `simplifycfg` is redone with our own rules.
+    pub with_steps: bool,
+}
+
+impl Subjects {
+    /// The argument that keeps other functions out of the dumps, where all names can be spelled in it.
+    fn filter(&self, folder: &Path) -> Result<Option<OsString>> {
+        let is_plain = |name: &String| {
+            !name.starts_with(|c: char| c.is_ascii_digit())
+                && name.bytes().all(|byte| byte.is_ascii_graphic() && !b",\"'\\".contains(&byte))
+        };
+        if self.are_all || !self.names.iter().all(is_plain) {
+            return Ok(None);
+        }
+        // In a file, because there may be too many for a command line.
+        let file = folder.join("functions");
+        files::write(&file, format!("-filter-print-funcs={}", self.names.join(",")).as_bytes())?;
+        Ok(Some(["@".as_ref(), file.as_os_str()].join(std::ffi::OsStr::new(""))))
+    }
+}
+
+/// How the run of one tool went.
+#[derive(Default)]
+pub struct Outcome {
+    /// What the tool or a plugin wrote to standard error on its own account.
+    pub said: Vec<String>,
+    pub failure: Option<Error>,
+    runs: usize,
+    /// The latest run, and how much had been said before it.
+    latest: Option<(String, usize)>,
+}
+
+impl Outcome {
+    fn begin(&mut self, run: &Run) {
+        self.latest = Some((run.label.clone(), self.said.len()));
+    }
+
+    fn hear(&mut self, line: &str) {
+        let in_this_run = self.said.len() - self.latest.as_ref().map_or(0, |(_, before)| *before);
+        // A tool's last words are wanted however much came before them.
+        if self.said.len() < MAX_LINES_SAID
+            || (in_this_run > 0 && in_this_run < 40)
+            || line.starts_with("LLVM ERROR")
+        {
+            self.said.push(line.to_owned());
+        }
+    }
+
+    /// Takes note of how the tool ended, and says whether it finished its work.
+    fn end(&mut self, tool: &Tool, ended: Result<Option<Output>>) -> bool {
+        let error = match ended {
+            Ok(None) => return false,
+            Ok(Some(output)) if output.status.success() => {
+                self.said.extend(
+                    String::from_utf8_lossy(&output.stdout)
+                        .lines()
+                        .take(MAX_LINES_SAID)
+                        .map(str::to_owned),
+                );
+                return true;
+            }
+            Ok(Some(output)) => {
+                let last_words = self.said.split_off(self.latest.as_ref().map_or(0, |it| it.1));
+                tools::failure(&tool.to_string(), output.status, last_words.join("\n").as_bytes())
+            }
+            Err(error) => error,
+        };
+        self.failure = Some(match &self.latest {
+            Some((pass, _)) => error.about(format!("in the pass `{pass}`")),
+            None => error,
+        });
+        false
+    }
+}
+
+/// `opt`, `llc` or one after the other, on one module.
+pub struct Pipeline {
+    pub input: Input,
+    pub optimizer: Option<Optimizer>,
+    pub generator: Option<CodeGenerator>,
+    pub plan: Plan,
+    /// The place after which to stop.
+    pub until: Option<usize>,
+}
+
+/// What was seen. After a failure, it is what was seen until then.
+pub struct Observation {
+    pub histories: Vec<History>,
+    pub outcome: Outcome,
+}
+
+impl Observation {
+    /// Adds the remarks that the run did not make itself, and counts those on other functions.
+    pub fn add_outside_remarks(&mut self, remarks: Vec<Remark>) -> usize {
+        let identity = |it: &Remark| {
+            (
+                it.function.clone(),
+                it.raw_message(),
+                it.source.as_ref().map(|at| (at.line, at.column)),
+            )
+        };
+        let known: FxHashSet<_> = match remarks.is_empty() {
+            true => return 0,
+            false => self.histories.iter().flat_map(History::all_remarks).map(identity).collect(),
+        };
+        let mut histories: FxHashMap<_, _> =
+            self.histories.iter_mut().map(|it| (it.name.clone(), it)).collect();
+        let mut strays = 0;
+        for remark in remarks.into_iter().filter(|it| !known.contains(&identity(it))) {
+            match histories.get_mut(&remark.function) {
+                Some(history) => history.add_remark(remark, 0),
+                None => strays += 1,
+            }
+        }
+        strays
+    }
+}
+
+impl Pipeline {
+    /// Such as `default<O2>, then llc, until branch-folder`.
+    pub fn describe(&self) -> String {
+        let passes = self.optimizer.as_ref().map(|optimizer| optimizer.passes.as_str());
+        let tools: Vec<_> =
+            passes.into_iter().chain(self.reached_generator().map(|_| "llc")).collect();
+        let until = self.until.map(|last| format!(", until {}", self.plan.places[last].label));
+        tools.join(", then ") + &until.unwrap_or_default()
+    }
+
+    /// Asks the tools for their passes. `target` is the module's `target` lines.
+    pub fn new(
+        input: Input,
+        optimizer: Option<Optimizer>,
+        generator: Option<CodeGenerator>,
+        target: &str,
+    ) -> Result<Self> {
+        let opt = optimizer.as_ref().map(|it| it.places(&input)).transpose()?;
+        let llc = generator.as_ref().map(|it| it.places(target)).transpose()?;
+        let plan = Plan::new(opt.unwrap_or_default(), llc.unwrap_or_default());
+        Ok(Self { input, optimizer, generator, plan, until: None })
+    }
+
+    /// The code generator, unless the pipeline is to stop before it.
+    fn reached_generator(&self) -> Option<&CodeGenerator> {
+        self.generator.as_ref().filter(|_| self.until.is_none_or(|last| last >= self.plan.in_opt))
+    }
+
+    fn generator_input(&self) -> Result<Input> {
+        let Some(optimizer) = &self.optimizer else { return Ok(self.input.clone()) };
+        optimizer.result(&optimizer.passes, &self.input, false).map(Input::Bytes)
+    }
+
+    pub fn observe(&self, subjects: &Subjects, progress: &ProgressBar) -> Result<Observation> {
+        let mut recorder = Recorder::new(&self.plan, subjects, self.until);
+        let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
+        let mut outcome = match &self.optimizer {
+            Some(optimizer) => optimizer.observe(&watch, &mut recorder)?,
+            None => Outcome::default(),
+        };
+        if let (Some(generator), None) = (self.reached_generator(), &outcome.failure) {
+            let watch = Watch { input: &self.generator_input()?, ..watch };
+            outcome.failure = generator.observe(&watch, &mut recorder, outcome.runs)?.failure;
+        }
+        let mut histories = recorder.finish();
+        if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
+            steps::redo(optimizer, &watch, &mut histories)?;
+        }
+        Ok(Observation { histories, outcome })
+    }
+
+    /// What the tools make of the module when nobody watches, in the form that `path` suggests.
+    pub fn result(&self, path: &Path, subjects: &Subjects, seen: &Observation) -> Result<Vec<u8>> {
+        let has_extension = |wanted: &str| path.extension().is_some_and(|it| it == wanted);
+        let as_text = !has_extension("bc");
+        let optimizer = match (self.reached_generator(), &self.optimizer) {
+            (Some(generator), _) => {
+                let until = self.until.map(|last| (&self.plan, last));
+                return generator.result(&self.generator_input()?, has_extension("o"), until);
+            }
+            (None, optimizer) => optimizer.as_ref().expect("a pipeline has one of the two tools"),
+        };
+        let Some(last) = self.until else {
+            return optimizer.result(&optimizer.passes, &self.input, as_text);
+        };
+        if self.can_be_cut(last) {
+            return optimizer.result(&self.plan.text_until(last), &self.input, as_text);
+        }
+        let visits = seen.histories.iter().flat_map(|history| &history.visits);
+        let module = match visits.filter_map(|visit| visit.run.dump).max() {
+            Some(dump) => {
+                let progress = &ProgressBar::hidden();
+                let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
+                Input::Bytes(optimizer.module_after(dump, &watch)?)
+            }
+            None => self.input.clone(),
+        };
+        optimizer.result("", &module, as_text)
+    }
+
+    /// Whether the result is a moment of the run at which some functions are ahead of others.
+    pub fn stops_unevenly(&self) -> bool {
+        self.until.is_some_and(|last| {
+            last < self.plan.in_opt
+                && self.plan.places[last].level != Level::Module
+                && !self.can_be_cut(last)
+        })
+    }
+
+    /// `opt` takes one function through a row of passes before it starts on the next, so there is no
+    /// moment at which all have had one pass and none the next. Outside the call graph's passes,
+    /// functions do not affect each other, and a shorter pipeline leaves each in just that state.
+    fn can_be_cut(&self, last: usize) -> bool {
+        let place = &self.plan.places[last];
+        let is_outermost = |at: usize| self.plan.places[at].level == Level::Module;
+        place.role == Role::Pass
+            && place.level == Level::Function
+            && place.adaptor.is_some_and(is_outermost)
+    }
+}

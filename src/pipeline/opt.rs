@@ -1,0 +1,252 @@
+//! Watching one real run of `opt`.
+//!
+//! `opt` dumps the code *before* each pass, into files. That costs half of `-print-changed`, which
+//! prints twice per pass and says nothing when a pass deletes its loop; and on standard error, which
+//! has no buffer, each token of a dump would be a system call.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indicatif::ProgressBar;
+
+use super::log::{self, Entry, Log};
+use super::plan::{self, Level, Place, Plan};
+use super::recorder::Recorder;
+use super::{Input, Outcome, Subjects, remarks};
+use crate::tools::{self, Job, Opt, Scratch};
+use crate::{Error, Result, files};
+
+/// The first `opt` whose commentary names each pass as pipelines do.
+const OLDEST_VERSION: u32 = 22;
+
+/// A pipeline, and the `opt` that runs it.
+#[derive(Clone)]
+pub struct Optimizer {
+    pub opt: Opt,
+    pub passes: String,
+    pub plugins: Vec<PathBuf>,
+    /// Each as `NAME=N`.
+    pub thresholds: Vec<String>,
+    pub arguments: Vec<String>,
+}
+
+impl Optimizer {
+    fn job(&self, passes: &str) -> Job {
+        let plugins =
+            self.plugins.iter().flat_map(|path| ["-load-pass-plugin".as_ref(), path.as_os_str()]);
+        let thresholds = self.thresholds.iter().map(|assignment| format!("-{assignment}"));
+        let job = self.opt.tool().job().args(plugins).args(thresholds).args(&self.arguments);
+        job.arg(format!("-passes={passes}"))
+    }
+
+    /// The places of the pipeline. It may depend on the module's target.
+    pub fn places(&self, input: &Input) -> Result<Vec<Place>> {
+        let version = self.opt.version()?;
+        if version < OLDEST_VERSION {
+            let message =
+                format!("watching passes needs opt {OLDEST_VERSION}, and this is opt {version}");
+            return Err(Error::new(message).with_remedy(tools::Program::Opt.how_to_install()));
+        }
+        let mut places = self.expand(&self.passes, input).map_err(|error| {
+            let remedy = match error.to_string().contains("Could not load") {
+                true => format!("a plugin is a shared library, built against LLVM {version}"),
+                false => format!("`{} -print-passes` lists the passes", self.opt.tool()),
+            };
+            error.about(format!("the pipeline `{}` was rejected", self.passes)).with_remedy(remedy)
+        })?;
+        if !self.plugins.is_empty() {
+            self.name_plugin_passes(&mut places, input);
+        }
+        Ok(places)
+    }
+
+    fn expand(&self, passes: &str, input: &Input) -> Result<Vec<Place>> {
+        let flags = ["-print-pipeline-passes", "-disable-pipeline-verification", "-disable-verify"];
+        let text = input.give_to(self.job(passes).args(flags).arg("-disable-output")).stdout()?;
+        let text = String::from_utf8_lossy(&text);
+        Ok(plan::read_places(&log::without_anonymous_namespace(&text)))
+    }
+
+    /// Most plugins do not tell LLVM their passes' names, so it prints their classes.
+    fn name_plugin_passes(&self, places: &mut [Place], input: &Input) {
+        for written in plan::read_places(&self.passes).iter().filter(|it| it.does_work()) {
+            if places.iter().any(|place| place.name == written.name) {
+                continue;
+            }
+            let alone = self.expand(&written.written(), input).unwrap_or_default();
+            let mut passes = alone.iter().filter(|place| place.role == plan::Role::Pass);
+            let (Some(class), None) = (passes.next(), passes.next()) else { continue };
+            for place in places.iter_mut().filter(|place| place.name == class.name) {
+                place.title = std::mem::replace(&mut place.name, written.name.clone());
+            }
+        }
+    }
+
+    /// The result of an unobserved run of `passes`.
+    pub fn result(&self, passes: &str, input: &Input, as_text: bool) -> Result<Vec<u8>> {
+        let scratch = Scratch::new()?;
+        let file = scratch.path().join("result");
+        input
+            .give_to(self.job(passes).args(as_text.then_some("-S")).arg("-o").arg(&file))
+            .stdout()?;
+        files::read(&file)
+    }
+
+    /// The remarks of an unobserved run.
+    pub fn remarks(&self, input: &Input, flags: &[String]) -> Result<Vec<remarks::Remark>> {
+        let scratch = Scratch::new()?;
+        let file = scratch.path().join("remarks.yaml");
+        let job = self.job(&self.passes).args(flags).args(remarks::flags(&file));
+        input.give_to(job.arg("-disable-output")).stdout()?;
+        remarks::read(&files::read(&file)?)
+    }
+
+    /// The whole module, as text, after the run whose dump has this number.
+    pub fn module_after(&self, dump: usize, watch: &Watch) -> Result<Vec<u8>> {
+        let mut dumps = Dumps::new()?;
+        let flags = [format!("-print-after-pass-number={dump}"), "-print-module-scope".to_owned()];
+        let mut log = Log::new(watch.plan);
+        let job = self.watched(watch, &dumps)?.args(flags).arg("-disable-output");
+        let mut has_run = false;
+        job.stream_stderr(|line| {
+            let Entry::Run(run) = log.read(&String::from_utf8_lossy(line)) else {
+                return Ok(ControlFlow::Continue(()));
+            };
+            let was_the_last = std::mem::replace(&mut has_run, run.dump == Some(dump));
+            Ok(if was_the_last { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        let text = dumps.take(dump)?.ok_or_else(|| Error::new("`opt` did not print the module"))?;
+        Ok(text.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default().to_vec())
+    }
+
+    /// A run with its commentary on, and with dumps of the chosen functions only.
+    pub(super) fn watched(&self, watch: &Watch, dumps: &Dumps) -> Result<Job> {
+        let job =
+            self.job(&self.passes).args(log::FLAGS).arg("-ir-dump-directory").arg(dumps.folder());
+        Ok(watch.input.give_to(job.args(watch.subjects.filter(dumps.scratch.path())?)))
+    }
+
+    /// Runs the pipeline and records each pass.
+    pub(super) fn observe(&self, watch: &Watch, recorder: &mut Recorder) -> Result<Outcome> {
+        let mut dumps = Dumps::new()?;
+        let [result, yaml] = ["result.ll", "remarks.yaml"].map(|it| dumps.scratch.path().join(it));
+        let flags = ["-print-before-all", "-print-loop-func-scope", "-print-inst-debug-locs", "-S"];
+        let job = self.watched(watch, &dumps)?.args(flags).args(remarks::flags(&yaml));
+        let (mut log, mut outcome) = (Log::new(watch.plan), Outcome::default());
+        watch.expect(self.opt.tool(), 0..watch.plan.in_opt);
+
+        let ended = job.arg("-o").arg(&result).stream_stderr(|line| {
+            let line = String::from_utf8_lossy(line);
+            match log.read(&line) {
+                Entry::Run(mut run) => {
+                    watch.progress.inc(u64::from(run.level == Level::Function));
+                    outcome.begin(&run);
+                    if let Some(dump) = dumps.take_text(run.dump)? {
+                        run.loop_header = loop_header(&dump);
+                        let names = recorder.see(&dump, run.level == Level::Module);
+                        let run = Arc::new(run);
+                        names.iter().for_each(|name| recorder.begin(&run, name));
+                    }
+                }
+                Entry::Machinery { dump, level } => {
+                    let dump = dumps.take_text(Some(dump))?;
+                    dump.map(|dump| recorder.see(&dump, level == Level::Module));
+                }
+                Entry::Nothing => return Ok(ControlFlow::Continue(())),
+                Entry::Other => match remarks::announcement(&line) {
+                    Some(message) => recorder.announce(log.runs, message),
+                    None => outcome.hear(&line),
+                },
+            }
+            Ok(if recorder.has_seen_enough() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
+        });
+        outcome.runs = log.runs;
+
+        let remarks = if outcome.end(self.opt.tool(), ended) {
+            recorder.see(&String::from_utf8_lossy(&files::read(&result)?), true);
+            remarks::read(&files::read(&yaml)?)?
+        } else {
+            // An `opt` that does not finish leaves no remarks, so the finished passes run again.
+            let limit = format!("-opt-bisect-limit={}", log.skippable_runs.saturating_sub(1));
+            self.remarks(watch.input, &[limit]).unwrap_or_default()
+        };
+        recorder.add_remarks(remarks, 0);
+        Ok(outcome)
+    }
+}
+
+/// What every observed run needs.
+pub struct Watch<'a> {
+    pub input: &'a Input,
+    pub plan: &'a Plan,
+    pub subjects: &'a Subjects,
+    pub progress: &'a ProgressBar,
+}
+
+impl Watch<'_> {
+    /// Starts the progress bar, which counts runs on single functions.
+    pub(super) fn expect(&self, what: impl std::fmt::Display, places: std::ops::Range<usize>) {
+        let is_counted = |place: &&Place| {
+            place.does_work() && matches!(place.level, Level::Function | Level::MachineFunction)
+        };
+        let per_function = self.plan.places[places].iter().filter(is_counted).count();
+        self.progress.reset();
+        self.progress.set_message(what.to_string());
+        self.progress.set_length((per_function * self.subjects.in_module) as u64);
+    }
+}
+
+/// A dump of a function for a loop pass starts with ` (loop: %header)`.
+fn loop_header(dump: &str) -> Option<String> {
+    let line = dump.lines().take(2).find_map(|line| line.strip_prefix(" (loop: %"))?;
+    line.strip_suffix(')').map(str::to_owned)
+}
+
+/// The folder that `opt` dumps into. Each file is deleted once it has been read.
+pub(super) struct Dumps {
+    scratch: Scratch,
+    waiting: BTreeMap<usize, PathBuf>,
+}
+
+impl Dumps {
+    pub fn new() -> Result<Self> {
+        Ok(Self { scratch: Scratch::new()?, waiting: BTreeMap::new() })
+    }
+
+    fn folder(&self) -> PathBuf {
+        self.scratch.path().join("dumps")
+    }
+
+    pub fn take(&mut self, number: usize) -> Result<Option<Vec<u8>>> {
+        if !self.waiting.contains_key(&number) {
+            let entries = std::fs::read_dir(self.folder()).into_iter().flatten().flatten();
+            let numbered = |name: OsString| name.to_str()?.split('-').next()?.parse().ok();
+            self.waiting =
+                entries.filter_map(|it| Some((numbered(it.file_name())?, it.path()))).collect();
+        }
+        self.waiting.remove(&number).map(|path| read_and_delete(&path)).transpose()
+    }
+
+    fn take_text(&mut self, number: Option<usize>) -> Result<Option<String>> {
+        let Some(bytes) = number.map(|number| self.take(number)).transpose()?.flatten() else {
+            return Ok(None);
+        };
+        Ok(Some(
+            String::from_utf8(bytes)
+                .unwrap_or_else(|it| String::from_utf8_lossy(it.as_bytes()).into_owned()),
+        ))
+    }
+}
+
+fn read_and_delete(path: &Path) -> Result<Vec<u8>> {
+    let bytes = files::read(path)?;
+    std::fs::remove_file(path).map_err(|cause| Error::io("delete", path, &cause))?;
+    Ok(bytes)
+}

@@ -1,0 +1,76 @@
+//! A history as a timeline of the page.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use crate::listing::Block;
+use crate::matching::Change;
+use crate::pipeline::History;
+use crate::pipeline::history::Visit;
+use crate::pipeline::plan::Level;
+use crate::pipeline::remarks::Remark;
+use crate::render::page::{self, Cause, Timeline};
+
+const MAX_BLOCKS_NAMED: usize = 12;
+
+pub fn function(mut history: History) -> page::Function {
+    let mut timeline = Timeline::new("Input", &history.start.listing(&history.name));
+    let remarks = history.remarks.iter().map(|it| remark(it, history.block_of(it))).collect();
+    for visit in history.visits.iter_mut().filter(|visit| !visit.is_idle()) {
+        let old: FxHashSet<_> = visit.before.blocks.iter().map(Arc::as_ptr).collect();
+        let kept: FxHashSet<_> = visit.after.blocks.iter().map(|block| block.id).collect();
+        let touched = visit.after.blocks.iter().filter(|block| !old.contains(&Arc::as_ptr(block)));
+        let touched: Vec<Block> = touched.map(|block| (**block).clone()).collect();
+        let removed =
+            visit.before.blocks.iter().map(|block| block.id).filter(|id| !kept.contains(id));
+        let removed = removed.collect();
+        timeline.push_change(Cause::Pass(pass(visit)), &touched, removed);
+    }
+    page::Function { remarks, ..timeline.into() }
+}
+
+fn pass(visit: &mut Visit) -> page::Pass {
+    let redone = visit.redone.take();
+    page::Pass {
+        name: visit.run.label.clone(),
+        detail: detail(visit),
+        is_machine_code: visit.run.level == Level::MachineFunction,
+        remarks: visit.remarks.iter().map(|it| remark(it, visit.block_of(it))).collect(),
+        differs_from_opt: redone.as_ref().and_then(|redone| redone.objection()),
+        steps: redone.and_then(|redone| redone.timeline),
+    }
+}
+
+/// What a picture of the graph cannot show.
+fn detail(visit: &Visit) -> String {
+    let run = &visit.run;
+    let mut parts = vec![run.title.clone()];
+    parts.extend(visit.loop_header().map(|header| format!("on the loop at {header}")));
+    // A pass such as `simplifycfg` prints all its options, and most are off.
+    let options = run.options.split(';').filter(|it| !(it.is_empty() || it.starts_with("no-")));
+    parts.push(options.collect::<Vec<_>>().join(", "));
+    match visit.change {
+        Some(Change::Attributes) => parts.push("only attributes or metadata changed".to_owned()),
+        Some(Change::Order) => {
+            let labels: Vec<_> =
+                visit.after.blocks.iter().map(|block| block.label.as_str()).collect();
+            let more = if labels.len() > MAX_BLOCKS_NAMED { ", …" } else { "" };
+            let first = labels[..labels.len().min(MAX_BLOCKS_NAMED)].join(", ");
+            parts.push(format!("new block order: {first}{more}"));
+        }
+        _ => {}
+    }
+    parts.retain(|part| !part.is_empty());
+    parts.join(" · ")
+}
+
+fn remark(remark: &Remark, block: Option<&Block>) -> page::Remark {
+    page::Remark {
+        kind: remark.kind,
+        pass: remark.pass.clone(),
+        message: remark.message(),
+        block: block.map(|block| block.id),
+        source: remark.source.clone(),
+    }
+}

@@ -1,0 +1,117 @@
+//! Each run of `simplifycfg`, redone with our own rules and compared with what `opt` made.
+//!
+//! Our rules need a whole module, and a function's dump is not one. So `opt` runs a second time
+//! and prints the module before just these runs, with the order of its use lists, on which
+//! the pass's result depends.
+
+use std::ops::ControlFlow;
+
+use rustc_hash::FxHashMap;
+
+use super::dump::definitions;
+use super::history::{History, Visit};
+use super::log::{Entry, Log};
+use super::opt::{Dumps, Optimizer, Watch};
+use crate::listing::Block;
+use crate::matching::Numbers;
+use crate::parity::{self, Agreement, Verdict};
+use crate::render::page::{Naming, Timeline};
+use crate::{Module, Profile, Result, Simplifier};
+
+const PASS: &str = "simplifycfg";
+
+pub struct Redone {
+    /// Each step's rule and sentence.
+    pub steps: Vec<(&'static str, String)>,
+    pub timeline: Option<Timeline>,
+    pub verdict: Result<Verdict>,
+}
+
+impl Redone {
+    /// What a reader must be told before trusting the steps.
+    pub fn objection(&self) -> Option<String> {
+        let verdict = match &self.verdict {
+            Ok(verdict) => verdict,
+            Err(error) => return Some(format!("our rules could not run: {error}")),
+        };
+        let what = match verdict.agreement {
+            Agreement::Unchanged | Agreement::SameIr => return None,
+            Agreement::SameGraph => "we reach opt's graph, but with other instructions",
+            Agreement::DifferentGraph => "our graph differs from opt's",
+        };
+        let first = verdict.differences.iter().flat_map(|it| &it.opt_blocks).next();
+        Some(first.map_or(what.to_owned(), |block| format!("{what}, first at {block}")))
+    }
+}
+
+pub(super) fn redo(optimizer: &Optimizer, watch: &Watch, histories: &mut [History]) -> Result<()> {
+    let mut waiting: FxHashMap<usize, (&str, &mut Visit)> = FxHashMap::default();
+    for History { name, visits, .. } in histories {
+        let ours =
+            visits.iter_mut().filter(|visit| visit.run.name == PASS && visit.run.dump.is_some());
+        waiting.extend(ours.map(|visit| (visit.run.number, (name.as_str(), visit))));
+    }
+    if waiting.is_empty() {
+        return Ok(());
+    }
+    watch.progress.reset();
+    watch.progress.set_message("our steps");
+    watch.progress.set_length(waiting.len() as u64);
+
+    let (mut dumps, mut log) = (Dumps::new()?, Log::new(watch.plan));
+    let flags = ["-print-module-scope", "-preserve-ll-uselistorder", "-disable-output"];
+    let job = optimizer.watched(watch, &dumps)?.args(flags).arg(format!("-print-before={PASS}"));
+    job.stream_stderr(|line| {
+        if let Entry::Run(run) = log.read(&String::from_utf8_lossy(line))
+            && let Some(dump) = run.dump.filter(|_| run.name == PASS)
+            && let Some(module) = dumps.take(dump)?
+            && let Some((function, visit)) = waiting.remove(&run.number)
+        {
+            let failed = |error| Redone { steps: Vec::new(), timeline: None, verdict: Err(error) };
+            let redone = redo_one(module, function, visit, &optimizer.thresholds);
+            visit.redone = Some(Box::new(redone.unwrap_or_else(failed)));
+            watch.progress.inc(1);
+        }
+        Ok(if waiting.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+    })?;
+    Ok(())
+}
+
+fn redo_one(
+    module: Vec<u8>,
+    function: &str,
+    visit: &Visit,
+    thresholds: &[String],
+) -> Result<Redone> {
+    let simplifier = Simplifier::new(Profile::default()).options(&visit.run.options)?;
+    let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
+    let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
+    let trace = simplifier.trace(module.function(function)?)?;
+
+    let printed = module.print_with([trace.after()]);
+    let ours = definitions(&printed).find(|it| it.name() == function).map(|it| it.essence());
+    let texts = [&visit.before.text, &visit.after.text, &ours];
+    let [input, by_opt, ours] = texts.map(|text| text.as_deref().unwrap_or_default().as_bytes());
+    let mut verdict = parity::compare(input, by_opt, ours).swap_remove(0);
+    for block in verdict.differences.iter_mut().flat_map(|it| &mut it.opt_blocks) {
+        *block = visit.after.numbers.apply(block);
+    }
+
+    let numbers = &visit.before.numbers;
+    let steps =
+        trace.steps().iter().map(|step| (step.rule().name, numbers.apply(step.explanation())));
+    let timeline = (!trace.steps().is_empty())
+        .then(|| Timeline::of_trace("Before the pass", &simplifier, &trace, numbers))
+        .transpose()?;
+    Ok(Redone { steps: steps.collect(), timeline, verdict: Ok(verdict) })
+}
+
+impl Naming for Numbers {
+    fn sentence(&self, text: &str) -> String {
+        self.apply(text)
+    }
+
+    fn block(&self, block: &mut Block) {
+        self.apply_to_block(block);
+    }
+}
