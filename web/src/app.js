@@ -60,6 +60,7 @@ export class App {
   /** @param {Update} update */
   update(update) {
     const { session } = this;
+    document.body.dataset.view = session.view;
     if (update === "function") {
       this.player.pause();
       this.functions.update();
@@ -70,6 +71,8 @@ export class App {
       tell(byId("story"), session);
       inspect(byId("inspector"), session);
     });
+    if (update === "stop") byId("story").scrollTop = 0;
+    byId("spoken").textContent = spoken(session, update);
     this.stops.update();
     this.finder.update();
     this.#updateTimeline();
@@ -121,13 +124,28 @@ export class App {
   }
 
   #updateButtons() {
-    const { options, view, isBefore } = this.session;
+    const { options, view, isBefore, stop } = this.session;
+    const hasNoBefore = view !== "steps" || stop.frame === 0;
+    document.querySelector("[data-command=before]")?.toggleAttribute("disabled", hasNoBefore);
     const views = { steps: false, change: false, ends: false, [view]: true };
     const states = { ...options, ...views, before: isBefore, play: this.player.isPlaying };
     for (const [name, isOn] of Object.entries(states)) {
       document.querySelector(`[data-command=${name}]`)?.setAttribute("aria-pressed", String(isOn));
     }
   }
+}
+
+/**
+ * What a screen reader says of the update.
+ * @param {Session} session
+ * @param {Update} update
+ */
+function spoken({ stop, block }, update) {
+  const { history, frame } = stop;
+  if (update === "choice") return "";
+  if (update === "reveal" && block !== undefined) return `Block ${history.label(block, frame)}`;
+  const cause = history.cause(frame);
+  return `${placeOf(stop)}: ${cause.kind === "step" ? cause.sentence : nameOf(stop)}`;
 }
 
 /**

@@ -71,12 +71,11 @@ function rounded(points) {
  * @param {Box} to
  */
 export function dominance(from, to) {
-  const [x1, y1] = [from.x + from.width, from.y + from.height - 12];
-  const isToTheRight = to.x > x1;
-  const [x2, y2] = [isToTheRight ? to.x : to.x + to.width, to.y + 12];
-  const swing = Math.min(90, 24 + Math.abs(y2 - y1) / 8);
-  const right = Math.max(x1, x2) + swing;
-  const controls = isToTheRight ? `${x2} ${y1} ${x1} ${y2}` : `${right} ${y1} ${right} ${y2}`;
+  // From corner to corner, where edges seldom are.
+  const isLeftwards = to.x + to.width / 2 < from.x + from.width / 2;
+  const [x1, y1] = [from.x + (isLeftwards ? CORNER : from.width - CORNER), from.y + from.height];
+  const [x2, y2] = [to.x + (to.x + to.width / 2 < x1 ? to.width - CORNER : CORNER), to.y - 4];
+  const controls = `${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2}`;
   return svg(
     "g",
     {},

@@ -1,6 +1,6 @@
 // A block as a card. Its size comes from src/render/page/cards.rs, which has the same measures.
 
-import { opcodeOf, roleOf, tokens } from "#code";
+import { locationOf, opcodeOf, roleOf, tokens } from "#code";
 import { svg } from "#dom";
 
 /** @import { Size } from "#camera" */
@@ -33,6 +33,7 @@ export function card(block, size, look) {
   return svg(
     "g",
     { class: `card ${look.tone}`, "data-block": block.id, "data-label": block.label },
+    look.detail === "far" && svg("title", {}, block.label),
     look.halo && svg("rect", { class: `halo ${look.halo}`, ...halo }),
     svg("rect", { class: "frame", width, height, rx: 5 }),
     look.detail === "far" ? largeTitle(block, size, look) : titleBar(block, size, look),
@@ -41,11 +42,13 @@ export function card(block, size, look) {
 }
 
 /** @type {(block: Block, size: Size, look: Look) => SVGElement[]} */
-function titleBar({ title }, { width }, { tags }) {
+function titleBar({ title, lines }, { width }, { tags }) {
   const room = width - title.length * NAME_CELL - 2 * PADDING - CELL;
-  const tag = tags.find((words) => words.length * CELL <= room);
+  const source = lines.find((line) => line.source)?.source;
+  const locations = source ? [locationOf(source), `line ${source.line}`] : [];
+  const tag = [...tags, ...locations].find((words) => words.length * CELL <= room);
   const name = svg("text", { class: "title", x: PADDING, y: 17 }, title);
-  const place = { class: "tag", x: width - PADDING, y: 16, "text-anchor": "end" };
+  const place = { class: tags.length ? "tag" : "place", x: width - PADDING, y: 16, "text-anchor": "end" };
   return tag ? [name, svg("text", place, tag)] : [name];
 }
 
@@ -76,7 +79,9 @@ function code({ lines }, size, { marks, value }) {
     }
     const role = value === undefined ? undefined : roleOf(line.code, value);
     line.rows.forEach((text, number) => {
-      parts.push(...row(text, y, number === 0, role && { value, role }));
+      const pieces = row(text, y, number === 0, role && { value, role });
+      const tip = line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
+      parts.push(...(tip ? [svg("g", {}, tip, pieces)] : pieces));
       y += LINE;
     });
   });

@@ -1,6 +1,6 @@
 // Lines of IR or machine code: the values in them, and how two versions of a block differ.
 
-/** @import { Line } from "#data" */
+/** @import { Line, Source } from "#data" */
 
 /** @typedef {{ line: Line, mark: " " | "+" | "-" }} DiffRow */
 
@@ -118,4 +118,9 @@ export function labelOf(name) {
     const text = new TextDecoder().decode(bytes);
     return text.includes("\uFFFD") ? escapes : text;
   });
+}
+
+/** @param {Source} source */
+export function locationOf({ file, line }) {
+  return `${file.split(/[/\\]/).at(-1)}:${line}`;
 }

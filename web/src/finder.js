@@ -37,7 +37,12 @@ export class Finder {
 
   /** @param {number} offset */
   walk(offset) {
-    this.#moveAmong(this.#inReadingOrder(), offset);
+    const { block, stop, shown } = this.#session;
+    const cause = stop.history.cause(stop.frame);
+    // The walk starts where the reader is looking: at what the step is about.
+    const site = shown.history.heir(cause.kind === "step" ? cause.matched[0] : undefined, shown.frame);
+    if (block === undefined && site !== undefined) this.#session.chooseBlock(site, { reveal: true });
+    else this.#moveAmong(this.#inReadingOrder(), offset);
   }
 
   /**
@@ -46,7 +51,8 @@ export class Finder {
    */
   #moveAmong(ids, offset) {
     if (!ids.length) return;
-    const at = ids.findIndex((id) => id === this.#session.block);
+    const { block, shown } = this.#session;
+    const at = ids.indexOf(shown.history.heir(block, shown.frame) ?? -1);
     const next = at < 0 && offset < 0 ? -1 : (at + offset) % ids.length;
     this.#session.chooseBlock(ids.at(next), { reveal: true });
   }

@@ -42,7 +42,7 @@ function valueSection(session, value) {
     { id: "value" },
     heading("Value ", value, "Let go of the value", () => session.chooseValue(undefined)),
     facts([
-      ["Defined in", definitions.length ? blockList(session, definitions) : ["no block shown"]],
+      ["Defined in", definitions.length ? blockList(session, definitions) : ["no block: it comes from outside"]],
       [`${plural(uses.length, "use")}${uses.length ? " in" : ""}`, blockList(session, uses)],
     ]),
   );
@@ -148,7 +148,7 @@ function events(session, id) {
       const rule = history.cause(frame).kind !== "snapshot" && ` (${nameOf(stop)})`;
       const link = button(placeOf(stop), () => session.goToFrame(frame));
       const isNow = frame === session.stop.frame;
-      return html("li", { "aria-current": isNow && "step" }, link, " ", what, rule);
+      return html("li", { "aria-current": isNow && "step" }, link, ": ", what, rule);
     });
 }
 

@@ -90,9 +90,9 @@ export class StopList {
   }
 
   update() {
-    const { subject, position } = this.#session;
+    const { subject, position, view } = this.#session;
     byId("stops-title").textContent = subject.summary.unit === "pass" ? "Passes" : "Steps";
-    this.#list.show(subject.stops, position);
+    this.#list.show(subject.stops, view === "ends" ? -1 : position);
   }
 
   /** @param {Stop} stop */
@@ -104,11 +104,14 @@ export class StopList {
     const [now, was] = [history.counts[frame], history.counts[frame - 1]];
     const change = was ? now.blocks - was.blocks : 0;
     const blocks = change > 0 ? `+${change}` : change < 0 ? `−${-change}` : "";
+    const [site] = cause.kind === "step" ? cause.matched : [];
+    const where = site === undefined ? "" : ` %${history.label(site, frame - 1)}`;
+    const name = [pass?.steps && twisty, nameOf(stop), html("span", { class: "quiet" }, where)];
     /** @type {(sign: string, title: string) => HTMLElement} */
     const flag = (sign, title) => html("b", { class: "flag", title }, sign);
     return [
       html("span", { class: `number ${inside === undefined ? "" : "inner"}` }, String(frame || "")),
-      html("span", { class: "name", title: nameOf(stop) }, pass?.steps && twisty, nameOf(stop)),
+      html("span", { class: "name", title: nameOf(stop) + where }, name),
       cause.kind === "step" && cause.unsound !== null && flag("⚠", "unsound, as in LLVM"),
       pass && pass.differsFromOpt !== null && flag("≠", "our steps differ from opt"),
       pass?.remarks[0] &&

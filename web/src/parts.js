@@ -1,6 +1,6 @@
 // Pieces that the side panels share.
 
-import { tokens } from "#code";
+import { locationOf, tokens } from "#code";
 import { html } from "#dom";
 
 /** @import { Line, Remark, Source } from "#data" */
@@ -22,11 +22,6 @@ export function blockButton(session, id) {
   const { history, frame } = session.shown;
   const click = () => session.chooseBlock(id, { reveal: true });
   return html("button", { class: "link name", click }, `%${history.label(id, frame)}`);
-}
-
-/** @param {Source} source */
-export function locationOf({ file, line }) {
-  return `${file.split(/[/\\]/).at(-1)}:${line}`;
 }
 
 /**

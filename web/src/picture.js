@@ -102,7 +102,7 @@ export class Picture {
       element.setAttribute("transform", `translate(${box.x} ${box.y})`);
       return { key: String(id), element, block: id };
     });
-    return [...arrows.sort((a, b) => a.rank - b.rank), ...cards, ...this.#dominance(isWanted)];
+    return [...arrows.sort((a, b) => a.rank - b.rank), ...this.#dominance(isWanted), ...cards];
   }
 
   /** @param {Route} route */
@@ -123,8 +123,8 @@ export class Picture {
     const tones = [
       isUnwind && "unwind",
       !reachable.has(from) && "faint",
-      this.#session.options.backEdges && backEdges.has(key) && "back",
       (from === chosen || to === chosen) && "near",
+      this.#session.options.backEdges && backEdges.has(key) && "back",
       this.scene.edgeMarks.get(key),
     ];
     const words = scale < LEGIBLE_SCALE ? [] : label;
@@ -143,10 +143,13 @@ export class Picture {
     const { reachable, loopHeaders } = this.#state.flow;
     const mark = this.scene.marks.get(id);
     let [tone, tags] = ["", /** @type {string[]} */ ([])];
-    if (mark) [tone, tags] = [mark.role, [mark.words, mark.words.split(" ")[0], SIGNS[mark.role]]];
-    else if (!reachable.has(id)) [tone, tags] = ["dead", ["unreachable", "dead", "∅"]];
+    if (!reachable.has(id)) [tone, tags] = ["dead", ["unreachable", "dead", "∅"]];
     else if (options.backEdges && loopHeaders.has(id)) {
       [tone, tags] = ["loop", ["loop header", "loop", "↻"]];
+    }
+    if (mark) {
+      const both = tags.slice(0, 1).map((tag) => `${tag}, ${mark.words[0]}`);
+      [tone, tags] = [mark.role, [...both, ...mark.words, SIGNS[mark.role]]];
     }
     const remarks = this.scene.remarks.get(id);
     if (remarks) {

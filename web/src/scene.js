@@ -9,7 +9,7 @@ import { nameOf, placeOf } from "#subject";
 /**
  * @typedef {object} Mark
  * @property {"matched" | "changed" | "added" | "removed" | "merged"} role
- * @property {string} words Says the same as the role's colour.
+ * @property {string[]} words Says the same as the role's colour, in ever shorter ways.
  * @property {string[]} lines "+", "-" or " " for each line.
  */
 
@@ -67,7 +67,7 @@ export function ends({ history, optHistory, data }) {
   before.caption = isDiff ? nameOf({ history, frame: 0 }) : "Before";
   after.caption = isDiff ? last.title : "After";
   if (!optHistory) return [before, after];
-  const verdict = data.verdict?.agrees ? "✓ the same as ours" : "≠ differs from ours";
+  const verdict = data.verdict?.agrees ? "✓ the same" : "≠ differs";
   return [before, after, plain(optHistory, 0, `opt's result: ${verdict}`)];
 }
 
@@ -79,13 +79,14 @@ export function ends({ history, optHistory, data }) {
  */
 function sides(history, from, to, matched) {
   const [before, after] = [plain(history, from, ""), plain(history, to, "")];
-  for (const id of matched) before.marks.set(id, { role: "matched", words: "matched", lines: [] });
+  for (const id of matched)
+    before.marks.set(id, { role: "matched", words: ["matched"], lines: [] });
   const changes = history.changes(from, to);
   for (const change of changes) {
     if (change.before) before.marks.set(change.id, markBefore(change, history, to, matched));
     if (change.after) {
       const role = change.before ? "changed" : "added";
-      const words = change.before ? "changed" : "new";
+      const words = [change.before ? "changed" : "new"];
       after.marks.set(change.id, { role, words, lines: lineMarks(change, "-") });
     }
     for (const key of lostEdges(change.before, change.after)) before.edgeMarks.set(key, "removed");
@@ -103,15 +104,23 @@ function sides(history, from, to, matched) {
  * @returns {Mark}
  */
 function markBefore(change, history, to, matched) {
-  const lines = lineMarks(change, "+");
-  if (matched.includes(change.id) && change.after)
-    return { role: "matched", words: "matched", lines };
-  if (change.after) return { role: "changed", words: "changes", lines };
+  const isMatched = matched.includes(change.id);
+  if (change.after) {
+    const lines = lineMarks(change, "+");
+    return {
+      role: isMatched ? "matched" : "changed",
+      words: [isMatched ? "matched" : "changes"],
+      lines,
+    };
+  }
   const heir = history.heir(change.id, to);
-  if (heir === undefined) return { role: "removed", words: "removed", lines: [] };
+  const verb = heir === undefined ? "removed" : (history.merge(change.id)?.verb ?? "");
+  const fates =
+    heir === undefined ? [verb] : [`${verb} ${history.label(heir, to)}`, verb.split(" ")[0]];
+  const words = isMatched ? fates.flatMap((fate) => [`matched, ${fate}`, `▶ ${fate}`]) : [];
   return {
-    role: "merged",
-    words: `${history.merge(change.id)?.verb} ${history.label(heir, to)}`,
+    role: heir === undefined ? "removed" : "merged",
+    words: [...words, ...fates],
     lines: [],
   };
 }

@@ -14,7 +14,7 @@ import { around, ends } from "#scene";
 /** Milliseconds. */
 const [GLIDE, HOLD, MORPH] = [260, 520, 380];
 /** A picture that fits only below this scale opens at its entry instead, large enough to read. */
-const SMALLEST_OPENING_SCALE = 0.5;
+const SMALLEST_OPENING_SCALE = 0.4;
 const READING_SCALE = 0.8;
 
 export class Stage {
@@ -45,7 +45,6 @@ export class Stage {
     else if (update === "stop") this.#motion.play(this.#actsTo(scenes, isHurried));
     else this.panes.forEach((pane) => pane.draw());
     if (update === "reveal") this.#revealChosen();
-    this.#element.dataset.view = this.#session.view;
   }
 
   /** @type {(dx: number, dy: number) => void} */

@@ -7,7 +7,7 @@ import { nameOf, placeOf } from "#subject";
 /** @import { DiffRow } from "#code" */
 /** @import { Pass, Step } from "#data" */
 /** @import { Child } from "#dom" */
-/** @import { Change } from "#history" */
+/** @import { Change, History } from "#history" */
 /** @import { Session } from "#session" */
 
 /** Unchanged lines shown on each side of a change. */
@@ -21,6 +21,7 @@ const ROWS_AT_ONCE = 300;
  */
 export function tell(element, session) {
   const { stop, subject } = session;
+  if (session.view === "ends") return fill(element, overview(session));
   const cause = stop.history.cause(stop.frame);
   const wasRuleOpen = element.querySelector("details.rule[open]") !== null;
   const place = cause.kind === "snapshot" ? "" : `${placeOf(stop)} of ${stop.history.last}`;
@@ -32,8 +33,8 @@ export function tell(element, session) {
     cause.kind === "step" && aboutStep(session, cause),
     cause.kind === "pass" && aboutPass(session, cause),
     stop.frame === 0 && introduction(session),
-    counts(session),
-    verdict(session),
+    counts(stop.history, Math.max(0, stop.frame - 1), stop.frame),
+    (stop.frame === 0 || stop.frame === stop.history.last) && verdict(session),
     remarkList(session, subject.remarks(stop)),
     cause.kind === "step" && ruleDetails(session, cause.rule, "How this rule works"),
     stop.frame > 0 && changes(session),
@@ -94,9 +95,40 @@ function introduction({ stop: { history } }) {
   );
 }
 
-/** @param {Session} session */
-function counts({ stop: { history, frame } }) {
-  const [now, was] = [history.counts[frame], history.counts[Math.max(0, frame - 1)]];
+/**
+ * The whole timeline in a few lines.
+ * @param {Session} session
+ */
+function overview(session) {
+  const { history } = session.subject;
+  /** @type {Map<string, number[]>} */
+  const byRule = new Map();
+  history.data.frames.forEach(({ cause }, frame) => {
+    if (cause.kind !== "step") return;
+    byRule
+      .set(cause.rule, byRule.get(cause.rule) ?? [])
+      .get(cause.rule)
+      ?.push(frame);
+  });
+  const tally = [...byRule].map(([rule, frames]) => {
+    const first = button(rule, () => session.goToFrame(frames[0]));
+    return html("span", { class: "tally" }, first, ` ×${frames.length}`);
+  });
+  return [
+    html("p", { class: "eyebrow" }, "From first to last"),
+    counts(history, 0, history.last),
+    verdict(session),
+    html("p", {}, tally),
+  ];
+}
+
+/**
+ * @param {History} history
+ * @param {number} from
+ * @param {number} to
+ */
+function counts(history, from, to) {
+  const [was, now] = [history.counts[from], history.counts[to]];
   const cells = /** @type {const} */ (["blocks", "edges", "instructions"]).map((what) => {
     const change = was[what] !== now[what] && html("span", { class: "was" }, `${was[what]} → `);
     return html("div", {}, html("b", {}, change, String(now[what])), " ", what);
@@ -105,10 +137,9 @@ function counts({ stop: { history, frame } }) {
 }
 
 /** @param {Session} session */
-function verdict({ subject, stop, view }) {
+function verdict({ subject }) {
   const { verdict } = subject.data;
-  const isAtAnEnd = stop.frame === 0 || stop.frame === stop.history.last;
-  if (!verdict || !(isAtAnEnd || view === "ends")) return undefined;
+  if (!verdict) return undefined;
   const title = html("b", {}, verdict.agrees ? "✓ opt agrees." : "≠ opt differs.");
   const attributes = { id: "verdict", class: `notice ${verdict.agrees ? "good" : "bad"}` };
   return html("p", attributes, title, " ", inline(verdict.sentence));
@@ -117,7 +148,8 @@ function verdict({ subject, stop, view }) {
 /** @param {Session} session */
 function changes(session) {
   const { history, frame } = session.stop;
-  const all = history.changes(frame - 1, frame);
+  // What is gone reads best before what has taken it in.
+  const all = history.changes(frame - 1, frame).sort((a, b) => Number(!b.after) - Number(!a.after));
   const body = html("div", { id: "diff" }, !all.length && "No instruction or edge changed.");
   const more = button("Show more", showMore);
   function showMore() {
