@@ -48,7 +48,12 @@ function titleBar({ title, lines }, { width }, { tags }) {
   const locations = source ? [locationOf(source), `line ${source.line}`] : [];
   const tag = [...tags, ...locations].find((words) => words.length * CELL <= room);
   const name = svg("text", { class: "title", x: PADDING, y: 17 }, title);
-  const place = { class: tags.length ? "tag" : "place", x: width - PADDING, y: 16, "text-anchor": "end" };
+  const place = {
+    class: tags.length ? "tag" : "place",
+    x: width - PADDING,
+    y: 16,
+    "text-anchor": "end",
+  };
   return tag ? [name, svg("text", place, tag)] : [name];
 }
 
@@ -80,7 +85,8 @@ function code({ lines }, size, { marks, value }) {
     const role = value === undefined ? undefined : roleOf(line.code, value);
     line.rows.forEach((text, number) => {
       const pieces = row(text, y, number === 0, role && { value, role });
-      const tip = line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
+      const tip =
+        line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
       parts.push(...(tip ? [svg("g", {}, tip, pieces)] : pieces));
       y += LINE;
     });

@@ -40,8 +40,12 @@ export class Finder {
     const { block, stop, shown } = this.#session;
     const cause = stop.history.cause(stop.frame);
     // The walk starts where the reader is looking: at what the step is about.
-    const site = shown.history.heir(cause.kind === "step" ? cause.matched[0] : undefined, shown.frame);
-    if (block === undefined && site !== undefined) this.#session.chooseBlock(site, { reveal: true });
+    const site = shown.history.heir(
+      cause.kind === "step" ? cause.matched[0] : undefined,
+      shown.frame,
+    );
+    if (block === undefined && site !== undefined)
+      this.#session.chooseBlock(site, { reveal: true });
     else this.#moveAmong(this.#inReadingOrder(), offset);
   }
 

@@ -42,7 +42,10 @@ function valueSection(session, value) {
     { id: "value" },
     heading("Value ", value, "Let go of the value", () => session.chooseValue(undefined)),
     facts([
-      ["Defined in", definitions.length ? blockList(session, definitions) : ["no block: it comes from outside"]],
+      [
+        "Defined in",
+        definitions.length ? blockList(session, definitions) : ["no block: it comes from outside"],
+      ],
       [`${plural(uses.length, "use")}${uses.length ? " in" : ""}`, blockList(session, uses)],
     ]),
   );

@@ -1,0 +1,5 @@
+// One process, so that Chromium starts once.
+
+import "./steps.js";
+import "./exploring.js";
+import "./inputs.js";
