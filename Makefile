@@ -18,6 +18,8 @@ install:
 test:
 	@scripts/setup.sh test
 	cargo test
+	$(MAKE) web/node_modules
+	npm test --prefix web
 
 lint: $(LINTERS)/bin/ruff
 	@scripts/setup.sh lint
@@ -27,6 +29,12 @@ lint: $(LINTERS)/bin/ruff
 	$(LINTERS)/bin/ruff check scripts
 	$(LINTERS)/bin/ruff format --check scripts
 	$(LINTERS)/bin/mypy --strict --cache-dir target/mypy scripts
+	$(MAKE) web/node_modules
+	npm run lint --prefix web
+
+web/node_modules: web/package-lock.json
+	npm ci --prefix web --no-audit --no-fund
+	@touch $@
 
 $(LINTERS)/bin/ruff:
 	@scripts/setup.sh lint

@@ -8,11 +8,13 @@ llvm=${LLVM:-22}
 packages=(build-essential "llvm-$llvm" "llvm-$llvm-dev" "clang-$llvm" graphviz fonts-dejavu-core)
 case ${1:-} in
   use) ;;
-  test) packages+=(python3 csmith libcsmith-dev) ;;
+  test) packages+=(python3 csmith libcsmith-dev chromium) ;;
   lint) packages+=(python3-venv shellcheck) ;;
   corpus) packages+=(libstb-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev) ;;
   *) echo "usage: setup.sh use|test|lint|corpus" >&2 && exit 2 ;;
 esac
+# The page's checks need Node, which many have from elsewhere than apt.
+if [[ $1 == test || $1 == lint ]] && ! command -v npm >/dev/null; then packages+=(nodejs npm); fi
 
 fail() {
   printf '%s\n' "$@" >&2

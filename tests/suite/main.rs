@@ -7,3 +7,5 @@ mod pipeline;
 mod rules;
 
 mod support;
+
+mod view;

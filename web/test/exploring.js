@@ -93,10 +93,20 @@ pageTest(
 
 pageTest("before, after and opt's result stand side by side", url, async (page) => {
   await press(page, "3");
-  assert.deepEqual(await texts(page, ".caption"), ["Before", "After", "opt's result: ≠ differs"]);
-  assert.match(await text(page, "#verdict"), /a difference is expected/);
+  assert.deepEqual(await texts(page, ".caption"), ["Before", "After", "opt's result: ✓ the same"]);
+  assert.match(await text(page, "#verdict"), /opt agrees/);
   assert.ok((await labels(page, ".pane:last-child .card")).includes("common.ret"));
   assert.deepEqual(await flaws(page), []);
+});
+
+const heldBack = makePage("view", "examples/all-four.ll", "--stop-after", "1", "--with-opt");
+
+pageTest("a difference from opt is flagged and accounted for", heldBack, async (page) => {
+  assert.match(
+    await text(page, "#verdict"),
+    /opt differs.*another graph.*a difference is expected/,
+  );
+  assert.match(await text(page, "#functions"), /≠ opt/);
 });
 
 pageTest("the view is saved as an SVG that stands alone", `${url}#view=ends`, async (page) => {

@@ -43,14 +43,18 @@ pageTest("functions are found by their demangled names", cpp, async (page) => {
 
 const withSource = makePage("view", "examples/loop.c", "--with-opt", "--", "-g");
 
-pageTest("debug info brings the source line", `${withSource}#block=for.body`, async (page) => {
-  assert.deepEqual(await texts(page, "#block .source"), [
-    "loop.c:9 total += values[i];",
-    "loop.c:8 for (int i = 0; i < count; i++)",
-  ]);
-  assert.equal(await text(page, "[data-label='for.body'] .place"), "loop.c:9");
-  assert.match(await text(page, "#verdict"), /opt agrees/);
-});
+pageTest(
+  "debug info brings the source line",
+  `${withSource}#step=1&block=for.body`,
+  async (page) => {
+    assert.deepEqual(await texts(page, "#block .source"), [
+      "loop.c:9 total += values[i];",
+      "loop.c:8 for (int i = 0; i < count; i++)",
+    ]);
+    assert.equal(await text(page, "[data-label='for.end'] .place"), "loop.c:10");
+    assert.match(await text(page, "#verdict"), /opt agrees/);
+  },
+);
 
 const withSwitch = makePage("view", "examples/switch.c");
 

@@ -51,14 +51,19 @@ pageTest("the list and the slider choose steps too", url, async (page) => {
   assert.equal(await text(page, "#story h2"), RULES[0]);
 });
 
-pageTest("play goes on to the last step and stops", url, async (page) => {
-  await page.clock.install();
-  await press(page, "Space");
-  assert.equal(await text(page, "#position"), "1 / 5");
-  await page.clock.runFor(20_000);
-  assert.equal(await text(page, "#position"), "5 / 5");
-  assert.equal(await page.getByLabel("Play").getAttribute("aria-pressed"), "false");
-});
+pageTest(
+  "play goes on to the last step and stops",
+  url,
+  async (page) => {
+    await page.clock.install();
+    await press(page, "Space");
+    assert.equal(await text(page, "#position"), "1 / 5");
+    await page.clock.runFor(20_000);
+    assert.equal(await text(page, "#position"), "5 / 5");
+    assert.equal(await page.getByLabel("Play").getAttribute("aria-pressed"), "false");
+  },
+  {},
+);
 
 pageTest("the block that a step is about stays where it is", `${url}#step=3`, async (page) => {
   const before = await spot(page, "fetch");

@@ -1,4 +1,4 @@
-// Every test gets a fresh page, and fails if that logs an error or asks for anything.
+// Every test loads its page afresh, and fails if that logs an error or asks for anything.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
@@ -8,16 +8,24 @@ import { launch, load } from "../tools/browser.js";
 const browser = await launch();
 after(() => browser.close());
 
+// A new tab costs more than most tests, so those that change no settings share one.
+const shared = await newPage({});
+
+/** @param {import("playwright-core").BrowserContextOptions} options */
+function newPage(options) {
+  const viewport = { width: 1400, height: 860 };
+  return browser.newPage({ viewport, reducedMotion: "reduce", ...options });
+}
+
 /**
  * @param {string} name
  * @param {string} url
- * @param {(page: import("playwright-core").Page) => Promise<void>} check
- * @param {import("playwright-core").BrowserContextOptions} [options]
+ * @param {(page: Page) => Promise<void>} check
+ * @param {import("playwright-core").BrowserContextOptions} [options] For a tab of its own.
  */
-export function pageTest(name, url, check, options = {}) {
+export function pageTest(name, url, check, options) {
   test(name, async () => {
-    const viewport = { width: 1400, height: 860 };
-    const page = await browser.newPage({ viewport, reducedMotion: "reduce", ...options });
+    const page = options ? await newPage(options) : shared;
     const complaints = [];
     page.on("console", (message) => complaints.push(message.text()));
     page.on("pageerror", (error) => complaints.push(error.message));
@@ -29,7 +37,8 @@ export function pageTest(name, url, check, options = {}) {
       await check(page);
       assert.deepEqual(complaints, []);
     } finally {
-      await page.close();
+      for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
+      await (options ? page.close() : page.goto("about:blank"));
     }
   });
 }

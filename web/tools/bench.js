@@ -1,27 +1,31 @@
-// Measures the page for the function of a module that has the most blocks, and for the whole module.
+// Measures the page for all of stb_image, and for its load_jpeg_image with the callees inlined.
 //
-//   CFGLENS=target/release/cfglens npm run bench --prefix web -- /path/to/stb_image.raw.bc [FUNCTION]
+//   scripts/corpus.sh target/corpus
+//   CFGLENS=target/release/cfglens npm run bench --prefix web -- target/corpus
 
+import { execFileSync } from "node:child_process";
 import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 
-import { launch, load, makePage } from "./browser.js";
+import { launch, load, makePage, project, scratch } from "./browser.js";
 
 const [LOADS, MOST_STEPS] = [5, 200];
 
-const module = resolve(process.env.INIT_CWD ?? ".", process.argv[2]);
+const corpus = resolve(project, process.argv[2] ?? "target/corpus");
+for (const stage of ["raw", "ssa", "mid"]) {
+  const name = `stb_image.${stage}.bc`;
+  console.log(`all of ${name}: ${megabytes(makePage("view", join(corpus, name)))}`);
+}
+
+const inlined = join(scratch, "inlined.bc");
+const inline = ["-passes=cgscc(inline)", "-inline-threshold=1000"];
+execFileSync("opt-22", [...inline, join(corpus, "stb_image.ssa.bc"), "-o", inlined]);
+const single = makePage("view", inlined, "-f", "load_jpeg_image");
+
 const browser = await launch();
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-
-const whole = makePage("view", module);
-await load(page, whole);
-const { functions } = await page.evaluate(async () => (await import("#data")).readIndex());
-const subject =
-  functions.find(({ name }) => name === process.argv[3]) ??
-  functions.reduce((a, b) => (b.before > a.before ? b : a));
-const single = makePage("view", module, "-f", subject.name);
-
-console.log(`whole module, ${functions.length} functions: ${megabytes(whole)}`);
+await load(page, single);
+const [subject] = (await page.evaluate(async () => (await import("#data")).readIndex())).functions;
 console.log(`${subject.demangled}, ${subject.before} blocks, ${subject.steps} steps`);
 console.log(`  size: ${megabytes(single)}`);
 console.log(`  first picture: ${spread(await firstPictures(single))}`);
@@ -40,7 +44,7 @@ function megabytes(url) {
 
 /** @param {number[]} times */
 function spread(times) {
-  const at = (share) => times.toSorted((a, b) => a - b)[Math.floor(share * (times.length - 1))];
+  const at = (share) => times.sort((a, b) => a - b)[Math.floor(share * (times.length - 1))];
   return `median ${at(0.5).toFixed(0)} ms, 95th percentile ${at(0.95).toFixed(0)} ms`;
 }
 

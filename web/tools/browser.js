@@ -4,14 +4,14 @@ import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 import { chromium } from "playwright-core";
 
-export const project = resolve(import.meta.dirname, "../..");
+export const project = fileURLToPath(new URL("../..", import.meta.url));
 
 const cfglens = resolve(project, process.env.CFGLENS ?? "target/debug/cfglens");
-const scratch = mkdtempSync(join(tmpdir(), "cfglens-page-"));
+export const scratch = mkdtempSync(join(tmpdir(), "cfglens-page-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 let pagesMade = 0;
 
