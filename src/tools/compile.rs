@@ -1,5 +1,6 @@
 //! C, C++ and Rust source to bitcode, with value names kept and no LLVM pass run.
 
+use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
@@ -74,12 +75,18 @@ pub fn compile(
 
 /// Neither compiler reads UTF-16, so a file with a byte-order mark is compiled from a copy.
 fn utf8_copy(source: &Path, text: &[u8], scratch: &Scratch) -> Result<Option<PathBuf>> {
-    let std::borrow::Cow::Owned(utf8) = files::without_byte_order_mark(text) else {
+    let utf8 = files::without_byte_order_mark(text);
+    if matches!(utf8, Cow::Borrowed(_)) && !is_named_like_a_response_file(source) {
         return Ok(None);
-    };
+    }
     let copy = scratch.path().join("source").with_extension(source.extension().unwrap_or_default());
     files::write(&copy, &utf8)?;
     Ok(Some(copy))
+}
+
+/// clang hands its own front end the bare file name, and there `@a.c` means "the options in a.c".
+fn is_named_like_a_response_file(source: &Path) -> bool {
+    source.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
 }
 
 struct Unit<'a> {
@@ -92,9 +99,14 @@ struct Unit<'a> {
 
 impl Unit<'_> {
     fn for_clang(&self, mut job: Job, scratch: &Scratch) -> Result<Job> {
-        if let Some(copy) = &self.stand_in {
+        let (mut input, original) =
+            (self.source, std::path::absolute(self.source).unwrap_or_default());
+        if let Some(copy) = self.stand_in.as_ref().filter(|_| is_named_like_a_response_file(input))
+        {
+            input = copy;
+            job = job.arg("-iquote").arg(original.with_file_name(""));
+        } else if let Some(copy) = &self.stand_in {
             // An overlay keeps the file's own name, and its folder for `#include`.
-            let original = std::path::absolute(self.source).unwrap_or_default();
             let file = serde_json::json!({
                 "type": "file",
                 "name": original.to_string_lossy(),
@@ -111,7 +123,7 @@ impl Unit<'_> {
             .args(["-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone"])
             .arg(format!("-O{}", self.level))
             .args(self.extra)
-            .arg(path_argument(self.source))
+            .arg(path_argument(input))
             .arg("-o")
             .arg(self.output))
     }
