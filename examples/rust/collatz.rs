@@ -1,6 +1,7 @@
-// rustc ends a block at every call and every `?`. SimplifyCFG joins the pieces again.
+// rustc gives both arms of an `if` and every `?` blocks of their own. Many are empty once `sroa`
+// has run, and SimplifyCFG bypasses them.
 //
-//   cfglens draw examples/rust/collatz.rs -f '*steps'
+//   cfglens draw examples/rust/collatz.rs -f '*steps' --prepare sroa
 
 pub fn steps(mut n: u32) -> Option<u32> {
     let mut count = 0;

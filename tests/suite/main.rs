@@ -3,9 +3,21 @@
 mod diff;
 
 mod pipeline;
+mod bad_input;
+
+mod compare;
+
+mod examples;
+
+mod generated;
+
+mod help;
 
 mod rules;
 
 mod support;
 
 mod view;
+mod targets;
+
+mod tools;

@@ -58,3 +58,40 @@ pub fn snapshot(folder: &str, name: &str, text: &str) {
         omit_expression => true,
     }, { insta::assert_snapshot!(name, text) });
 }
+
+/// The options of the most thorough run of SimplifyCFG in `-O2`.
+pub const LATE_OPTIONS: &str = "forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;\
+    switch-to-lookup;no-keep-loops;hoist-common-insts;sink-common-insts";
+
+/// One of LLVM 22's tools, under Debian's name or else its plain one.
+pub fn llvm(tool: &str) -> Command {
+    Command::new(which::which(format!("{tool}-22")).unwrap_or_else(|_| tool.into()))
+}
+
+/// A temporary folder to run the binary in.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().expect("a temporary folder can be made"))
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        std::fs::write(self.path(name), contents).expect("the folder can be written to");
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
+        let mut command = command(args);
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn cfglens(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
+        Run::of(&mut self.command(args))
+    }
+}
