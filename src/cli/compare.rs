@@ -124,9 +124,7 @@ impl Args {
             return Err(error.with_remedy("`cfglens info FILE` lists a file's functions"));
         }
 
-        let held_back = "a difference is expected: opt has no way to hold rules back as asked";
-        let expected_difference = parity::expected_difference(profile, opt_version)
-            .or_else(|| self.rules.restricts_rules().then(|| held_back.to_owned()));
+        let expected_difference = self.rules.expected_difference(opt_version);
         let totals = files.iter().flat_map(|it| &it.functions).map(|it| it.agreement).collect();
         Ok(Report {
             version: JSON_VERSION,

@@ -132,8 +132,7 @@ impl Gallery {
     pub fn fill<T: Sync>(&self, items: &[T], draw: impl Fn(&T) -> Result<()> + Sync) -> Result<()> {
         let style = ProgressStyle::with_template("drawing {wide_bar} {pos}/{len} {elapsed}");
         let bar = ProgressBar::new(items.len() as u64).with_style(style.expect("a valid template"));
-        let drawn =
-            items.par_iter().with_max_len(1).try_for_each(|it| draw(it).map(|()| bar.inc(1)));
+        let drawn = items.iter().par_bridge().try_for_each(|it| draw(it).map(|()| bar.inc(1)));
         bar.finish_and_clear();
         drawn
     }
@@ -229,9 +228,8 @@ impl Gallery {
                 "SVG has no limit (-T svg); for a smaller PNG try {SMALLER_PICTURES}"
             ));
         }
-        let written = self.written.into_inner();
-        let plural = if written == 1 { "" } else { "s" };
-        say(format!("wrote {written} file{plural} to {}\n", self.folder.display()))?;
+        let written = console::count(self.written.into_inner(), "file");
+        say(format!("wrote {written} to {}\n", self.folder.display()))?;
         missing.into_iter().try_for_each(|(path, why)| match why {
             Missing::GraphvizFailed(error) => Err(error.about(path.display())),
             Missing::TooLarge(_) => Ok(()),

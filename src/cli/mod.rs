@@ -9,6 +9,8 @@ mod console;
 mod diff;
 mod doctor;
 
+mod draw;
+
 mod explain;
 
 mod gallery;
@@ -43,6 +45,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Simplify(simplify::Args),
+    Draw(draw::Args),
+    #[command(hide = true)]
+    MeasureLayout(draw::MeasureArgs),
     Explain(explain::Args),
     Info(info::Args),
     Rules(rules::Args),
@@ -59,6 +64,8 @@ impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
             Self::Simplify(args) => args.run(),
+            Self::Draw(args) => args.run(),
+            Self::MeasureLayout(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),

@@ -98,9 +98,7 @@ impl Args {
         let [before, wanted, got] = [module, &by_opt, &ours].map(|it| it.text().as_bytes());
         let verdicts = parity::compare(before, wanted, got);
 
-        let held_back = "a difference is expected: opt has no way to hold rules back as asked";
-        let excuse = parity::expected_difference(self.rules.profile.name(), opt.version()?)
-            .or_else(|| self.rules.restricts_rules().then(|| held_back.to_owned()));
+        let excuse = self.rules.expected_difference(opt.version()?);
         let listings = by_opt.map_functions(chosen, |f| Ok(f.listing()))?;
         let judged = chosen.iter().map(|&index| &verdicts[index]).zip(listings);
         let verdicts = judged.map(|(verdict, listing)| page::Verdict {

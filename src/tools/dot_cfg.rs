@@ -14,8 +14,8 @@ use crate::{Result, files};
 const LONGEST_NAME: usize = 200;
 
 impl Opt {
-    /// The DOT text of each function that `module` defines, by its name as LLVM prints it after the `@`.
-    pub fn dot_cfg(&self, module: &[u8], names_only: bool) -> Result<FxHashMap<String, String>> {
+    /// The DOT text of each function that `module` defines, in order.
+    pub fn dot_cfg(&self, module: &[u8], names_only: bool) -> Result<Vec<String>> {
         let text = self.finish(self.job(&self.without_optnone(module)?)?.arg("-S"))?;
         let text = String::from_utf8_lossy(&text);
         let names: Vec<&str> = text.lines().filter_map(defined_name).collect();
@@ -29,7 +29,7 @@ impl Opt {
             let alias = aliases.get(name);
             let file = format!("cfg.{}.dot", alias.map_or(name, String::as_str));
             let dot = numbered(&String::from_utf8_lossy(&files::read(&folder.path().join(file))?));
-            Ok((name.to_owned(), without_aliases(&dot, &names)))
+            Ok(without_aliases(&dot, &names))
         };
         names.iter().map(read).collect()
     }

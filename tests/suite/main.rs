@@ -21,3 +21,6 @@ mod view;
 mod targets;
 
 mod tools;
+mod draw;
+
+mod layout;

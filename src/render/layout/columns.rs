@@ -12,7 +12,7 @@ use super::tree::{Child, Tree};
 
 /// The space kept free on each side.
 const BLOCK_MARGIN: i32 = 12;
-const LANE_MARGIN: i32 = 8;
+const LANE_MARGIN: i32 = 12;
 /// In rows.
 const SHORT_LANE: usize = 4;
 

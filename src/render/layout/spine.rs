@@ -1,5 +1,6 @@
 //! Which of a block's children carry on the main path, and so belong straight below it.
 
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use super::flow::Flow;
@@ -50,7 +51,7 @@ impl<'a> Spine<'a> {
         let (at, best) = nodes.max_by_key(|&(_, node)| {
             // A switch's cases are equals, however long they are.
             let is_case = self.flow.nodes[node].is_label && !self.rows.leaves_loop(parent, node);
-            (self.standing(parent, node), !is_case, self.depth[node], self.rows.of[node])
+            (self.standing(parent, node), !is_case, self.depth[node], Reverse(self.rows.of[node]))
         })?;
         (self.rows.of[best] > self.rows.of[parent] + 1).then_some(at)
     }

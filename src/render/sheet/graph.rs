@@ -24,22 +24,7 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(picture: &'a Picture) -> Self {
-        let cards = &picture.cards;
-        let position: FxHashMap<_, _> =
-            cards.iter().enumerate().map(|(at, c)| (c.id, at)).collect();
-        let node = |card: &Card| {
-            let link = |arrow: &Arrow| Link {
-                to: position[&arrow.to],
-                label: label_size(arrow, card.fans_out),
-                style: arrow.stroke as u8,
-                aside: arrow.is_unwind
-                    || cards[position[&arrow.to]].is_doomed && !card.is_doomed
-                    || picture.is_overlay && arrow.stroke == theme::Stroke::Removed,
-            };
-            let links = card.arrows.iter().map(link).collect();
-            Node { size: card_size(card), links, fans_out: card.fans_out }
-        };
-        Self { cards, layout: Layout::of(&cards.iter().map(node).collect::<Vec<_>>()) }
+        Self { cards: &picture.cards, layout: lay_out(picture) }
     }
 
     pub fn size(&self) -> Size {
@@ -64,6 +49,24 @@ impl<'a> Graph<'a> {
             draw_card(canvas, card, rect);
         }
     }
+}
+
+pub fn lay_out(picture: &Picture) -> Layout {
+    let cards = &picture.cards;
+    let position: FxHashMap<_, _> = cards.iter().enumerate().map(|(at, c)| (c.id, at)).collect();
+    let node = |card: &Card| {
+        let link = |arrow: &Arrow| Link {
+            to: position[&arrow.to],
+            label: label_size(arrow, card.fans_out),
+            style: arrow.stroke as u8,
+            aside: arrow.is_unwind
+                || cards[position[&arrow.to]].is_doomed && !card.is_doomed
+                || picture.is_overlay && arrow.stroke == theme::Stroke::Removed,
+        };
+        let links = card.arrows.iter().map(link).collect();
+        Node { size: card_size(card), links, fans_out: card.fans_out }
+    };
+    Layout::of(&cards.iter().map(node).collect::<Vec<_>>())
 }
 
 fn card_size(card: &Card) -> Size {

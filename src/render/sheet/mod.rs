@@ -6,6 +6,7 @@ mod png;
 mod shape;
 mod svg;
 
+pub use graph::lay_out;
 use shape::{CODE, Canvas, Font, HEADING, Shape, TITLE};
 
 use super::layout::{Point, Rect, Size};
