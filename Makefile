@@ -5,7 +5,7 @@ export LLVM
 FEATURES = --no-default-features --features llvm$(LLVM)
 LINTERS = target/linters
 
-.PHONY: demo install test lint parity
+.PHONY: demo install test lint parity pictures
 
 demo:
 	@scripts/setup.sh use
@@ -44,3 +44,7 @@ $(LINTERS)/bin/ruff:
 parity:
 	@scripts/setup.sh corpus
 	scripts/parity.sh
+
+pictures:
+	cargo run -- draw examples/all-four.ll --profile basic -T png -o target/pictures
+	cp target/pictures/find.pair.png docs/images/before-after.png
