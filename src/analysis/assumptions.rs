@@ -54,11 +54,13 @@ fn may_build_condition(op: Op) -> bool {
     matches!(op, Op::ICmp(_) | Op::Cast(CastOp::Trunc) | Op::Binary(And | Or | Xor | Add))
 }
 
-fn has_run_before(f: &Function, assume: InstId, context: InstId) -> bool {
-    let (home, block) = (f.block_of(assume), f.block_of(context));
+/// Whether `earlier` has run whenever `context` is reached.
+pub(super) fn has_run_before(f: &Function, earlier: InstId, context: InstId) -> bool {
+    let (home, block) = (f.block_of(earlier), f.block_of(context));
     if home != block {
         return home == f.entry() || f.single_predecessor(block) == Some(home);
     }
     let above = std::iter::successors(f.previous_inst(context), |&inst| f.previous_inst(inst));
-    context == f.terminator(block) || above.take(FURTHEST).any(|inst| inst == assume)
+    context == f.terminator(block) && earlier != context
+        || above.take(FURTHEST).any(|inst| inst == earlier)
 }

@@ -53,6 +53,10 @@ impl Bits {
         self.with(!low_bits(128 - limit.leading_zeros()), 0)
     }
 
+    pub(super) fn at_least(self, limit: u128) -> Self {
+        self.not().at_most(low_bits(self.width).saturating_sub(limit)).not()
+    }
+
     /// Whether the value could be `value`.
     pub fn allows(self, value: Int) -> bool {
         value.unsigned() & self.zeros == 0 && !value.unsigned() & self.ones == 0
@@ -124,6 +128,9 @@ impl Bits {
                 self.zeros & other.zeros | self.ones & other.ones,
                 self.zeros & other.ones | self.ones & other.zeros,
             ),
+            Add if flags.contains(Flags::NUW) => {
+                self.sum(other, 0, flags).at_least(self.ones.saturating_add(other.ones))
+            }
             Add => self.sum(other, 0, flags),
             Sub if flags.contains(Flags::NUW) => {
                 self.sum(other.not(), 1, flags).at_most(self.max().saturating_sub(other.ones))
@@ -136,6 +143,7 @@ impl Bits {
                 self.binary(UDiv, flags, other)
             }
             URem => self.remainder(other).at_most(self.max().min(other.max().saturating_sub(1))),
+            SRem if other.max() == 1 => unknown.at_most(0),
             SRem if self.sign() == Some(false) && other.sign() == Some(false) => {
                 self.binary(URem, flags, other)
             }

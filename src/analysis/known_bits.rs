@@ -19,7 +19,10 @@ impl Query<'_> {
         let declared = value_range::declared(self.f, value).into_iter().map(Bits::of_range);
         let mut bits = declared.reduce(Bits::or_else).unwrap_or(unknown);
         if let Some(deeper) = self.deeper() {
-            let computed = value.as_inst().and_then(|inst| deeper.bits_of_result(inst, width));
+            let computed = value.as_inst().and_then(|inst| match self.f[inst].op {
+                Op::Phi => deeper.bits_of_phi(inst, width),
+                _ => deeper.bits_of_operation(&self.f[inst], width),
+            });
             bits = bits.and_also(computed.unwrap_or(unknown));
             for condition in self.assumptions_about(value) {
                 bits = bits.and_also(deeper.bits_given(value, width, condition, true));
@@ -28,10 +31,19 @@ impl Query<'_> {
         Some(if bits.is_contradictory() { unknown } else { bits })
     }
 
-    fn bits_of_result(self, id: InstId, width: u32) -> Option<Bits> {
-        let (f, inst) = (self.f, &self.f[id]);
+    pub(super) fn bits_of_operation(self, inst: &Inst, width: u32) -> Option<Bits> {
+        let f = self.f;
         let operand = |at: usize| self.known_bits(inst.operands[at]);
         Some(match inst.op {
+            Op::Binary(BinaryOp::Mul) if inst.operands[0] == inst.operands[1] => {
+                // A square is 0 or 1 modulo 4, unless `undef` is two numbers at once.
+                let (root, is_square) = (operand(0)?, poison::is_never_undef(f, inst.operands[0]));
+                let product = root.binary(BinaryOp::Mul, inst.flags, root);
+                let is_positive = is_square && inst.flags.contains(Flags::NSW);
+                product
+                    .with(if is_square { 2 } else { 0 }, 0)
+                    .with_sign(is_positive.then_some(false))
+            }
             Op::Binary(op) => operand(0)?.binary(op, inst.flags, operand(1)?),
             Op::Cast(CastOp::ZExt) if inst.flags.contains(Flags::NNEG) => {
                 operand(0)?.with_sign(Some(false)).resized(width, false)
@@ -50,7 +62,7 @@ impl Query<'_> {
                 };
                 arm(1, true)?.or_else(arm(2, false)?)
             }
-            Op::Phi => self.bits_of_phi(id, width)?,
+
             Op::Freeze if poison::is_never_poison(f, inst.operands[0]) => operand(0)?,
             Op::ExtractValue(path) if path[..] == [0] => {
                 let call = f.def(inst.operands[0])?;
@@ -78,7 +90,8 @@ impl Query<'_> {
             "ctlz" => unknown
                 .at_most((first.ones << (128 - width)).leading_zeros().min(most_zeros).into()),
             "umin" => first.or_else(argument(1)?).at_most(first.max().min(argument(1)?.max())),
-            "umax" | "smin" => first.or_else(argument(1)?),
+            "umax" => first.or_else(argument(1)?).at_least(first.ones.max(argument(1)?.ones)),
+            "smin" => first.or_else(argument(1)?),
             "smax" => {
                 let has_floor = [first, argument(1)?].iter().any(|bits| bits.sign() == Some(false));
                 first.or_else(argument(1)?).with_sign(has_floor.then_some(false))

@@ -1,5 +1,6 @@
 //! Where pointers point, and whether it is safe to load from there.
 
+use super::assumptions::has_run_before;
 use super::{Query, pattern};
 use crate::ir::{CastOp, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value};
 
@@ -148,7 +149,7 @@ pub(super) fn declared_alignment(f: &Function, pointer: Value) -> Option<u64> {
 }
 
 impl Query<'_> {
-    /// Whether a value of type `ty` can be loaded from `pointer` wherever `pointer` is defined.
+    /// Whether a value of type `ty` can be loaded from `pointer` at the query's place.
     pub fn is_dereferenceable(self, pointer: Value, ty: Type, align: u64) -> bool {
         let size = self.f.facts().layout().store_size(ty);
         size.is_some_and(|size| self.holds_bytes(pointer, size, align))
@@ -162,8 +163,11 @@ impl Query<'_> {
         let Some(end) = offset.and_then(|offset| offset.checked_add(size)) else { return false };
 
         let is_aligned = declared_alignment(f, base)
-            .map_or(align == 1 || self.powers.assumes_aligned_pointers, |known| known >= align);
-        if is_aligned && deeper.dereferenceable_bytes(base) >= end.max(1) {
+            .map_or(align == 1 || self.powers.has_typed_pointers, |known| known >= align);
+        if is_aligned
+            && self.keeps_promises(base)
+            && deeper.dereferenceable_bytes(base) >= end.max(1)
+        {
             return true;
         }
         let holds = |origin: &Value| deeper.holds_bytes(*origin, end, align);
@@ -172,6 +176,19 @@ impl Query<'_> {
                 self.powers.learns_from_conditions && inst.operands[1..].iter().all(holds)
             }
             _ => returned_argument(inst).as_ref().is_some_and(holds),
+        })
+    }
+
+    /// What an instruction promises of its result is dropped if it is speculated itself, so it
+    /// counts only if the instruction is sure to have run.
+    fn keeps_promises(self, pointer: Value) -> bool {
+        let f = self.f;
+        pointer.as_inst().is_none_or(|def| match f[def].op {
+            Op::Alloca { .. } => true,
+            Op::Call(_) | Op::Invoke(_) if self.powers.trusts_distant_calls => {
+                !self.is_speculatable(def)
+            }
+            _ => self.context.is_some_and(|context| has_run_before(f, def, context)),
         })
     }
 

@@ -19,8 +19,12 @@ pub struct Powers {
     pub learns_from_conditions: bool,
     /// Poison is told apart from `undef`, and a broken `!range` or `!nonnull` gives poison.
     pub knows_poison: bool,
-    /// A pointer of unknown alignment is taken to suit what is loaded from it, as typed ones did.
-    pub assumes_aligned_pointers: bool,
+    /// Pointers had types: a cast between them is not idle, and each is aligned for its type.
+    pub has_typed_pointers: bool,
+    /// What a call promises of the pointer it returns counts even where the call is not close by.
+    pub trusts_distant_calls: bool,
+    /// An instruction whose bits are all known simplifies to a constant.
+    pub folds_known_bits: bool,
 }
 
 impl Powers {
@@ -29,7 +33,9 @@ impl Powers {
         implication: Implication::Wide,
         learns_from_conditions: true,
         knows_poison: true,
-        assumes_aligned_pointers: false,
+        has_typed_pointers: false,
+        trusts_distant_calls: false,
+        folds_known_bits: false,
     };
 
     pub const LLVM9: Self = Self {
@@ -37,7 +43,9 @@ impl Powers {
         implication: Implication::Narrow,
         learns_from_conditions: false,
         knows_poison: false,
-        assumes_aligned_pointers: true,
+        has_typed_pointers: true,
+        trusts_distant_calls: true,
+        folds_known_bits: true,
     };
 }
 

@@ -36,6 +36,13 @@ impl Query<'_> {
                 Some(operand(0)?.min(largest.map_or(u32::MAX, |rest| 129 - rest.leading_zeros())))
             }
             Op::Binary(And | Or | Xor) => Some(operand(0)?.max(operand(1)?)),
+            // One less than a number that is not negative needs no more bits than that.
+            Op::Binary(Add)
+                if pattern::is_all_ones(inst.operands[1])
+                    && self.known_bits(inst.operands[0])?.sign() == Some(false) =>
+            {
+                operand(0)
+            }
             Op::Binary(Add | Sub) => Some(operand(0)?.max(operand(1)?) + 1),
             Op::Binary(Mul) => Some(operand(0)? + operand(1)?),
             Op::Select => Some(operand(1)?.max(operand(2)?)),
@@ -49,7 +56,9 @@ impl Query<'_> {
                         .map(|bits| bits.max(most))
                 })
             }
-            _ if pattern::extremum(inst).is_some() => Some(operand(0)?.max(operand(1)?)),
+            _ if pattern::extremum(inst).is_some_and(|(order, _)| order.is_signed()) => {
+                Some(operand(0)?.max(operand(1)?))
+            }
             _ => None,
         }
     }

@@ -62,11 +62,11 @@ impl Query<'_> {
     /// It looks at the one operation that gives the value, not at what is known of its operands.
     pub fn range(self, value: Value) -> Option<Range> {
         let width = self.f.type_of(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+        let full = Range::full(width);
+        let Some(deeper) = self.deeper() else { return Some(full) };
         if let Some(int) = value.as_int() {
             return Some(Range::single(int));
         }
-        let full = Range::full(width);
-        let Some(deeper) = self.deeper() else { return Some(full) };
         let computed = self.f.def(value).and_then(|inst| match inst.op {
             Op::Binary(op) => range_of_binary(op, inst),
             Op::Select => {

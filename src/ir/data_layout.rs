@@ -14,6 +14,7 @@ pub struct DataLayout {
     alignments: BTreeMap<(char, u64), u64>,
     /// By address space.
     pointers: BTreeMap<u32, Pointer>,
+    big_endian: bool,
     legal_widths: Vec<u32>,
     non_integral_spaces: Vec<u32>,
     /// Structs can nest so that laying them out afresh would take exponential time.
@@ -51,6 +52,7 @@ impl DataLayout {
         let numbers: Vec<u32> = rest.split(':').map(|field| field.parse().unwrap_or(0)).collect();
         let bytes = |bits: u32| u64::from(bits / 8).max(1);
         match (letters.chars().next(), &numbers[..]) {
+            (Some('E'), _) => self.big_endian = true,
             _ if letters == "ni" => self.non_integral_spaces.extend(&numbers[1..]),
             (Some('n'), _) => self.legal_widths = numbers,
             (Some('p'), &[space, width, align, ..]) => {
@@ -65,6 +67,10 @@ impl DataLayout {
             }
             _ => {}
         }
+    }
+
+    pub fn is_big_endian(&self) -> bool {
+        self.big_endian
     }
 
     /// Whether the target has registers of just this width.

@@ -9,7 +9,7 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::read::{AddressMention, Cursor, Read, attribute_list, block_addresses};
-use super::{Attrs, DataLayout, Name, Reader, Type, Value};
+use super::{Attrs, DataLayout, Global, Name, Reader, Type, Value};
 
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
@@ -155,6 +155,18 @@ impl ModuleFacts {
     pub fn global(&self, name: &Name) -> Option<Value> {
         let entry = self.globals.get(name)?;
         *entry.read.get_or_init(|| self.read_global(self.slice(&entry.span)))
+    }
+
+    /// The initial value of a global that neither the program nor the linker can change.
+    pub fn fixed_contents(&self, global: &Global) -> Option<Value> {
+        const REPLACEABLE: [&str; 6] =
+            ["external", "extern_weak", "weak", "linkonce", "common", "externally_initialized"];
+        /// It is read afresh each time, so a very large table is left alone.
+        const LONGEST: usize = 1 << 16;
+        let has = |keyword: &str| global.keywords.has(keyword);
+        let line = self.slice(&self.globals.get(&global.name)?.span);
+        let is_fixed = has("constant") && !REPLACEABLE.into_iter().any(has);
+        (is_fixed && line.len() <= LONGEST).then(|| Reader::new(self).initializer(line).ok())?
     }
 
     pub(super) fn read_global(&self, line: &str) -> Option<Value> {

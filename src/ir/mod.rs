@@ -51,7 +51,7 @@ pub use ids::{BlockId, InstId};
 pub use inst::{Inst, Record};
 pub use int::Int;
 pub use metadata::{Attachments, Location, Metadata, Weights};
-pub use name::Name;
+pub use name::{Name, unescaped_bytes};
 pub use op::{Access, BinaryOp, CastOp, FLOAT_PREDICATES, Flags, Op, OtherOp, Predicate};
 pub use print::{LARGE, Printer};
 pub use read::{DEEPEST_NESTING, Reader, block_addresses};

@@ -40,18 +40,25 @@ impl Name {
     }
 }
 
+/// The bytes that a name or a string stands for. LLVM writes `\\` and `\0A`.
+pub fn unescaped_bytes(text: &str) -> impl Iterator<Item = u8> {
+    let mut rest = text.as_bytes();
+    std::iter::from_fn(move || {
+        let digits = rest.get(1..3).and_then(|digits| std::str::from_utf8(digits).ok());
+        let (byte, length) = match rest {
+            [b'\\', b'\\', ..] => (b'\\', 2),
+            [b'\\', ..] => digits
+                .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+                .map_or((b'\\', 1), |byte| (byte, 3)),
+            _ => (*rest.first()?, 1),
+        };
+        rest = &rest[length..];
+        Some(byte)
+    })
+}
+
 pub(super) fn unescape(text: &str) -> String {
-    let mut bytes = Vec::with_capacity(text.len());
-    let mut rest = text;
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        bytes.extend(plain.bytes());
-        let byte = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(byte.unwrap_or(b'\\'));
-        rest =
-            if byte.is_some() { &escape[2..] } else { escape.strip_prefix('\\').unwrap_or(escape) };
-    }
-    bytes.extend(rest.bytes());
-    String::from_utf8(bytes)
+    String::from_utf8(unescaped_bytes(text).collect())
         .ok()
         .filter(|plain| !plain.contains(char::is_control))
         .unwrap_or_else(|| text.into())

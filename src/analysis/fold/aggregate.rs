@@ -1,6 +1,6 @@
 //! Taking constant vectors, arrays and structs apart, and putting them together.
 
-use crate::ir::{Constant, Function, Inst, Type, Value};
+use crate::ir::{Constant, Function, Inst, Type, Value, unescaped_bytes};
 
 /// Larger constants are not rebuilt member by member.
 const MOST_MEMBERS: u64 = 256;
@@ -22,6 +22,9 @@ pub fn member(whole: Value, index: usize) -> Option<Value> {
         Constant::Zero(_) => super::zero(ty),
         Constant::Undef(_) => Some(Value::undef(ty)),
         Constant::Poison(_) => Some(Value::poison(ty)),
+        Constant::Aggregate { text, .. } if text.starts_with('c') => {
+            Some(Value::int(8, unescaped_bytes(&text["c\"".len()..]).nth(index)?.into()))
+        }
         Constant::Aggregate { text, parts, .. } => {
             parts.get(if text.starts_with("splat") { 0 } else { index }).copied()
         }

@@ -6,6 +6,7 @@ mod address;
 mod aggregate;
 pub(super) mod float;
 mod int;
+mod load;
 
 pub use aggregate::splat;
 pub use int::compare as compare_ints;
@@ -37,6 +38,7 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
         Op::Cast(CastOp::BitCast) if f.type_of(operands[0]).is_vector() => None,
         Op::Call(_) => int::intrinsic(f, inst).or_else(|| float::intrinsic(inst)),
         Op::Gep(_) => address::element(f, inst),
+        Op::Load(access) if !access.volatile => load::load(f, operands[0], inst.ty),
         Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => {
             if inst.ty.is_vector() { aggregate::by_lanes(f, inst) } else { scalar(f, inst) }
         }

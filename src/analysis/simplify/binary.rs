@@ -31,7 +31,7 @@ impl Query<'_> {
             URem | SRem if is_one => fold::zero(ty),
             And if pattern::is_all_ones(y) => Some(x),
             Or if pattern::is_all_ones(y) => Some(y),
-            SRem if pattern::is_all_ones(y) => fold::zero(ty),
+
             AShr if pattern::is_all_ones(x) => Some(x),
             FMul | FDiv if is_float(1.0) => Some(x),
             FAdd if is_float(-0.0) => Some(x),
@@ -83,7 +83,13 @@ impl Query<'_> {
         match op {
             Shl | LShr | AShr => {
                 let amount = self.known_bits(y)?;
-                (amount.ones >= amount.width.into()).then(|| f.dead_value(ty))
+                let is_all_sign = || op == AShr && self.significant_bits(x) == Some(1);
+                // If it is not zero, an amount without these low bits is too large.
+                let is_idle = amount.trailing_zeros() >= amount.width.next_power_of_two().ilog2();
+                match amount.ones >= amount.width.into() {
+                    true => Some(f.dead_value(ty)),
+                    false => (is_idle || is_all_sign()).then_some(x),
+                }
             }
             UDiv | URem => {
                 let is_smaller = self.decide(Compare::new(Predicate::Ult, x, y))?;

@@ -8,11 +8,19 @@ mod select;
 
 use super::pattern::{self, Compare};
 use super::{Query, fold, pointers, poison};
-use crate::ir::{CastOp, Inst, InstId, Op, Value};
+use crate::ir::{CastOp, Inst, InstId, Int, Op, Value};
 
 impl Query<'_> {
     /// LLVM's `simplifyInstruction`, for anything but a phi. `inst` need not be in the function.
     pub fn simplify(self, inst: &Inst) -> Option<Value> {
+        self.by_identities(inst).or_else(|| {
+            let is_tried = |&width: &u32| self.powers.folds_known_bits && width <= Int::MAX_WIDTH;
+            let width = inst.ty.int_width().filter(is_tried)?;
+            Some(self.deeper()?.bits_of_operation(inst, width)?.constant()?.into())
+        })
+    }
+
+    fn by_identities(self, inst: &Inst) -> Option<Value> {
         let (f, operands) = (self.f, &inst.operands[..]);
         if let Some(constant) = fold::constant(f, inst) {
             return Some(constant);
@@ -38,7 +46,7 @@ impl Query<'_> {
                 Some(operands[0]).filter(|&base| f.type_of(base) == inst.ty)
             }
             // Typed pointers made an offset of zero into a cast, which had to stay.
-            Op::Gep(_) if self.powers.assumes_aligned_pointers && operands.len() > 2 => None,
+            Op::Gep(_) if self.powers.has_typed_pointers && operands.len() > 2 => None,
             Op::Gep(_) => {
                 let is_zero = pointers::constant_offset(f, inst)?.is_zero();
                 (is_zero && operands[1..].iter().all(|index| index.is_zero()))
@@ -91,7 +99,7 @@ impl Query<'_> {
         let given = |query: Self, value| {
             let mut trial = Inst::new(inst.op, inst.ty, inst.operands.iter().copied());
             trial.operands[at] = value;
-            query.simplify(&trial)
+            query.by_identities(&trial)
         };
         let choice = f.def(chosen)?;
         if let (Op::Select, &[condition, yes, no]) = (choice.op, &choice.operands[..]) {
@@ -121,8 +129,7 @@ impl Query<'_> {
         let (f, operand) = (self.f, inst.operands[0]);
         if op == BitCast && f.type_of(operand) == inst.ty {
             // A cast between typed pointers reads as one from `ptr` to `ptr`, but was not idle.
-            return Some(operand)
-                .filter(|_| !inst.ty.is_ptr() || !self.powers.assumes_aligned_pointers);
+            return Some(operand).filter(|_| !inst.ty.is_ptr() || !self.powers.has_typed_pointers);
         }
         let first = f.def(operand)?;
         let original =

@@ -12,7 +12,8 @@ use crate::tools::Opt;
 const GLOBALS: &str = "%pair = type { i8, i64 }
 @far = external global [4 x i32]
 @near = internal global [4 x %pair] zeroinitializer
-@weak = extern_weak global i8
+@text = private constant <{ [4 x i8], [4 x i8] }> <{ [4 x i8] c\"a\\5C\\01b\", [4 x i8] undef }>
+@table = constant [2 x { i16, ptr }] [{ i16, ptr } { i16 258, ptr @far }, { i16, ptr } zeroinitializer]
 ";
 
 /// One function for each instruction, given with the type of its result.
@@ -78,6 +79,13 @@ fn constant_operations() -> Vec<(&'static str, String)> {
         ("ptr", "getelementptr i16, ptr null, i64 3"),
         ("i64", "ptrtoint ptr @far to i64"),
         ("i32", "ptrtoint ptr inttoptr (i64 5 to ptr) to i32"),
+        ("i32", "load i32, ptr @text"),
+        ("float", "load float, ptr @text"),
+        ("i16", "load i16, ptr getelementptr (i8, ptr @text, i64 3)"),
+        ("i32", "load i32, ptr getelementptr (i8, ptr @text, i64 4)"),
+        ("i8", "load i8, ptr getelementptr (i8, ptr @table, i64 1)"),
+        ("ptr", "load ptr, ptr getelementptr (i8, ptr @table, i64 8)"),
+        ("ptr", "load ptr, ptr getelementptr (i8, ptr @table, i64 24)"),
         ("i1", "icmp eq ptr @far, null"),
         ("i1", "icmp ne ptr @far, @near"),
         ("{ i8, i8 }", "insertvalue { i8, i8 } poison, i8 1, 1"),

@@ -68,6 +68,27 @@ fn each_hazard_is_named() {
 }
 
 #[test]
+fn a_promise_made_behind_a_branch_does_not_count_before_it() {
+    let f = Function::parse(
+        "define void @f(ptr align 8 dereferenceable(8) %p, i1 %c) {
+         entry:
+           %sure = load ptr, ptr %p, align 8, !dereferenceable !{i64 1}
+           br i1 %c, label %then, label %then
+         then:
+           %guarded = load ptr, ptr %p, align 8, !dereferenceable !{i64 1}
+           %a = load i8, ptr %sure
+           %b = load i8, ptr %guarded
+           ret void
+         }",
+    );
+    for powers in [Powers::LLVM22, Powers::LLVM9] {
+        let query = Query::new(&f, powers).at(f.terminator(f.entry()));
+        let safe = ["guarded", "a", "b"].map(|name| query.is_speculatable(named(&f, name)));
+        assert_eq!(safe, [true, true, false]);
+    }
+}
+
+#[test]
 fn memory_is_private_until_its_address_gets_out() {
     let f = Function::parse(
         "declare void @borrow(ptr captures(none))

@@ -26,12 +26,24 @@ impl<'m> Reader<'m> {
         }
     }
 
-    fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
+    /// The value in the line that defines a variable.
+    pub(in crate::ir) fn initializer(&mut self, line: &'m str) -> Read<Value> {
+        let mut text = Cursor::new(line);
+        self.name_and_keywords(&mut text)?;
+        Ok(self.typed_value(&mut text)?.1)
+    }
+
+    fn name_and_keywords(&mut self, text: &mut Cursor<'m>) -> Read<(Name, Attrs)> {
         text.expect("@")?;
         let name = Name::parse(text.name()?);
         text.expect(" =")?;
-        let keywords = self.attrs_until(&mut text, starts_type)?;
+        let keywords = self.attrs_until(text, starts_type)?;
         text.expect(" ")?;
+        Ok((name, keywords))
+    }
+
+    fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
+        let (name, keywords) = self.name_and_keywords(&mut text)?;
         let contents = self.ty(&mut text)?;
         let (space, kind) = if keywords.has("alias") || keywords.has("ifunc") {
             if text.eat(" ") {

@@ -38,7 +38,7 @@ impl<'f> Builder<'f> {
 
     /// Any instruction but a phi or a terminator: for those that need flags or metadata.
     pub fn build(&mut self, inst: Inst) -> Value {
-        let is_foldable = !matches!(inst.op, Op::Call(_) | Op::Freeze);
+        let is_foldable = !matches!(inst.op, Op::Call(_) | Op::Freeze | Op::Load(_));
         let folded = if is_foldable { fold::constant(self.f, &inst) } else { None };
         folded.unwrap_or_else(|| self.insert(inst).into())
     }
