@@ -5,6 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::console;
+use crate::analysis::target;
 use crate::tools::{self, Language, Opt};
 use crate::{Error, Module, Result, files};
 
@@ -62,6 +63,9 @@ impl InputArgs {
     /// As [`Self::load`], with a note about anything that will be simplified differently from `opt`.
     pub fn load_to_simplify(&self) -> Result<Input> {
         let input = self.load()?;
+        if let Some(note) = target::approximation_note(input.module.facts()) {
+            console::note(note);
+        }
         match (input.optnone_count(), self.loading.respect_optnone) {
             (0, _) => {}
             (count, true) => console::note(format_args!(
