@@ -1,6 +1,7 @@
 //! Loads and stores that do nothing unless a condition holds, for targets that have them.
 
 use super::triangle::{self, Speculation};
+use crate::analysis::range::Range;
 use crate::analysis::target::Target;
 use crate::analysis::{fold, pattern};
 use crate::ir::{Attr, Attrs, CallSite, CastOp};
@@ -136,9 +137,8 @@ fn maskable_among(f: &Function, code: &[InstId], cx: &Context) -> Verdict<Vec<In
 /// A mask that is on when the branch of `head` has this outcome.
 fn mask(f: &mut Function, head: BlockId, outcome: bool, before: InstId) -> Value {
     let condition = f[f.terminator(head)].operands[0];
-    let mut builder = Builder::before(f, before);
-    let is_on = if outcome { condition } else { builder.not(condition, "") };
-    builder.cast(CastOp::BitCast, is_on, Type::vector(Type::BOOL, 1), "")
+    let is_on = if outcome { condition } else { Builder::before(f, before).not(condition, "") };
+    as_lane(f, is_on, before)
 }
 
 /// Returns what stands for the result of `access`. A load gives `fallback` when masked off.
@@ -151,15 +151,22 @@ fn replace_by_masked(
     let (ty, operands) = (f[access].ty, f[access].operands.clone());
     let result = if let [value, address] = operands[..] {
         let lane = as_lane(f, value, access);
-        masked_call(f, access, [lane, address, mask])
+        masked_call(f, access, [lane, address, mask], None)
     } else {
-        let fallback =
-            fallback.map_or(Value::poison(Type::vector(ty, 1)), |value| as_lane(f, value, access));
-        let lane = masked_call(f, access, [operands[0], mask, fallback]);
+        let range = range_to_keep(f, access, fallback);
+        let fallback = fallback.map_or(Value::poison(Type::vector(ty, 1)), |value| as_lane(f, value, access));
+        let lane = masked_call(f, access, [operands[0], mask, fallback], range);
         Builder::before(f, access).cast(CastOp::BitCast, lane, ty, "")
     };
     f.replace(access, result);
     result
+}
+
+/// The `!range` of a load as an attribute. LLVM keeps it even where that makes `fallback` poison.
+fn range_to_keep(f: &Function, load: InstId, fallback: Option<Value>) -> Option<Attr> {
+    let [(first, end)] = f.facts().ranges(f[load].metadata.get("range")?)?[..] else { return None };
+    let is_inside = |value: Value| value.as_int().is_some_and(|int| Range::half_open(first, end).contains(int));
+    fallback.is_none_or(is_inside).then(|| Attr::new(&format!("range({} {first}, {end})", f[load].ty)))
 }
 
 /// Masked accesses work on vectors, so a scalar becomes a vector of one.
@@ -173,7 +180,7 @@ fn as_lane(f: &mut Function, value: Value, before: InstId) -> Value {
 }
 
 /// Inserts the call of `llvm.masked.load` or `llvm.masked.store` that does the work of `access`.
-fn masked_call(f: &mut Function, access: InstId, args: [Value; 3]) -> Value {
+fn masked_call(f: &mut Function, access: InstId, args: [Value; 3], range: Option<Attr>) -> Value {
     let (how, address, lane, result) = match f[access].op {
         Op::Load(how) => (how, 0, f.type_of(args[2]), f.type_of(args[2])),
         Op::Store(how) => (how, 1, f.type_of(args[0]), Type::Void),
@@ -184,6 +191,7 @@ fn masked_call(f: &mut Function, access: InstId, args: [Value; 3]) -> Value {
     let call = Builder::before(f, access).intrinsic(&intrinsic, result, &args, "");
     let mut params = vec![Attrs::default(); args.len()];
     params[address] = [Attr::new(&format!("align {}", how.align))].into_iter().collect();
-    f.amend(call, |op, _, _| *op = op.with_call_site(CallSite { params, ..CallSite::default() }));
+    let site = CallSite { params, result: range.into_iter().collect(), ..CallSite::default() };
+f.amend(call, |op, _, _| *op = op.with_call_site(site));
     call.into()
 }
