@@ -154,7 +154,8 @@ fn replace_by_masked(
         masked_call(f, access, [lane, address, mask], None)
     } else {
         let range = range_to_keep(f, access, fallback);
-        let fallback = fallback.map_or(Value::poison(Type::vector(ty, 1)), |value| as_lane(f, value, access));
+        let fallback =
+            fallback.map_or(Value::poison(Type::vector(ty, 1)), |value| as_lane(f, value, access));
         let lane = masked_call(f, access, [operands[0], mask, fallback], range);
         Builder::before(f, access).cast(CastOp::BitCast, lane, ty, "")
     };
@@ -165,8 +166,11 @@ fn replace_by_masked(
 /// The `!range` of a load as an attribute. LLVM keeps it even where that makes `fallback` poison.
 fn range_to_keep(f: &Function, load: InstId, fallback: Option<Value>) -> Option<Attr> {
     let [(first, end)] = f.facts().ranges(f[load].metadata.get("range")?)?[..] else { return None };
-    let is_inside = |value: Value| value.as_int().is_some_and(|int| Range::half_open(first, end).contains(int));
-    fallback.is_none_or(is_inside).then(|| Attr::new(&format!("range({} {first}, {end})", f[load].ty)))
+    let is_inside =
+        |value: Value| value.as_int().is_some_and(|int| Range::half_open(first, end).contains(int));
+    fallback
+        .is_none_or(is_inside)
+        .then(|| Attr::new(&format!("range({} {first}, {end})", f[load].ty)))
 }
 
 /// Masked accesses work on vectors, so a scalar becomes a vector of one.
@@ -192,6 +196,6 @@ fn masked_call(f: &mut Function, access: InstId, args: [Value; 3], range: Option
     let mut params = vec![Attrs::default(); args.len()];
     params[address] = [Attr::new(&format!("align {}", how.align))].into_iter().collect();
     let site = CallSite { params, result: range.into_iter().collect(), ..CallSite::default() };
-f.amend(call, |op, _, _| *op = op.with_call_site(site));
+    f.amend(call, |op, _, _| *op = op.with_call_site(site));
     call.into()
 }
