@@ -78,10 +78,16 @@ impl Error {
     }
 }
 
-/// What `panic!` was given.
-pub fn panic_message(panic: &(dyn std::any::Any + Send)) -> &str {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic")
+/// Runs `work`, and turns a panic into an internal error that names the `culprit`.
+pub fn catching_panics<T>(
+    work: impl FnOnce() -> Result<T>,
+    culprit: impl FnOnce() -> &'static str,
+) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let owned = panic.downcast_ref::<String>().map(String::as_str);
+        let message = owned.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
+        Err(Error::internal(format!("{} failed: {message}", culprit())))
+    })
 }
 
 fn likeness(wanted: &str, candidate: &str) -> f64 {

@@ -1,7 +1,6 @@
 //! The input of a command: a module from a file, a pipe or source code, and the functions chosen in it.
 
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::console;
@@ -96,7 +95,7 @@ impl LoadArgs {
                 path.to_string_lossy(),
                 tools::compile(path, language, level, &self.compiler_args)?,
             ),
-            None if path == "-" => ("<stdin>".into(), standard_input()?),
+            None if path == "-" => ("<stdin>".into(), files::read_standard_input()?),
             None => (path.to_string_lossy(), files::read(path)?),
         };
         let explain = |error| {
@@ -145,12 +144,4 @@ impl Input {
             .filter_map(|&index| facts.global(&self.module.definitions()[index].name)?.as_global());
         globals.filter(|global| global.attrs().has("optnone")).count()
     }
-}
-
-fn standard_input() -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .read_to_end(&mut bytes)
-        .map_err(|cause| Error::io("read", "standard input".as_ref(), &cause))?;
-    Ok(bytes)
 }

@@ -34,6 +34,8 @@ use clap::{Parser, Subcommand};
 
 use crate::Result;
 
+const WORKER_STACK: usize = 16 << 20;
+
 /// Opens up LLVM's SimplifyCFG: named rules, explained steps, before-and-after pictures.
 #[derive(Parser)]
 #[command(name = "cfglens", version)]
@@ -83,7 +85,9 @@ impl Command {
 /// Runs the command that the process was given.
 pub fn main() -> ExitCode {
     crate::tools::interrupt::clean_up_on_signal();
-    match Cli::parse().command.run() {
+    crate::llvm::exit_on_crash();
+    let command = Cli::parse().command;
+    match without_panics(|| command.run()) {
         Ok(status) => status,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
         Err(error) => {
@@ -91,4 +95,18 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A panic is a bug of ours, and is reported as an internal error. `RUST_BACKTRACE` shows where it was.
+fn without_panics(run: impl FnOnce() -> Result<ExitCode>) -> Result<ExitCode> {
+    if std::env::var_os("RUST_BACKTRACE").is_none() {
+        std::panic::set_hook(Box::new(|_| {}));
+    }
+    // Types are read recursively, and LLVM may run on these threads too.
+    let threads = rayon::ThreadPoolBuilder::new().stack_size(WORKER_STACK).build_global();
+    threads.map_err(|cause| {
+        crate::Error::new(format!("cannot start threads: {cause}"))
+            .with_remedy("ask for fewer, with RAYON_NUM_THREADS=1")
+    })?;
+    crate::error::catching_panics(run, || "the command")
 }

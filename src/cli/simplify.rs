@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::{Duration, Instant};
 
 use super::console;
 use super::input::InputArgs;
@@ -31,6 +32,10 @@ pub struct Args {
     #[arg(long)]
     stats: bool,
 
+    /// Print the time spent in the rules, summed over all threads
+    #[arg(long)]
+    time: bool,
+
     /// Write every step to FILE, as JSON
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
@@ -45,6 +50,7 @@ pub struct Args {
 /// What is kept of one function once it has been simplified.
 struct Simplified {
     outcome: Outcome,
+    time: Duration,
     sizes: [Size; 2],
     replacement: Option<Replacement>,
     trace: Option<FunctionJson>,
@@ -53,10 +59,13 @@ struct Simplified {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
+        llvm::leave_modules_to_exit();
         let input = self.input.load_to_simplify()?;
         let results =
             input.module.map_functions(&input.chosen, |f| self.simplify(&simplifier, f))?;
 
+        let changed = results.iter().filter(|result| result.outcome.steps() > 0).count();
+        let time: Duration = results.iter().map(|result| result.time).sum();
         let (mut outcome, mut sizes) = (Outcome::default(), [Size::default(); 2]);
         let (mut replacements, mut traces) = (Vec::new(), Vec::new());
         for result in results {
@@ -65,7 +74,6 @@ impl Args {
             replacements.extend(result.replacement);
             traces.extend(result.trace);
         }
-        let changed = replacements.len();
         let module =
             self.encode(input.module.name(), input.module.print_replacing(replacements))?;
 
@@ -82,6 +90,9 @@ impl Args {
         if self.stats {
             console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());
         }
+        if self.time {
+            console::aside(format_args!("the rules took {:.6} s", time.as_secs_f64()));
+        }
         if changed == 0 && !input.chosen.is_empty() && self.rules.stop_after != Some(0) {
             self.input.loading.note_nothing_changed();
         }
@@ -91,9 +102,11 @@ impl Args {
 
     fn simplify(&self, simplifier: &Simplifier, mut f: Function) -> Result<Simplified> {
         let size = |f: &Function| if self.stats { Size::of(f) } else { Size::default() };
-        let before = size(&f);
+        let (before, start) = (size(&f), Instant::now());
         let finish = |f: &Function, outcome: Outcome, trace| Simplified {
-            replacement: (outcome.steps() > 0).then(|| Replacement::of(f)),
+            time: start.elapsed(),
+            // A check covers the printer too, so then nothing is merely copied.
+            replacement: (outcome.steps() > 0 || self.verify).then(|| Replacement::of(f)),
             sizes: [before, size(f)],
             outcome,
             trace,

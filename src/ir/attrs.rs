@@ -41,7 +41,21 @@ impl Attr {
 
 /// An interned list of attributes, in LLVM's order.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Attrs(Option<Intern<Vec<Attr>>>);
+pub struct Attrs(Option<Intern<List>>);
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct List {
+    attrs: Vec<Attr>,
+    /// The [`sketch`]es of all names. Most questions are about an attribute that is not there.
+    sketches: u128,
+}
+
+/// One bit for a name, which the compiler works out where the name is a literal.
+#[inline]
+fn sketch(name: &str) -> u128 {
+    let last = name.bytes().last().unwrap_or(0);
+    1 << ((name.len() * 13 + usize::from(last)) % 128)
+}
 
 impl Attrs {
     pub fn is_empty(self) -> bool {
@@ -49,15 +63,18 @@ impl Attrs {
     }
 
     pub fn iter(self) -> std::slice::Iter<'static, Attr> {
-        self.0.map_or(&[][..], |list| list.as_ref()).iter()
+        self.0.map_or(&[][..], |list| &list.as_ref().attrs).iter()
     }
 
+    #[inline]
     pub fn has(self, name: &str) -> bool {
         self.get(name).is_some()
     }
 
     /// The argument of the attribute `name`, which is empty if it takes none.
+    #[inline]
     pub fn get(self, name: &str) -> Option<&'static str> {
+        self.0.filter(|list| list.sketches & sketch(name) != 0)?;
         self.iter()
             .find(|attr| attr.name_len == name.len() && attr.name() == name)
             .map(Attr::argument)
@@ -74,8 +91,9 @@ impl Attrs {
 
 impl FromIterator<Attr> for Attrs {
     fn from_iter<I: IntoIterator<Item = Attr>>(attrs: I) -> Self {
-        let list: Vec<_> = attrs.into_iter().collect();
-        Self((!list.is_empty()).then(|| Intern::new(list)))
+        let attrs: Vec<_> = attrs.into_iter().collect();
+        let sketches = attrs.iter().fold(0, |all, attr| all | sketch(attr.name()));
+        Self((!attrs.is_empty()).then(|| Intern::new(List { attrs, sketches })))
     }
 }
 

@@ -80,6 +80,7 @@ impl<'a> Call<'a> {
         suffix.is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('.'))
     }
 
+    #[inline]
     pub fn has_attr(self, name: &str) -> bool {
         self.site.attrs.has(name) || self.function().is_some_and(|callee| callee.attrs().has(name))
     }

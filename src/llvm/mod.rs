@@ -5,10 +5,18 @@
 
 #![allow(unsafe_code)]
 
+mod crash;
+mod nesting;
 mod outline;
 mod parse;
+mod print;
+
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use inkwell::context::Context;
+use inkwell::module::Module;
+
+pub use crash::exit_on_crash;
 
 use crate::Result;
 use crate::ir::Outline;
@@ -21,32 +29,46 @@ pub struct Loaded {
     pub dropped_debug_info: bool,
 }
 
+static FREES_MODULES: AtomicBool = AtomicBool::new(true);
+
+/// For a process that loads a module or two and then ends. Freeing one takes a tenth as long as loading it.
+pub fn leave_modules_to_exit() {
+    FREES_MODULES.store(false, Ordering::Relaxed);
+}
+
 /// Loads UTF-8 text or bitcode. `name` is what messages call it.
 pub fn load(name: &str, bytes: &[u8]) -> Result<Loaded> {
-    let context = Context::create();
-    let module = parse::parse(&context, name, bytes)?;
-    let dropped_debug_info = parse::verify_or_drop_debug_info(&module, name)?;
-    let text = escape_stray_bytes(module.print_to_string().to_bytes().to_vec());
-    Ok(Loaded { text, outlines: outline::outlines(&module), dropped_debug_info })
+    with_module(name, bytes, |module| {
+        let dropped_debug_info = parse::verify_or_drop_debug_info(module, name)?;
+        Ok(Loaded {
+            text: print::text_of(module),
+            outlines: outline::outlines(module),
+            dropped_debug_info,
+        })
+    })
 }
 
 /// Has LLVM verify a module that we printed, and returns it as bitcode.
 pub fn assemble(name: &str, text: &str) -> Result<Vec<u8>> {
-    let context = Context::create();
-    let module = parse::parse(&context, name, text.as_bytes())?;
-    parse::verify(&module, name)?;
-    Ok(parse::contents(&module.write_bitcode_to_memory()).to_vec())
+    with_module(name, text.as_bytes(), |module| {
+        parse::verify(module, name)?;
+        Ok(parse::contents(&module.write_bitcode_to_memory()).to_vec())
+    })
 }
 
-/// LLVM escapes nearly all that is not ASCII. The few strings that it prints raw take escapes too.
-fn escape_stray_bytes(printed: Vec<u8>) -> String {
-    String::from_utf8(printed).unwrap_or_else(|error| {
-        let chunks = error.as_bytes().utf8_chunks().map(|chunk| {
-            chunk
-                .invalid()
-                .iter()
-                .fold(chunk.valid().to_owned(), |text, byte| text + &format!("\\{byte:02X}"))
-        });
-        chunks.collect()
+fn with_module<T>(name: &str, bytes: &[u8], work: impl FnOnce(&Module) -> Result<T>) -> Result<T> {
+    if !parse::is_bitcode(bytes) {
+        nesting::check(name, bytes)?;
+    }
+    crash::blaming(name, || {
+        let context = Context::create();
+        let module = parse::parse(&context, name, bytes)?;
+        let result = work(&module);
+        // The context owns the module, and frees it too.
+        std::mem::forget(module);
+        if !FREES_MODULES.load(Ordering::Relaxed) {
+            std::mem::forget(context);
+        }
+        result
     })
 }

@@ -7,7 +7,7 @@ use inkwell::context::Context;
 use inkwell::llvm_sys::{core, debuginfo, support};
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
-use inkwell::targets::{InitializationConfig, Target, TargetMachineOptions};
+use inkwell::targets::{Target, TargetMachineOptions};
 
 use crate::tools::linked_llvm;
 use crate::{Error, Result};
@@ -54,12 +54,15 @@ fn parse_as_is<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Mod
         unsafe { support::LLVMParseCommandLineOptions(2, arguments.as_ptr(), c"".as_ptr()) };
     });
     let c_name = CString::new(name).unwrap_or_default();
-    // SAFETY: LLVM copies the bytes and the name, and the new buffer has no other owner.
+    // The parser reads the NUL after the end. It is done with the bytes when it returns.
+    let terminated = [bytes, b"\0"].concat();
+    // SAFETY: `terminated` outlives the parsing, LLVM copies the name, and the new buffer has no other owner.
     let buffer = unsafe {
-        MemoryBuffer::new(core::LLVMCreateMemoryBufferWithMemoryRangeCopy(
-            bytes.as_ptr().cast(),
+        MemoryBuffer::new(core::LLVMCreateMemoryBufferWithMemoryRange(
+            terminated.as_ptr().cast(),
             bytes.len(),
             c_name.as_ptr(),
+            1,
         ))
     };
     context

@@ -12,6 +12,11 @@ mod examples;
 mod generated;
 
 mod help;
+mod cases;
+
+mod explain;
+
+mod limits;
 
 mod rules;
 

@@ -12,7 +12,7 @@ pub fn project(path: &str) -> PathBuf {
 /// The binary, started in the project's root.
 pub fn command(args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_cfglens"));
-    command.args(args).current_dir(project("")).env("NO_COLOR", "1");
+    command.args(args).current_dir(project("")).env("NO_COLOR", "1").env_remove("RUST_BACKTRACE");
     command
 }
 

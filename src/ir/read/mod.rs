@@ -19,7 +19,7 @@ pub use global::{AddressMention, block_addresses};
 use super::{Attr, Attrs, BlockId, ModuleFacts, Type, Value};
 
 /// Types and constants are read recursively. Real ones nest a few dozen levels at most.
-pub const DEEPEST_NESTING: usize = 256;
+pub const DEEPEST_NESTING: usize = 1000;
 
 /// Reads any number of functions of one module, and remembers what they have in common.
 pub struct Reader<'m> {

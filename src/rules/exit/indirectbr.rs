@@ -3,8 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
-use crate::rules::shared::choice::branch_on_choice;
 use crate::rules::shared::dead_code::dropping_condition;
+use crate::rules::switch::narrow_to_branch;
 
 pub struct PruneIndirectBrTargets {
     block: BlockId,
@@ -107,7 +107,17 @@ impl Rule for IndirectBrOnSelectToBranch {
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        let weights = f.weights(self.select).map(|weights| [weights.counts[0], weights.counts[1]]);
-        branch_on_choice(f, self.block, f[self.select].operands[0], self.targets, weights);
+        let Self { block, select, targets } = self;
+        let condition = f[select].operands[0];
+        let weights = f.weights(select).map(|weights| [0, 1].map(|arm| weights.counts[arm].into()));
+        let listed: Vec<_> = targets
+            .into_iter()
+            .filter(|&target| f.successors(block).any(|other| other == target))
+            .collect();
+        dropping_condition(f, block, |f| match listed[..] {
+            [] => f.truncate_at(f.terminator(block)),
+            [only] => narrow_to_branch(f, block, condition, [only; 2], None),
+            _ => narrow_to_branch(f, block, condition, targets, weights),
+        });
     }
 }

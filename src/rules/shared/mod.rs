@@ -4,8 +4,6 @@ pub mod assumption;
 
 pub mod builder;
 
-pub mod choice;
-
 pub mod copying;
 
 pub mod dead_code;

@@ -28,6 +28,7 @@ pub use forward_switch_value::ForwardSwitchValue;
 pub use lookup::{SwitchToArithmetic, SwitchToLookupTable};
 pub use merge_duplicate_switch_arms::MergeDuplicateSwitchArms;
 pub use merge_equality_tests::MergeEqualityTests;
+pub(super) use multiway::narrow_to_branch;
 pub use power_of_two_switch_to_cttz::PowerOfTwoSwitchToCttz;
 pub use resolve_test_from_predecessor::ResolveTestFromPredecessor;
 pub use strip_switch_umin::StripSwitchUmin;
