@@ -2,6 +2,7 @@
 
 mod blame;
 mod outcome;
+mod plain_reason;
 mod profiles;
 mod run;
 mod stage;
@@ -9,7 +10,7 @@ mod why_not;
 
 pub use outcome::Outcome;
 pub use profiles::Profile;
-pub use why_not::Obstacle;
+pub use why_not::{Inquiry, Obstacle};
 
 use profiles::Tables;
 use run::Run;
@@ -22,6 +23,17 @@ use crate::trace::{Recorder, Trace};
 use crate::{Error, Result};
 
 /// A profile with its options: all that decides what happens to a function.
+///
+/// ```
+/// use cfglens::{Module, Profile, Simplifier};
+///
+/// let module = Module::load("examples/all-four.ll")?;
+/// let mut function = module.function("find")?;
+/// let simplifier = Simplifier::new(Profile::Llvm22).options("switch-to-lookup;no-keep-loops")?;
+/// assert!(simplifier.run(&mut function)?.steps() > 0);
+/// assert!(function.block_count() < module.function("find")?.block_count());
+/// # Ok::<(), cfglens::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Simplifier {
     profile: Profile,

@@ -2,7 +2,7 @@
 
 use super::run::Run;
 use crate::ir::{BlockId, Function};
-use crate::rules::{About, Context, Options, Rule, Sentence, Switch, Verdict};
+use crate::rules::{About, Context, Options, Rule, Switch, Verdict};
 
 /// A [`Rule`] without its type, so that it can stand in a table.
 #[derive(Debug, Clone, Copy)]
@@ -10,7 +10,7 @@ pub struct AnyRule {
     pub about: &'static About,
     pub(super) attempt: fn(&mut Run, BlockId, Option<BlockId>) -> Option<Fired>,
     /// Asks the matcher only. A match comes with the blocks that it would reshape.
-    pub(super) probe: fn(&Function, BlockId, &Context) -> Verdict<(Sentence, Vec<BlockId>)>,
+    pub(super) probe: fn(&Function, BlockId, &Context) -> Verdict<Vec<BlockId>>,
 }
 
 pub(super) struct Fired {
@@ -21,9 +21,7 @@ pub const fn rule<R: Rule>() -> AnyRule {
     AnyRule {
         about: R::ABOUT,
         attempt: |run, block, predecessor| run.attempt::<R>(block, predecessor),
-        probe: |f, block, cx| {
-            R::find(f, block, cx).map(|found| (found.explain(f), found.reshaped_blocks(f)))
-        },
+        probe: |f, block, cx| R::find(f, block, cx).map(|found| found.reshaped_blocks(f)),
     }
 }
 
@@ -62,6 +60,8 @@ pub struct Stage {
     pub needs: Options,
     /// It is skipped in `optforfuzzing` functions, where a fuzzer wants to see every branch.
     pub hides_branches: bool,
+    /// It is tried at the join of an if, but "why not?" is asked of the branch above.
+    pub works_from_join: bool,
 }
 
 /// A [`Stage`] for the given rules, with what follows when one fires: `stage!(A, B => Restart)`.
@@ -74,7 +74,14 @@ pub(super) use stage;
 
 impl Stage {
     pub const fn new(rules: &'static [AnyRule], then: Then) -> Self {
-        Self { rules, trial: Trial::First, then, needs: Options::of(&[]), hides_branches: false }
+        Self {
+            rules,
+            trial: Trial::First,
+            then,
+            needs: Options::of(&[]),
+            hides_branches: false,
+            works_from_join: false,
+        }
     }
 
     pub const fn tried(self, trial: Trial) -> Self {
@@ -83,6 +90,10 @@ impl Stage {
 
     pub const fn needs(self, switch: Switch) -> Self {
         Self { needs: self.needs.with(switch, true), ..self }
+    }
+
+    pub const fn at_join(self) -> Self {
+        Self { works_from_join: true, ..self }
     }
 
     pub const fn unless_fuzzing(self) -> Self {

@@ -17,8 +17,6 @@ pub struct Obstacle {
     pub reason: String,
     /// The arguments that would lift it.
     pub remedy: Option<String>,
-    /// The blocks that the reason is about.
-    pub blocks: Vec<BlockId>,
 }
 
 /// Answers "why not?" for the blocks of a function that has been simplified.
@@ -41,15 +39,25 @@ impl Simplifier {
 impl Inquiry<'_> {
     /// What stands in the way of removing the block or its branch.
     pub fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
-        let mut obstacles = self.obstacles_at(block);
-        // An if is flattened from its join, but the question is asked of its branch.
-        if let Some(join) = self.join_below(block) {
-            let has_two_edges = |obstacle: &Obstacle| obstacle.rule.name == "if-to-select";
-            obstacles.splice(0..0, self.obstacles_at(join).into_iter().filter(has_two_edges));
+        let tables = self.simplifier.tables();
+        let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
+        let own_exit = tables.for_terminator(self.f.exit(block));
+        let sections =
+            [once, tables.on_reaching, tables.every_block, own_exit, &self.simplifier.own_stages];
+        let mut obstacles = Vec::new();
+        for stage in sections.into_iter().flatten() {
+            let site = if stage.works_from_join { self.join_below(block) } else { Some(block) };
+            obstacles.extend(site.into_iter().flat_map(|site| self.ask_stage(stage, site)));
         }
         let mut said = rustc_hash::FxHashSet::default();
         obstacles.retain(|obstacle| said.insert((obstacle.rule.name, obstacle.reason.clone())));
         obstacles
+    }
+
+    /// What to say of a block that has no obstacles.
+    pub fn plain_reason(&self, block: BlockId) -> String {
+        let cx = Context::new(&self.simplifier.settings, &self.loop_headers, None);
+        super::plain_reason::plain_reason(self.f, block, &cx).spell(self.f)
     }
 
     /// The block where the two sides of a triangle or diamond meet.
@@ -62,30 +70,17 @@ impl Inquiry<'_> {
         }
     }
 
-    fn obstacles_at(&self, block: BlockId) -> Vec<Obstacle> {
-        let tables = self.simplifier.tables();
-        let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
-        let sections = [
-            once,
-            tables.on_reaching,
-            tables.every_block,
-            tables.for_terminator(self.f.exit(block)),
-        ];
-        let mut obstacles = Vec::new();
-        for stage in sections.into_iter().flatten().chain(&self.simplifier.own_stages) {
-            let sites = match stage.trial {
-                Trial::PerPredecessor => {
-                    branching_predecessors(self.f, block).into_iter().map(Some).collect()
-                }
-                _ => vec![None],
-            };
-            for predecessor in sites.into_iter().take(MOST_PREDECESSORS_ASKED) {
-                obstacles.extend(
-                    stage.rules.iter().filter_map(|rule| self.ask(stage, rule, block, predecessor)),
-                );
+    fn ask_stage(&self, stage: &Stage, block: BlockId) -> Vec<Obstacle> {
+        let predecessors = match stage.trial {
+            Trial::PerPredecessor => {
+                branching_predecessors(self.f, block).into_iter().map(Some).collect()
             }
-        }
-        obstacles
+            _ => vec![None],
+        };
+        let ask_each = |predecessor| {
+            stage.rules.iter().filter_map(move |rule| self.ask(stage, rule, block, predecessor))
+        };
+        predecessors.into_iter().take(MOST_PREDECESSORS_ASKED).flat_map(ask_each).collect()
     }
 
     fn ask(
@@ -103,24 +98,17 @@ impl Inquiry<'_> {
             Settings { options: options.union(stage.needs), ..simplifier.settings.clone() };
         let cx = Context::new(&settings, &self.loop_headers, predecessor);
 
-        let (sentence, reason, remedy) = match (rule.probe)(f, block, &cx) {
+        let (reason, remedy) = match (rule.probe)(f, block, &cx) {
             Err(Miss::OtherShape) => return None,
             // A rule that is off, and would not fire if it were on, did not nearly fire.
             Err(Miss::Refused(_)) if !closed_gates.is_empty() => return None,
-            Err(Miss::Refused(refusal)) => {
-                let reason = refusal.reason.spell(f);
-                (
-                    refusal.reason,
-                    reason,
-                    refusal.remedy.and_then(|remedy| self.arguments_for(remedy)),
-                )
-            }
-            Ok((sentence, reshaped)) => {
-                let (reason, remedy) = self.why_held_back(stage, rule, &closed_gates, &reshaped);
-                (sentence, reason, remedy)
-            }
+            Err(Miss::Refused(refusal)) => (
+                refusal.reason.spell(f),
+                refusal.remedy.and_then(|remedy| self.arguments_for(remedy)),
+            ),
+            Ok(reshaped) => self.why_held_back(stage, rule, &closed_gates, &reshaped),
         };
-        Some(Obstacle { rule: rule.about, reason, remedy, blocks: sentence.mentions().0 })
+        Some(Obstacle { rule: rule.about, reason, remedy })
     }
 
     /// For a rule that matches.

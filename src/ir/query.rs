@@ -430,6 +430,7 @@ impl Function {
     }
 }
 
+#[doc(hidden)]
 impl Index<InstId> for Function {
     type Output = Inst;
 

@@ -8,12 +8,14 @@ use super::{Global, InstId, Int, Name, Type};
 
 /// An operand. Constants are interned, so equal values compare equal, as they do in LLVM.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Value {
     /// The result of an instruction.
     Inst(InstId),
     /// An argument of the function, by position.
     Arg(u32),
     /// Anything that is not local to the function.
+    #[doc(hidden)]
     Const(Intern<Constant>),
 }
 

@@ -16,6 +16,8 @@ pub mod sheet;
 
 pub mod text;
 
+mod function;
+
 mod theme;
 
 mod xml;

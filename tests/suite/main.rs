@@ -13,6 +13,7 @@ mod generated;
 
 mod help;
 mod cases;
+mod pipeline;
 
 mod explain;
 

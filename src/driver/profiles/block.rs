@@ -22,6 +22,7 @@ pub const LLVM22: &[Stage] = &[
     stage!(SimplifyIfPhi, IfToSelect => NextBlock)
         .tried(Trial::Each)
         .needs(SpeculateBlocks)
+        .at_join()
         .unless_fuzzing(),
 ];
 
@@ -32,7 +33,7 @@ pub const LLVM9: &[Stage] = &[
     stage!(CutEdgeIntoUndefinedBehavior => CarryOn),
     stage!(MergeIntoPredecessor => NextBlock),
     stage!(SinkCommonCode => CarryOn).needs(SinkCommonInsts),
-    stage!(SimplifyIfPhi, IfToSelect => CarryOn).tried(Trial::Each).unless_fuzzing(),
+    stage!(SimplifyIfPhi, IfToSelect => CarryOn).tried(Trial::Each).at_join().unless_fuzzing(),
 ];
 
 pub const BASIC: &[Stage] = &[

@@ -4,7 +4,6 @@ use super::{Cause, Refusal, RulePage, Step, Timeline};
 use crate::driver::all_rules;
 use crate::ir::{Fate, Function};
 use crate::listing::Block;
-use crate::render::text::plain_reason;
 use crate::{About, Error, Result, Simplifier, Trace, manual};
 
 /// Each step's graph is laid out whole, so the time grows with steps × blocks.
@@ -90,7 +89,8 @@ fn refusals(simplifier: &Simplifier, f: &Function, naming: &impl Naming) -> Vec<
     for id in f.blocks() {
         let (block, obstacles) = (id.0, inquiry.obstacles(id));
         if obstacles.is_empty() {
-            let sentence = format!("No rule comes close: {}", plain_reason(f, id));
+            let sentence =
+                format!("No rule comes close: {}", naming.sentence(&inquiry.plain_reason(id)));
             refusals.push(Refusal { block, rule: "", sentence });
         }
         for obstacle in obstacles {

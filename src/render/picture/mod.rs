@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
-pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap, printable};
+pub use rows::{Row, RowKind, columns, printable, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
 use super::walk::Walk;

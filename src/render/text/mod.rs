@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Color, Style};
 pub use info::{FunctionInfo, walk};
 pub use statistics::{Size, statistics};
 pub use steps::steps;
-pub use why_not::{one_block, plain_reason, survivors};
+pub use why_not::{one_block, survivors};
 
 use crate::demangle::demangle;
 

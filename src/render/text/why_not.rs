@@ -1,7 +1,7 @@
 //! Why blocks survived, in words.
 
 use super::{BOLD, DIM, RULE, count, title};
-use crate::driver::Obstacle;
+use crate::driver::{Inquiry, Obstacle};
 use crate::ir::{BlockId, Fate, Function, LARGE, Printer};
 use crate::{Simplifier, Trace};
 
@@ -14,7 +14,7 @@ pub fn survivors(simplifier: &Simplifier, trace: &Trace) -> String {
         let is_in_question = f.branch(block).is_some()
             || f.switch(block).is_some()
             || f.jump_target(block).is_some() && f.is_empty(block);
-        (is_in_question || !obstacles.is_empty()).then(|| survivor(f, block, &obstacles))
+        (is_in_question || !obstacles.is_empty()).then(|| survivor(f, &inquiry, block, &obstacles))
     });
     let reports: String = reports.collect();
     let rest = if reports.is_empty() { ", with no branch or empty block among them" } else { "" };
@@ -25,7 +25,10 @@ pub fn survivors(simplifier: &Simplifier, trace: &Trace) -> String {
 pub fn one_block(simplifier: &Simplifier, trace: &Trace, block: BlockId) -> String {
     let f = trace.after();
     let report = match trace.lineage().find(|departure| departure.block == block) {
-        None => survivor(f, block, &simplifier.inquire(f).obstacles(block)),
+        None => {
+            let inquiry = simplifier.inquire(f);
+            survivor(f, &inquiry, block, &inquiry.obstacles(block))
+        }
         Some(departure) => {
             let step = &trace.steps()[departure.step - 1];
             let fate = match departure.fate {
@@ -44,7 +47,7 @@ pub fn one_block(simplifier: &Simplifier, trace: &Trace, block: BlockId) -> Stri
     format!("{}\n{report}", title(&f.name()))
 }
 
-fn survivor(f: &Function, block: BlockId, obstacles: &[Obstacle]) -> String {
+fn survivor(f: &Function, inquiry: &Inquiry, block: BlockId, obstacles: &[Obstacle]) -> String {
     let terminator = Printer::new(f).abridged_code(f.terminator(block), LARGE / 4).take_line();
     let mut text = format!("\n  {BOLD}%{}{BOLD:#}  {DIM}{terminator}{DIM:#}\n", f.label(block));
     for Obstacle { rule, reason, remedy, .. } in obstacles {
@@ -55,22 +58,7 @@ fn survivor(f: &Function, block: BlockId, obstacles: &[Obstacle]) -> String {
         text += &format!("    {RULE}{}{RULE:#}: {reason}{remedy}\n", rule.name);
     }
     if obstacles.is_empty() {
-        text += &format!("    no rule comes close: {}\n", plain_reason(f, block));
+        text += &format!("    no rule comes close: {}\n", inquiry.plain_reason(block));
     }
     text
-}
-
-pub fn plain_reason(f: &Function, block: BlockId) -> &'static str {
-    match f.successor_count(block) {
-        0 => {
-            "it ends the function, and cannot be merged into a predecessor that also leads elsewhere"
-        }
-        1 if block == f.entry() => {
-            "the entry has to stay, and its successor has other predecessors"
-        }
-        1 => "it has code of its own, and neither neighbour leads only to or from it",
-        _ => {
-            "nothing here decides where it goes, and its targets have no shape that a rule of this profile flattens"
-        }
-    }
 }

@@ -23,7 +23,11 @@ impl Rule for MergeIntoPredecessor {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let predecessor = f.unique_predecessor(block).shape()?;
-        shape!(predecessor != block && f.unique_successor(predecessor) == Some(block));
+        shape!(
+            predecessor != block
+                && f.unique_successor(predecessor) == Some(block)
+                && !f.is_pad(block)
+        );
         guard!(!f.is_address_taken(block), "the address of {} is taken", block);
         let only_jumps =
             matches!(f.exit(predecessor), Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr);
