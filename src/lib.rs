@@ -47,6 +47,10 @@ mod error;
 
 mod files;
 
+#[cfg(any(fuzzing, test))]
+#[doc(hidden)]
+pub mod fuzzing;
+
 mod ir;
 
 mod listing;

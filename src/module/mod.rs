@@ -135,7 +135,8 @@ impl Module {
 
     fn lift_with<'m>(&'m self, reader: &mut Reader<'m>, index: usize) -> Result<Function> {
         let Definition { name, span } = &self.definitions()[index];
-        let function = reader.function(&self.facts, self.facts.slice(span), &self.outlines[index]);
+        let function =
+            reader.function(&self.facts, self.facts.slice(span), self.outlines.get(index));
         function.map_err(|cause| Error::new(format!("{}: function @{name}: {cause}", self.name)))
     }
 }

@@ -2,8 +2,8 @@
 
 mod diff;
 
-mod pipeline;
 mod bad_input;
+mod pipeline;
 
 mod compare;
 
@@ -11,9 +11,8 @@ mod examples;
 
 mod generated;
 
-mod help;
 mod cases;
-mod pipeline;
+mod help;
 
 mod explain;
 
@@ -23,10 +22,10 @@ mod rules;
 
 mod support;
 
-mod view;
 mod targets;
+mod view;
 
-mod tools;
 mod draw;
+mod tools;
 
 mod layout;

@@ -16,18 +16,21 @@ enum Item<'m> {
 
 impl<'m> Reader<'m> {
     /// Reads `text`, from `define` to the closing brace. `facts` are this reader's own.
+    /// Without an outline, use lists are in the order of the text.
     pub fn function(
         &mut self,
         facts: &Arc<ModuleFacts>,
         text: &'m str,
-        outline: &Outline,
+        outline: Option<&Outline>,
     ) -> Read<Function> {
         let (header, body) = text.split_once('\n').unwrap_or((text, ""));
         (self.locals, self.labels) = Default::default();
         let signature = self.signature(header)?;
         let items = items(body)?;
         let (labels, inst_count) = self.declare_locals(&signature, &items);
-        if inst_count != outline.operand_counts.len() || inst_count < labels.len() {
+        if outline.is_some_and(|outline| outline.operand_counts.len() != inst_count)
+            || inst_count < labels.len()
+        {
             return Cursor::new(header).fail();
         }
 
@@ -35,7 +38,7 @@ impl<'m> Reader<'m> {
         let mut next_number = numbers.map(number_after).max().unwrap_or(0);
         let mut f = Function::with_blocks(facts.clone(), signature, labels, inst_count);
         let (mut block, mut records, mut targets) = (BlockId(0), Vec::new(), Targets::new());
-        let mut operand_counts = outline.operand_counts.iter();
+        let mut operand_counts = outline.into_iter().flat_map(|outline| &outline.operand_counts);
         for item in items {
             match item {
                 Item::Label(label) => block = self.labels[label],
@@ -47,7 +50,8 @@ impl<'m> Reader<'m> {
                     // must agree. Whether it counts the values of cases depends on its version.
                     let expected = operand_counts.next().map(|&count| count as usize);
                     if inst.op != Op::Switch
-                        && expected != Some(inst.operands.len() + targets.len())
+                        && expected
+                            .is_some_and(|count| count != inst.operands.len() + targets.len())
                     {
                         return Cursor::new(code).fail();
                     }
@@ -58,7 +62,7 @@ impl<'m> Reader<'m> {
             }
         }
         f.next_number = next_number;
-        f.link_uses(outline);
+        f.link_uses(outline.unwrap_or(&Outline::default()));
         self.mark_addresses(&mut f);
         Ok(f)
     }

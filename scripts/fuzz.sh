@@ -1,0 +1,28 @@
+#!/usr/bin/env bash
+# fuzz.sh [SECONDS]: fuzzes the four readers of text side by side. Needs `cargo install cargo-fuzz`.
+# They are safe Rust, so no sanitizer is used, and stable Rust will do.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+seconds=${1:-600}
+seeds=fuzz/corpus
+mkdir -p $seeds/{reader,dumps,remarks,options}
+
+for module in examples/rules/*.ll tests/inputs/*.ll; do
+  opt-22 -S "$module" -o "$seeds/reader/$(basename "$module")"
+done
+clang-22 -g -O1 -S -emit-llvm examples/loop.c -o $seeds/reader/debug.ll
+for name in all-four back-edges; do
+  {
+    opt-22 -O1 -print-pipeline-passes -disable-output examples/$name.ll
+    opt-22 -O1 -opt-bisect-limit=-1 -print-pass-numbers -debug-pass-manager=verbose -print-changed \
+      -disable-output examples/$name.ll 2>&1 | sed -n 1,150p
+  } >$seeds/dumps/$name.opt
+  llc-22 -print-after=block-placement examples/$name.ll -o /dev/null 2>$seeds/dumps/$name.llc
+done
+clang-22 -g -O2 -c examples/loop.c -o /dev/null -foptimization-record-file=$seeds/remarks/loop.yaml
+printf 'switch-to-lookup;no-keep-loops;bonus-inst-threshold=2\n_ZN1a1bIiEEvT_' >$seeds/options/switches
+printf 'licm:2\nfunction<eager-inv>(sroa,loop-mssa(licm<allowspeculation>,licm))' >$seeds/options/passes
+
+cargo fuzz build --sanitizer none
+cargo fuzz list | xargs -P 4 -I {} \
+  cargo fuzz run --sanitizer none {} -- -max_total_time="$seconds" -max_len=8192 -timeout=10

@@ -1,0 +1,50 @@
+//! The ways in for `cargo fuzz`: each gives any text to code of ours that reads text, which must not panic.
+
+use std::sync::Arc;
+
+use crate::demangle::Pattern;
+use crate::ir::{ModuleFacts, Reader};
+use crate::pipeline::{Plan, dump, log, plan};
+use crate::{Profile, Simplifier};
+
+/// The reader of printed IR, without LLVM in front of it.
+pub fn reader(text: &str) {
+    let Ok(facts) = ModuleFacts::index(text.to_owned()).map(Arc::new) else { return };
+    let mut reader = Reader::new(&facts);
+    for definition in facts.definitions() {
+        let _ = reader.function(&facts, facts.slice(&definition.span), None);
+    }
+    for node in (0..8).map(crate::ir::Metadata::Node) {
+        let file = facts.location(&node).map(|location| facts.file_of_scope(location.scope));
+        let _ = (facts.weights(&node), facts.ranges(&node), file);
+    }
+}
+
+/// What `opt` and `llc` print. The first line is taken as the pipeline.
+pub fn dumps(text: &str) {
+    for definition in dump::definitions(text) {
+        let _ = (definition.essence(), definition.listing());
+    }
+    dump::machine_listing("f", text);
+    let plan = Plan::new(plan::read_places(text.lines().next().unwrap_or("")), Vec::new());
+    let mut log = log::Log::new(&plan);
+    text.lines().for_each(|line| _ = log.read(line));
+}
+
+/// Optimisation remarks as YAML.
+pub fn remarks(text: &str) {
+    for remark in crate::pipeline::remarks::read(text.as_bytes()).unwrap_or_default() {
+        let _ = (remark.message(), remark.is_on_a_loop());
+    }
+}
+
+/// What users type: options, thresholds, names of rules, functions and passes.
+pub fn options(text: &str) {
+    let (first, second) = text.split_once('\n').unwrap_or((text, text));
+    let simplifier = || Simplifier::new(Profile::ALL[text.len() % Profile::ALL.len()]);
+    let _ =
+        (simplifier().options(first), simplifier().threshold(first), simplifier().only(&[first]));
+    Pattern::new(first).matches(second);
+    let plan = Plan::new(plan::read_places(second), Vec::new());
+    let _ = plan.find(first).map(|last| plan.text_until(last));
+}
