@@ -29,7 +29,7 @@ define i256 @arithmetic(i32 %0, i32 %"x y", float %f, <2 x i64> %v, <vscale x 4 
   %5 = icmp samesign ult i32 %4, 7
   %6 = fcmp nnan ninf ord float %f, 0x7FF8000000000000
   %7 = fneg fast float %f
-  %8 = select nsz i1 %5, float %7, float 1.5e+10
+  %8 = select nsz i1 %5, float %7, float 1.5e+3
   %9 = zext nneg i32 %4 to i128
   %10 = mul i128 %9, -170141183460469231731687303715884105728
   %11 = trunc nuw i128 %10 to i1
