@@ -18,14 +18,25 @@ import { Subject, nameOf, placeOf } from "#subject";
 /** Browsers limit how often the address may change. */
 const ADDRESS_DELAY = 150;
 
-export async function start() {
+export function start() {
+  return open().catch((error) => {
+    warn(`This browser cannot show the page: ${error}`);
+    throw error;
+  });
+}
+
+/** @param {string | null} text */
+function warn(text) {
+  Object.assign(byId("warning"), { textContent: text, hidden: !text });
+}
+
+async function open() {
   const isDark = matchMedia("(prefers-color-scheme: dark)").matches;
   document.documentElement.dataset.theme = isDark ? "dark" : "light";
   const index = await readIndex();
   byId("title").textContent = index.title;
   byId("subtitle").textContent = index.subtitle;
-  const warning = index.functions.length ? index.warning : "There is no function to show.";
-  Object.assign(byId("warning"), { textContent: warning, hidden: !warning });
+  warn(index.warning ?? (index.functions.length ? null : "There is no function to show."));
   if (!index.functions.length) return;
 
   const number = linkedFunction(index);
@@ -114,7 +125,8 @@ export class App {
     slider.max = String(subject.stops.length - 1);
     slider.valueAsNumber = position;
     slider.setAttribute("aria-valuetext", `${placeOf(stop)}, ${nameOf(stop)}`);
-    byId("position").textContent = `${position} / ${subject.stops.length - 1}`;
+    const number = stop.inside === undefined ? stop.frame : `${stop.inside}.${stop.frame}`;
+    byId("position").textContent = `${number} / ${subject.history.last}`;
     // The number of blocks at each stop, as a skyline over the slider.
     const heights = subject.stops.map(({ history, frame }) => history.counts[frame].blocks);
     const highest = heights.reduce((a, b) => Math.max(a, b), 1);

@@ -45,13 +45,11 @@ export function roleOf(code, name) {
  * A longest-common-subsequence diff.
  * @param {Line[]} before
  * @param {Line[]} after
- * @param {boolean} ignoreNumbers LLVM renumbers unnamed values and blocks after every pass.
  * @returns {DiffRow[]}
  */
-export function diff(before, after, ignoreNumbers) {
-  /** @param {Line} line */
-  const key = ({ code }) => (ignoreNumbers ? code.replace(/([%#]|%bb\.)\d+/g, "$1") : code);
-  const marks = align(before.map(key), after.map(key));
+export function diff(before, after) {
+  const [was, is] = [before, after].map((lines) => lines.map(({ code }) => code));
+  const marks = align(was, is);
   let [old, fresh] = [0, 0];
   return marks.map((mark) => {
     if (mark !== "+") old++;
@@ -99,12 +97,12 @@ function alignMiddle(a, b) {
 }
 
 /**
- * Where the operation's name starts and ends.
+ * Where the operation's name starts and ends. In machine code, flags come before it.
  * @param {string} code
  */
 export function opcodeOf(code) {
   const [all = "", opcode = ""] =
-    /^(?:(?:%"[^"]*"|[^"(]*?) = )?((?:\w*tail )?\w+)/.exec(code) ?? [];
+    /^(?:(?:%"[^"]*"|[^"(]*?) = )?(?:(?:[a-z-]+ )+(?=[A-Z]))?((?:\w*tail )?\w+)/.exec(code) ?? [];
   return [all.length - opcode.length, all.length];
 }
 

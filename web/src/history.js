@@ -103,7 +103,10 @@ export class History {
    * @param {number} frame
    */
   labelled(label, frame) {
-    return [...this.at(frame).graph.values()].find((block) => block.label === label)?.id;
+    // Machine code says `bb.3` for the block `bb.3.loop`.
+    const isNamed = (/** @type {Block} */ block) =>
+      block.label === label || /^bb\.\d+(?=\.)/.exec(block.label)?.[0] === label;
+    return [...this.at(frame).graph.values()].find(isNamed)?.id;
   }
 
   /** @param {number} frame */
@@ -181,7 +184,7 @@ export class History {
    */
   change(id, from, to) {
     const [before, after] = [this.block(id, from), this.block(id, to)];
-    const rows = diff(before?.lines ?? [], after?.lines ?? [], this.cause(to).kind !== "step");
+    const rows = diff(before?.lines ?? [], after?.lines ?? []);
     const hasSameEdges = before?.targets.join() === after?.targets.join();
     const isSame = hasSameEdges && rows.every((row) => row.mark === " ");
     return isSame ? undefined : { id, before, after, rows };

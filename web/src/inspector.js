@@ -2,14 +2,11 @@
 
 import { roleOf } from "#code";
 import { fill, html, plural } from "#dom";
-import { blockButton, button, inline, listing, remarkList, ruleDetails } from "#parts";
+import { blockButton, blockList, button, inline, listing, remarkList, ruleDetails } from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { Child } from "#dom" */
 /** @import { Session } from "#session" */
-
-/** A list in the panel stops here, and says how much is left. */
-const MAX_ITEMS = 200;
 
 /**
  * @param {HTMLElement} element
@@ -89,17 +86,6 @@ function heading(kind, name, closing, close) {
 function facts(rows) {
   const cells = rows.flatMap(([name, what]) => [html("dt", {}, name), html("dd", {}, what)]);
   return html("dl", {}, cells);
-}
-
-/**
- * @param {Session} session
- * @param {number[]} ids
- * @returns {Child[]}
- */
-function blockList(session, ids) {
-  const distinct = [...new Set(ids)];
-  const buttons = distinct.slice(0, MAX_ITEMS).flatMap((id) => [blockButton(session, id), " "]);
-  return [...buttons, distinct.length > MAX_ITEMS && `and ${distinct.length - MAX_ITEMS} more`];
 }
 
 /**

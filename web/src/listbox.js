@@ -29,7 +29,7 @@ export class Listbox {
     element.append(this.#rows);
     element.addEventListener("scroll", () => this.#paint());
     new ResizeObserver(() => this.#paint()).observe(element);
-    element.addEventListener("click", ({ clientY }) => {
+    this.#rows.addEventListener("click", ({ clientY }) => {
       const top = this.#rows.getBoundingClientRect().top;
       const item = this.#items[Math.floor((clientY - top) / rowHeight)];
       if (item !== undefined) choose(item, true);

@@ -4,7 +4,11 @@ import { locationOf, tokens } from "#code";
 import { html } from "#dom";
 
 /** @import { Line, Remark, Source } from "#data" */
+/** @import { Child } from "#dom" */
 /** @import { Session } from "#session" */
+
+/** A list in a panel stops here, and says how much is left. */
+const MAX_ITEMS = 100;
 
 /**
  * @param {string} text
@@ -22,6 +26,17 @@ export function blockButton(session, id) {
   const { history, frame } = session.shown;
   const click = () => session.chooseBlock(id, { reveal: true });
   return html("button", { class: "link name", click }, `%${history.label(id, frame)}`);
+}
+
+/**
+ * @param {Session} session
+ * @param {number[]} ids
+ * @returns {Child[]}
+ */
+export function blockList(session, ids) {
+  const distinct = [...new Set(ids)];
+  const buttons = distinct.slice(0, MAX_ITEMS).flatMap((id) => [blockButton(session, id), " "]);
+  return [...buttons, distinct.length > MAX_ITEMS && `and ${distinct.length - MAX_ITEMS} more`];
 }
 
 /**

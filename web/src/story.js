@@ -1,7 +1,7 @@
 // The panel that says what happened at the current stop.
 
 import { fill, html, plural } from "#dom";
-import { blockButton, button, inline, listing, remarkList, ruleDetails } from "#parts";
+import { blockButton, blockList, button, inline, listing, remarkList, ruleDetails } from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { DiffRow } from "#code" */
@@ -55,11 +55,10 @@ function warning(title, text) {
  * @param {Step} step
  */
 function aboutStep(session, step) {
-  const matched = step.matched.slice(0, 50).flatMap((id) => [blockButton(session, id), " "]);
   return [
     html("p", { id: "sentence" }, inline(step.sentence)),
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
-    html("p", { class: "quiet" }, "Matched ", matched, step.matched.length > 50 && "…"),
+    html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),
   ];
 }
 
@@ -110,6 +109,7 @@ function overview(session) {
       .get(cause.rule)
       ?.push(frame);
   });
+  const changed = history.changes(0, history.last).map(({ id }) => id);
   const tally = [...byRule].map(([rule, frames]) => {
     const first = button(rule, () => session.goToFrame(frames[0]));
     return html("span", { class: "tally" }, first, ` ×${frames.length}`);
@@ -119,6 +119,7 @@ function overview(session) {
     counts(history, 0, history.last),
     verdict(session),
     html("p", {}, tally),
+    changed.length > 0 && html("p", { class: "quiet" }, "Changed ", blockList(session, changed)),
   ];
 }
 

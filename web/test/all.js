@@ -3,3 +3,4 @@
 import "./steps.js";
 import "./exploring.js";
 import "./inputs.js";
+import "./passes.js";

@@ -120,7 +120,7 @@ pageTest("a picture is the same whichever way it is reached", `${long}#step=70`,
   const picture = async () => {
     await press(page, "f");
     assert.deepEqual(await flaws(page), []);
-    return page.locator(".graph").innerHTML();
+    return page.locator(".graph").evaluate((svg) => new XMLSerializer().serializeToString(svg));
   };
   const direct = await picture();
   await press(page, "End");

@@ -25,7 +25,8 @@ pub fn function(mut history: History) -> page::Function {
         let removed =
             visit.before.blocks.iter().map(|block| block.id).filter(|id| !kept.contains(id));
         let removed = removed.collect();
-        timeline.push_change(Cause::Pass(pass(visit)), &touched, removed);
+        let entry = visit.after.blocks.first().map_or(0, |block| block.id);
+        timeline.push_change(Cause::Pass(pass(visit)), entry, &touched, removed);
     }
     page::Function { remarks, ..timeline.into() }
 }

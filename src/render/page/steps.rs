@@ -42,7 +42,7 @@ impl Timeline {
             let mut touched: Vec<_> = kept.into_iter().map(|block| f.listed_block(block)).collect();
             touched.iter_mut().for_each(|block| naming.block(block));
             let gone = gone.iter().map(|block| block.0).collect();
-            timeline.push_change(Cause::Step(describe(step, naming)), &touched, gone);
+            timeline.push_change(Cause::Step(describe(step, naming)), f.entry().0, &touched, gone);
         }
         timeline.refusals = refusals(simplifier, trace.after(), naming);
         Ok(timeline)

@@ -65,23 +65,24 @@ impl Timeline {
             self.current.keys().copied().filter(|id| !kept.contains(id)).collect();
         removed.sort_unstable();
         let entry = listing.blocks.first().map_or(0, |block| block.id);
-        self.push_frame(cause, entry, &listing.blocks, removed);
+        self.push_change(cause, entry, &listing.blocks, removed);
     }
 
     /// Adds a frame given as the blocks that are new or may have changed, and those that are gone.
-    /// The entry stays the same block.
-    pub fn push_change(&mut self, cause: Cause, touched: &[Block], removed: Vec<u32>) {
-        self.push_frame(cause, self.last().entry, touched, removed);
+    pub fn push_change(
+        &mut self,
+        cause: Cause,
+        entry: u32,
+        touched: &[Block],
+        mut removed: Vec<u32>,
+    ) {
+        let edits = touched.iter().filter_map(|block| self.edit(block)).collect();
+        removed.retain(|id| self.current.remove(id).is_some());
+        self.frames.push(Frame { cause, entry, edits, removed, block_count: self.current.len() });
     }
 
     pub(super) fn last(&self) -> &Frame {
         self.frames.last().expect("a timeline starts with a frame")
-    }
-
-    fn push_frame(&mut self, cause: Cause, entry: u32, touched: &[Block], mut removed: Vec<u32>) {
-        let edits = touched.iter().filter_map(|block| self.edit(block)).collect();
-        removed.retain(|id| self.current.remove(id).is_some());
-        self.frames.push(Frame { cause, entry, edits, removed, block_count: self.current.len() });
     }
 
     /// Records `block`, and returns how it differs from its last version, if it does.

@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+
+import { makePage } from "../tools/browser.js";
+import { flaws, labels, pageTest, press, text, texts } from "./support.js";
+
+const url = makePage("pipeline", "examples/loop.c", "--codegen", "--", "-g");
+
+pageTest("a simplifycfg pass opens into our steps", `${url}#step=1`, async (page) => {
+  assert.equal(await text(page, "#story h2"), "simplifycfg:1");
+  await press(page, "o ArrowRight ArrowRight");
+  assert.equal(await text(page, "#story h2"), "merge-into-predecessor");
+  assert.match(await text(page, "#story .eyebrow"), /inside simplifycfg:1/);
+  await page.waitForURL(/step=1&inner=1$/);
+  await page.reload();
+  await page.getByText("After step 1: merge-into-predecessor").waitFor();
+  await press(page, "o ArrowRight");
+  assert.equal(await text(page, "#story h2"), "sroa:1");
+});
+
+pageTest("a remark stands at its pass and on its block", url, async (page) => {
+  await page.locator("#timeline").fill("20");
+  await page.locator("#stops").getByText("loop-vectorize").click();
+  assert.match(await text(page, "#story .remarks"), /✓ passed loop-vectorize: vectorized loop/);
+  await page.locator("#story .remarks button").click();
+  assert.match(await text(page, ".card:has(.chosen) .tag"), /1 remark/);
+  assert.match(await text(page, "#block .remarks"), /vectorized loop/);
+});
+
+pageTest("the timeline goes on into machine code", url, async (page) => {
+  await press(page, "End");
+  assert.match(await text(page, "#story"), /on machine code/);
+  assert.ok((await labels(page)).every((label) => label.startsWith("bb.")));
+});
+
+const tailCall = makePage("pipeline", "web/test/tail-call.c", "--passes", "sroa,tailcallelim");
+
+pageTest("a pass may give the function a new entry", tailCall, async (page) => {
+  await press(page, "End f");
+  assert.deepEqual(await labels(page, ".card:has(.tag:text('loop header'))"), ["tailrecurse"]);
+  assert.doesNotMatch(await text(page, ".tag"), /unreachable/);
+  assert.deepEqual(await flaws(page), []);
+});
+
+const diff = makePage("diff", "web/test/old.ll", "web/test/new.ll");
+
+pageTest("a diff opens side by side", diff, async (page) => {
+  assert.deepEqual(await texts(page, ".caption"), ["web/test/old.ll", "web/test/new.ll"]);
+  assert.deepEqual(await labels(page, ".card.added"), ["negative"]);
+  assert.deepEqual(await labels(page, ".pane:last-child .card.changed"), ["entry"]);
+});
