@@ -69,7 +69,14 @@ impl Cascade {
     /// What may go wrong if the two conditions are joined by a plain `and` or `or`.
     pub fn poison_warning(self, f: &Function) -> Option<Sentence> {
         let (first, second) = (self.upper.condition, self.lower.condition);
-        (!poison::implies_poison(f, second, first)).then(|| {
+        // That the lower block branches on a value proves nothing once its code has moved out.
+        let is_moved = |value| f.def_in(value, self.lower.block).is_some();
+        let is_harmless = |value| is_moved(value) || poison::implies_poison(f, value, first);
+        let stays_clean = |inst| {
+            !poison::can_create_poison(&f[inst])
+                && f[inst].operands.iter().all(|&operand| is_harmless(operand))
+        };
+        (!is_harmless(second) || !f.body(self.lower.block).all(stays_clean)).then(|| {
             sentence!(
                 "{} may be poison where {} used to skip it, and a plain `and` or `or` passes that on to the branch",
                 second, self.upper.block
