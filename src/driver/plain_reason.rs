@@ -50,11 +50,6 @@ fn why_it_chooses(f: &Function, block: BlockId, cx: &Context) -> Sentence {
 /// The first instruction of `arm` that may only run when the branch says so.
 fn pinned_in(f: &Function, arm: BlockId, query: Query) -> Option<Sentence> {
     f.body(arm).take(LONGEST_SCAN).find_map(|inst| {
-        Some(sentence!(
-            "{} in {} runs, which {}",
-            inst,
-            arm,
-            query.speculation_hazard(inst)?.words()
-        ))
+        Some(sentence!("{} runs, where {} {}", arm, inst, query.speculation_hazard(inst)?.words()))
     })
 }
