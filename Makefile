@@ -48,3 +48,7 @@ parity:
 pictures:
 	cargo run -- draw examples/all-four.ll --profile basic -T png -o target/pictures
 	cp target/pictures/find.pair.png docs/images/before-after.png
+	for example in unreachable-blocks empty-returns back-edges block-merging; do \
+	  cargo run -- draw examples/$$example.ll --profile basic -T svg -o target/pictures; done
+	cargo run -- draw examples/three-returns.c --prepare sroa -T svg -o target/pictures
+	for name in answer clamp scan load sign; do cp target/pictures/$$name.pair.svg docs/images/$$name.svg; done

@@ -58,8 +58,7 @@ impl Detour {
             (header, cx.is_on(Switch::KeepLoops) && f.incoming_count(block) > 1)
         {
             let refusal = refusal!(
-                "{} gathers several edges and {} is a loop header, whose shape loop passes rely on",
-                block,
+                "it gathers several edges at the loop header {}, and loop passes rely on that shape",
                 header
             );
             return refusal.unless(Remedy::Disable(Switch::KeepLoops)).into();
