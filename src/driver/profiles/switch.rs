@@ -37,6 +37,7 @@ pub const DIALECT_22: Dialect = Dialect {
     selects_for_groups: true,
     forwards_to_join_value: true,
     passes_weights_on: true,
+    omits_even_weights: false,
     rotates_by_intrinsic: true,
     lookup: LookupDialect {
         pads_small_tables: true,
@@ -61,6 +62,7 @@ pub const DIALECT_9: Dialect = Dialect {
     selects_for_groups: false,
     forwards_to_join_value: false,
     passes_weights_on: false,
+    omits_even_weights: true,
     rotates_by_intrinsic: false,
     lookup: LookupDialect {
         pads_small_tables: false,

@@ -80,7 +80,7 @@ impl Rule for CompareChainToSwitch {
             Some(range) => {
                 let condition = range_check(&mut Builder::before_exit(f, block), subject, range);
                 let branch = f.set_branch(block, condition, self.targets);
-                weigh(f, branch, &weights.unwrap_or_default());
+                weights.into_iter().for_each(|weights| weigh(f, branch, &weights));
             }
             None => self.end_with_switch(f, block, subject, weights),
         });

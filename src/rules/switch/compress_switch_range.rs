@@ -53,10 +53,10 @@ impl Rule for CompressSwitchRange {
     fn explain(&self, _: &Function) -> Sentence {
         let Self { switch, least, shift } = *self;
         sentence!(
-            "The cases in {} lie multiples of {} above {}, so it switches on that multiple, which makes them dense.",
+            "Each case in {} is {} plus a multiple of {}, so it switches on which multiple, and the cases become dense.",
             switch.block,
-            1_u64 << shift,
-            least
+            least,
+            1_u64 << shift
         )
     }
 

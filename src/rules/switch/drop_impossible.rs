@@ -35,7 +35,7 @@ impl Possibilities {
             let differing = value.unsigned() & self.bits.zeros | !value.unsigned() & self.bits.ones;
             let bit = differing.trailing_zeros();
             Some(sentence!(
-                "has bit {} always {}",
+                "always has bit {} {}",
                 bit,
                 if self.bits.ones >> bit & 1 == 1 { "set" } else { "clear" }
             ))
@@ -79,20 +79,21 @@ impl Rule for DropImpossibleCases {
 
     fn explain(&self, _: &Function) -> Sentence {
         let Self { switch, values, objection } = self;
-        let rest = if values.len() == 1 { "" } else { ", and the others are as impossible" };
-        sentence!(
-            "The switch in {} needs no case for {}: {} {}, so it is never {}{}.",
-            switch.block,
-            &values[..],
-            switch.subject,
-            objection.clone(),
-            values[0],
-            rest
-        )
+        let Multiway { block, subject, .. } = *switch;
+        let reason = sentence!("{} {}, so it is never {}", subject, objection.clone(), values[0]);
+        match values.len() {
+            1 => sentence!("The switch in {} loses a case: {}.", block, reason),
+            _ => sentence!(
+                "The switch in {} loses the impossible cases {}; for instance, {}.",
+                block,
+                &values[..],
+                reason
+            ),
+        }
     }
 
-    fn rewrite(self, f: &mut Function, _: &Context) {
-        drop_cases(f, self.switch.block, &self.values);
+    fn rewrite(self, f: &mut Function, cx: &Context) {
+        drop_cases(f, self.switch.block, &self.values, cx);
     }
 }
 

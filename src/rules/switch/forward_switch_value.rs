@@ -79,7 +79,7 @@ impl Rule for ForwardSwitchValue {
             self.inputs.iter().map(|&(phi, source)| f.arriving(phi, source)).collect();
         let Multiway { block, subject, .. } = self.switch;
         sentence!(
-            "The switch in {} gives a phi {} only where {} is that constant, so the phi takes {} instead.",
+            "The switch in {} hands a phi the constant of the case itself, for {}; on those edges {} is that constant, so the phi takes {} instead.",
             block,
             &constants[..],
             subject,

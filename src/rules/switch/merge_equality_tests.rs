@@ -1,7 +1,7 @@
 //! How an else-if chain on one value becomes a switch, one test at a time.
 
 use super::equality_test::{EqualityTest, as_integer, set_switch};
-use super::multiway::weigh;
+use super::multiway::weigh_unless_zero;
 use crate::ir::Int;
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
@@ -94,7 +94,8 @@ impl Rule for MergeEqualityTests {
 
 /// Puts an empty block between `block` and each target whose phis tell it from `source`.
 fn separate_routes(f: &mut Function, source: BlockId, block: BlockId) {
-    for target in f.distinct_successors(source) {
+    for slot in 0..f.successor_count(source) {
+        let target = f.successor(source, slot);
         let tells_apart =
             |phi| f[phi].value_from(block).is_some_and(|value| value != f.arriving(phi, source));
         if f.phis(target).any(tells_apart) {
@@ -112,13 +113,10 @@ fn absorb(f: &mut Function, earlier: EqualityTest, later: EqualityTest) {
     new_edges.into_iter().for_each(|target| f.add_predecessor(target, source, block));
 
     let subject = as_integer(f, source, later.subject);
-    let cases = routes.cases.iter().map(|&(value, route)| (value, route.target));
-    let switch = dropping_condition(f, source, |f| {
-        set_switch(f, source, subject, routes.default.target, cases)
-    });
+    let switch = dropping_condition(f, source, |f| routes.install(f, source, subject));
     if has_weights {
         let all = std::iter::once(routes.default).chain(routes.cases.iter().map(|case| case.1));
-        weigh(f, switch, &all.map(|route| route.weight).collect::<Vec<_>>());
+        weigh_unless_zero(f, switch, &all.map(|route| route.weight).collect::<Vec<_>>());
     }
 
     if f.successors(source).any(|target| target == block) {
@@ -151,6 +149,33 @@ impl Routes {
             default: route(test.default(f), 0),
             cases: cases.map(|((value, target), at)| (value, route(target, at))).collect(),
         }
+    }
+
+    /// Ends `block` with a switch on `subject` that takes these routes.
+    fn install(&self, f: &mut Function, block: BlockId, subject: Value) -> InstId {
+        let mut cases = self.cases.iter().map(|&(value, route)| (value, route.target));
+        let switch = f.terminator(block);
+        let is_kept =
+            |((old, from), (new, to)): ((Value, _), _)| old.as_int() == Some(new) && from == to;
+        let only_grows = f[switch].op == Op::Switch
+            && f.cases(block).len() <= cases.len()
+            && f.cases(block).zip(cases.clone()).all(is_kept);
+        if !only_grows {
+            return set_switch(f, block, subject, self.default.target, cases);
+        }
+
+        // A long chain adds one case at a time, so the switch is edited in place. LLVM makes a
+        // new one, whose edges are their targets' newest; setting an edge again does the same.
+        f.amend(switch, |_, _, metadata| *metadata = metadata.only(&["dbg"]));
+        f.set_operand(switch, 0, subject);
+        f.set_successor(block, 0, self.default.target);
+        for (slot, (_, target)) in (1..f.successor_count(block)).zip(cases.by_ref()) {
+            if f.incoming_count(target) > 1 {
+                f.set_successor(block, slot, target);
+            }
+        }
+        cases.for_each(|(value, target)| f.add_case(block, value.into(), target, 0));
+        switch
     }
 
     fn position(&self, value: Int) -> Option<usize> {

@@ -63,6 +63,8 @@ pub struct Dialect {
     pub forwards_to_join_value: bool,
     /// What replaces a chain or a switch that picks constants inherits the weights.
     pub passes_weights_on: bool,
+    /// Weights that favour no edge are dropped: a switch's if all are zero, a branch's if equal.
+    pub omits_even_weights: bool,
     /// A rotation is one call of `llvm.fshl`, not two shifts and an `or`.
     pub rotates_by_intrinsic: bool,
     pub lookup: LookupDialect,

@@ -81,17 +81,23 @@ pub fn slot_weights(f: &Function, block: BlockId) -> Option<Vec<u64>> {
     (counts.len() == f.successor_count(block)).then(|| counts.into_iter().map(u64::from).collect())
 }
 
-/// Gives `inst` these weights, scaled down to 32 bits. Weights that are all zero say nothing.
+/// Gives `inst` these weights, scaled down to 32 bits.
 pub fn weigh(f: &mut Function, inst: InstId, weights: &[u64]) {
     let heaviest = weights.iter().copied().max().unwrap_or(0);
     let excess = u32::BITS.saturating_sub(heaviest.leading_zeros());
     let counts = weights.iter().map(|weight| (weight >> excess) as u32).collect();
-    let weights = Weights { counts, expected: false };
-    f.set_metadata(inst, "prof", (heaviest > 0).then(|| weights.into()));
+    f.set_weights(inst, Weights { counts, expected: false });
+}
+
+/// As [`weigh`], for a new instruction that is better left without weights than with only zeros.
+pub fn weigh_unless_zero(f: &mut Function, inst: InstId, weights: &[u64]) {
+    if weights.iter().any(|&weight| weight > 0) {
+        weigh(f, inst, weights);
+    }
 }
 
 /// Removes the cases for `values`, in that order, with their phi entries and their weights.
-pub fn drop_cases(f: &mut Function, block: BlockId, values: &[Int]) {
+pub fn drop_cases(f: &mut Function, block: BlockId, values: &[Int], cx: &Context) {
     let switch = f.terminator(block);
     let mut slots: FxHashMap<Value, usize> = f.cases(block).map(|case| case.0).zip(1..).collect();
     // The weights are set aside, so that they are rewritten once and not for each case.
@@ -108,7 +114,13 @@ pub fn drop_cases(f: &mut Function, block: BlockId, values: &[Int]) {
             weights.swap_remove(slot);
         }
     }
-    weigh(f, switch, &weights.unwrap_or_default());
+    match weights {
+        Some(weights) if cx.dialect.switch.omits_even_weights => {
+            weigh_unless_zero(f, switch, &weights)
+        }
+        Some(weights) => weigh(f, switch, &weights),
+        None => {}
+    }
 }
 
 /// The targets of the edges that `block` loses if it keeps just one to each of `kept`.
@@ -137,7 +149,7 @@ pub fn narrow_to_branch(
         f.set_jump(block, on_true);
     } else {
         let branch = f.set_branch(block, condition, targets);
-        weigh(f, branch, &weights.unwrap_or_default());
+        weigh_unless_zero(f, branch, &weights.unwrap_or_default());
     }
     lost.into_iter().for_each(|target| remove_entries(f, target, block));
 }

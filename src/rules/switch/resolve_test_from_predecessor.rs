@@ -75,7 +75,7 @@ impl Rule for ResolveTestFromPredecessor {
         )
     }
 
-    fn rewrite(self, f: &mut Function, _: &Context) {
+    fn rewrite(self, f: &mut Function, cx: &Context) {
         let block = self.test.block;
         if let Some(target) = self.sure_target(f) {
             dropping_condition(f, block, |f| {
@@ -85,7 +85,7 @@ impl Rule for ResolveTestFromPredecessor {
                 f.set_jump(block, target);
             });
         } else if let Knowledge::IsNoneOf(values) = &self.knowledge {
-            drop_cases(f, block, values);
+            drop_cases(f, block, values, cx);
         }
     }
 }

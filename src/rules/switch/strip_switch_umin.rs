@@ -55,7 +55,7 @@ impl Rule for StripSwitchUmin {
         sentence!("{} is capped at {}, so the switch in {} {}.", subject, cap, block, effect)
     }
 
-    fn rewrite(self, f: &mut Function, _: &Context) {
+    fn rewrite(self, f: &mut Function, cx: &Context) {
         let Multiway { block, default, .. } = self.switch;
         if let Some(uncapped) = self.uncapped {
             let (switch, slot) = (f.terminator(block), self.switch.slot_of(f, self.cap));
@@ -69,7 +69,7 @@ impl Rule for StripSwitchUmin {
                 weigh(f, switch, &weights);
             }
         }
-        drop_cases(f, block, &self.too_high);
+        drop_cases(f, block, &self.too_high, cx);
     }
 }
 

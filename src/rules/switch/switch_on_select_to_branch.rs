@@ -49,11 +49,12 @@ impl Rule for SwitchOnSelectToBranch {
         sentence!("The switch in {} is on {}, so it becomes {}.", self.block, self.select, result)
     }
 
-    fn rewrite(self, f: &mut Function, _: &Context) {
+    fn rewrite(self, f: &mut Function, cx: &Context) {
         let Self { block, select, slots } = self;
         let (condition, targets) =
             (f[select].operands[0], slots.map(|slot| f.successor(block, slot)));
         let weights = slot_weights(f, block).map(|weights| slots.map(|slot| weights[slot]));
+        let weights = weights.filter(|[a, b]| a != b || !cx.dialect.switch.omits_even_weights);
         dropping_condition(f, block, |f| narrow_to_branch(f, block, condition, targets, weights));
     }
 }

@@ -1,6 +1,6 @@
 //! A switch that picks one of two or three constants.
 
-use super::multiway::{Multiway, slot_weights, weigh};
+use super::multiway::{Multiway, slot_weights, weigh_unless_zero};
 use super::results::Picker;
 use crate::ir::{BinaryOp, Int, Predicate};
 use crate::rules::prelude::*;
@@ -79,7 +79,7 @@ impl Rule for SwitchToSelect {
                 let Group { result, values } =
                     groups.iter().find(|group| group.values.len() > 1).shape()?;
                 return refusal!(
-                    "{} all give {}, but here a select can test for only one case",
+                    "the cases for {} share the result {}, but here a select can test for just one",
                     &values[..],
                     *result
                 )
@@ -95,7 +95,7 @@ impl Rule for SwitchToSelect {
             self.choices.iter().map(|choice| choice.1).chain([self.otherwise]).collect();
         let selects = if self.choices.len() == 1 { "a select does" } else { "two selects do" };
         sentence!(
-            "The switch in {} only picks among {} for the phi {} in {}, so {} that instead.",
+            "The switch in {} only chooses between the constants {} for the phi {} in {}, so {} that instead.",
             switch.block,
             &results[..],
             Value::Inst(f.first_inst(join)),
@@ -115,7 +115,7 @@ impl Rule for SwitchToSelect {
             if let (Some(weights), Some(select)) = (&weights, result.as_inst()) {
                 let total: u64 = weights.iter().sum();
                 let taken = if let Test::Is(_) = test { weights[slot] } else { total - weights[0] };
-                weigh(f, select, &[taken, total - taken]);
+                weigh_unless_zero(f, select, &[taken, total - taken]);
             }
         }
 

@@ -67,12 +67,14 @@ impl Column {
         match *self {
             Self::Uniform(value) => sentence!("always {}", value),
             Self::Linear { start, step, .. } => {
-                sentence!("worked out, from {} in steps of {}", start, step)
+                sentence!("computed as {} plus {} per row", start, step)
             }
             Self::Bitmap { bits, .. } => {
                 sentence!("shifted out of one {}", Type::Int(bits.width()))
             }
-            Self::Array(ref entries) => sentence!("loaded from an array of {}", entries.len()),
+            Self::Array(ref entries) => {
+                sentence!("loaded from an array of {} constants", entries.len())
+            }
         }
     }
 
