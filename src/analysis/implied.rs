@@ -151,8 +151,11 @@ impl Query<'_> {
                 false => self.settles_by_order(known, asked),
             };
         }
-        let shared = [known.left, known.right].into_iter().filter(|side| side.as_int().is_none());
-        let aligned = shared.filter_map(|side| known.about(side).zip(asked.about(side))).next();
+        // A shared constant counts too, as a last resort: LLVM treats it like any unknown value.
+        let mut sides = [known.left, known.right];
+        sides.sort_by_key(|side| side.as_int().is_some());
+        let aligned =
+            sides.into_iter().find_map(|side| known.about(side).zip(asked.swapped().about(side)));
         let (known, asked) = aligned.unwrap_or((known, asked));
         self.settles_by_range(known, asked)
             .or_else(|| self.settles_by_arithmetic(known, asked))

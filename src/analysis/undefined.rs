@@ -1,27 +1,23 @@
 //! Values whose mere use is undefined behaviour.
 
-use super::effects::passes_control_on;
+use super::effects::{may_write_memory, passes_control_on};
 use super::pointers::is_null_valid;
-use crate::ir::{BinaryOp, Call, Constant, Flags, Function, InstId, Op, Type, Use, Value};
+use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Type, Use, Value};
 
-/// How far a use may stand from the value, and through how many GEPs it may be reached.
+/// How far a use may stand from the value, and through how many GEPs and casts it may be reached.
 const LONGEST_SCAN: usize = 4096;
 const MOST_GEPS: usize = 32;
 
 /// Which uses are looked for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
-    /// The newest use only, and only if it loads, stores or calls.
+    /// The newest use only, and only if it loads, stores or calls before memory is written.
     MemoryAccesses,
     /// The newest use of a promising kind: also arguments, returned values, divisors and assumptions.
     AllUses,
 }
 
 /// The instruction that is sure to have undefined behaviour if `inst` has the result `value`.
-pub fn use_that_is_undefined(f: &Function, value: Value, inst: InstId) -> Option<InstId> {
-    undefined_use_within(Reach::AllUses, f, value, inst)
-}
-
 pub fn undefined_use_within(
     reach: Reach,
     f: &Function,
@@ -37,8 +33,16 @@ pub fn undefined_use_within(
             Reach::MemoryAccesses => f.uses(inst).next(),
             Reach::AllUses => f.uses(inst).find(|used| is_promising(f[used.user].op)),
         };
-        let used = used.filter(|used| is_sure_to_follow(f, inst, used.user))?;
+        let used = used.filter(|used| is_sure_to_follow(reach, f, inst, used.user))?;
         let user = &f[used.user];
+        // Typed pointers needed a cast for most accesses.
+        if reach == Reach::MemoryAccesses
+            && user.op == Op::Cast(CastOp::BitCast)
+            && user.ty.is_ptr()
+        {
+            inst = used.user;
+            continue;
+        }
         if !matches!(user.op, Op::Gep(_)) {
             return is_undefined(reach, f, used, value, may_have_moved).then_some(used.user);
         }
@@ -62,18 +66,24 @@ fn is_null(value: Value) -> bool {
 fn is_promising(op: Op) -> bool {
     is_division(op)
         || op.call_site().is_some()
-        || matches!(op, Op::Gep(_) | Op::Ret | Op::Load(_) | Op::Store(_))
+        || matches!(
+            op,
+            Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Ret | Op::Load(_) | Op::Store(_)
+        )
 }
 
 fn is_division(op: Op) -> bool {
     matches!(op, Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem))
 }
 
-fn is_sure_to_follow(f: &Function, first: InstId, later: InstId) -> bool {
+fn is_sure_to_follow(reach: Reach, f: &Function, first: InstId, later: InstId) -> bool {
+    let ends_search = |inst| {
+        !passes_control_on(f, inst) || reach == Reach::MemoryAccesses && may_write_memory(&f[inst])
+    };
     let mut following =
         std::iter::successors(f.next_inst(first), |&inst| f.next_inst(inst)).take(LONGEST_SCAN);
     f.block_of(first) == f.block_of(later)
-        && following.find(|&inst| inst == later || !passes_control_on(f, inst)) == Some(later)
+        && following.find(|&inst| inst == later || ends_search(inst)) == Some(later)
 }
 
 fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_moved: bool) -> bool {

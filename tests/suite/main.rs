@@ -25,6 +25,7 @@ mod support;
 mod targets;
 mod view;
 
+mod dialects;
 mod draw;
 mod tools;
 

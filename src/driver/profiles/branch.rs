@@ -22,9 +22,9 @@ pub const LLVM22: &[Stage] = &gated([
     stage!(CompareChainToSwitch => NextBlock),
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart).needs(SpeculateBlocks),
-motion::HOIST,
-motion::PREDICATE,
-motion::SPECULATE.needs(SpeculateBlocks),
+    motion::HOIST,
+    motion::PREDICATE,
+    motion::SPECULATE.needs(SpeculateBlocks),
     stage!(ThreadKnownCondition => Restart).tried(Trial::Repeatedly),
     stage!(FoldRepeatedCondition, WidenGuardBranch, MergeConditionalStores, MergeBareBranch => Restart)
         .tried(Trial::PerPredecessor),
@@ -37,8 +37,8 @@ pub const LLVM9: &[Stage] = &gated([
     stage!(CompareChainToSwitch => NextBlock),
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart),
-motion::HOIST,
-motion::SPECULATE,
+    motion::HOIST,
+    motion::SPECULATE,
     stage!(ThreadKnownCondition => Restart).tried(Trial::Repeatedly),
     stage!(FoldRepeatedCondition, RepeatedConditionToPhi, MergeConditionalStores, MergeBareBranch => Restart)
         .tried(Trial::PerPredecessor),
@@ -49,7 +49,7 @@ pub const DIALECT_22: Dialect = Dialect {
     merging: Merging {
         guards_against_poison: true,
         spares_predictable_branches: true,
-        weighs_all_selects: true,
+        weighs_selects_by_route: false,
         prices_copies: true,
         copies_any_code: true,
         copies_lose_location: true,
@@ -67,7 +67,7 @@ pub const DIALECT_9: Dialect = Dialect {
     merging: Merging {
         guards_against_poison: false,
         spares_predictable_branches: false,
-        weighs_all_selects: false,
+        weighs_selects_by_route: true,
         prices_copies: false,
         copies_any_code: false,
         copies_lose_location: false,

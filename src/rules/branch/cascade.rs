@@ -85,10 +85,7 @@ impl Cascade {
     }
 }
 
-/// `first && second` or `first || second`, with the `odds` of its being a select that picks its first arm.
-///
-/// A select keeps poison in `second` out of the result whenever `first` decides. A plain `and` or `or`
-/// does as well if `first` would then be poison too.
+/// `first && second` or `first || second`. If that is a select, it gets the `odds`.
 pub fn join(
     builder: &mut Builder,
     cx: &Context,
@@ -97,27 +94,20 @@ pub fn join(
     odds: Option<Odds>,
     name: &str,
 ) -> Value {
-    let dialect = &cx.dialect.branch.merging;
-    if !dialect.guards_against_poison || poison::implies_poison(builder.f, second, first) {
+    if !cx.dialect.branch.merging.guards_against_poison {
         return builder.binary(op, first, second, name);
     }
-    let arms =
-        if op == BinaryOp::Or { [Value::bool(true), second] } else { [second, Value::bool(false)] };
-    weighted_select(builder, first, arms, odds.filter(|_| dialect.weighs_all_selects), name)
+    let joined = builder.join(op, first, second, name);
+    weigh_select(builder.f, joined, odds);
+    joined
 }
 
-pub fn weighted_select(
-    builder: &mut Builder,
-    condition: Value,
-    [yes, no]: [Value; 2],
-    odds: Option<Odds>,
-    name: &str,
-) -> Value {
-    let select = builder.select(condition, yes, no, name);
-    if let (Some(inst), Some(odds)) = (select.as_inst(), odds) {
-        odds.attach_to(builder.f, inst);
+/// If `value` is a select, `odds` are that it picks its first arm.
+pub fn weigh_select(f: &mut Function, value: Value, odds: Option<Odds>) {
+    if let Some((select, odds)) = value.as_inst().filter(|&inst| f[inst].op == Op::Select).zip(odds)
+    {
+        odds.attach_to(f, select);
     }
-    select
 }
 
 /// `!condition`, named after it.

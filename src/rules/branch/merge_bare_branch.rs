@@ -1,6 +1,6 @@
 //! Folding a block that is nothing but a branch into the branch above it.
 
-use super::cascade::{Cascade, Test, join, negated, weighted_select};
+use super::cascade::{Cascade, Test, join, negated, weigh_select};
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -60,10 +60,10 @@ impl Rule for MergeBareBranch {
         let selects = if phis.is_empty() {
             sentence!("")
         } else {
-            sentence!(", and selects what to give {}", &phis[..])
+            sentence!("; it selects what to give {}", &phis[..])
         };
         sentence!(
-            "{} only branches, so {} now goes to their shared target {} if {} || {} and otherwise {}{}.",
+            "{} only branches, so {} now goes to their shared target {} if {} || {}, and otherwise {}{}.",
             lower.block,
             upper.block,
             shared,
@@ -80,7 +80,7 @@ impl Rule for MergeBareBranch {
         let (branch, odds) = (f.terminator(upper.block), self.cascade.odds(f));
         let phis: Vec<_> = self.cascade.telling_phis(f).collect();
 
-        let mut builder = Builder::before(f, branch);
+        let mut builder = Builder::before(f, branch).without_folding();
         let leaving @ [first, _] = [upper, lower].map(|test| match test.leaves_on {
             true => test.condition,
             false => negated(&mut builder, test.condition),
@@ -88,15 +88,10 @@ impl Rule for MergeBareBranch {
         let either =
             join(&mut builder, cx, BinaryOp::Or, leaving, odds.map(|[first, _]| first), "brmerge");
         for phi in phis {
-            let inputs = [upper, lower].map(|test| builder.f.arriving(phi, test.block));
-            let name = format!("{}.mux", builder.f.name_of(inputs[0]));
-            let input = weighted_select(
-                &mut builder,
-                first,
-                inputs,
-                odds.map(|odds| direct_route(odds, cx)),
-                &name,
-            );
+            let [direct, indirect] = [upper, lower].map(|test| builder.f.arriving(phi, test.block));
+            let name = format!("{}.mux", builder.f.name_of(direct));
+            let input = builder.select(first, direct, indirect, &name);
+            weigh_select(builder.f, input, odds.map(|odds| direct_route(odds, cx)));
             builder.f.set_value_from(phi, upper.block, input);
         }
 
@@ -120,9 +115,9 @@ impl Rule for MergeBareBranch {
 
 /// The odds that a select picks what the upper block used to give its phi.
 fn direct_route([upper, lower]: [Odds; 2], cx: &Context) -> Odds {
-    match cx.dialect.branch.merging.weighs_all_selects {
-        true => upper,
-        false => Odds { yes: upper.yes * lower.total(), no: upper.no * lower.yes },
+    match cx.dialect.branch.merging.weighs_selects_by_route {
+        false => upper,
+        true => Odds { yes: upper.yes * lower.total(), no: upper.no * lower.yes },
     }
 }
 

@@ -32,9 +32,8 @@ pub struct Merging {
     pub guards_against_poison: bool,
     /// A branch that nearly always skips the one below it is left alone.
     pub spares_predictable_branches: bool,
-    /// Every new `select` gets weights. Otherwise only those that stand for a phi's inputs do, and
-    /// they count only the runs that reach the phi.
-    pub weighs_all_selects: bool,
+    /// The weights of a select between a phi's inputs count only the runs that reach the phi.
+    pub weighs_selects_by_route: bool,
     /// Copied code is priced by the target, and only for the predecessors that can take it.
     /// Otherwise each instruction counts once for every predecessor.
     pub prices_copies: bool,

@@ -65,7 +65,7 @@ impl Rule for HoistCommonTerminator {
                 "a select for {} would need the result of the `invoke` before it is made",
                 phi
             );
-            check_inputs_are_defined(f, phi, [input, other])?;
+            check_inputs_are_defined(f, phi, [input, other], cx)?;
             differing.push(phi);
         }
         common.check_allowed(f, cx)?;

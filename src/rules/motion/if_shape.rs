@@ -9,7 +9,7 @@
 //!       join              join
 //! ```
 
-use crate::analysis::undefined::use_that_is_undefined;
+use crate::analysis::undefined::undefined_use_within;
 use crate::rules::prelude::*;
 use crate::rules::shared::odds;
 
@@ -110,9 +110,14 @@ pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Contex
 }
 
 /// Refuses to hide, in a select, an input of `phi` whose edge can be cut altogether.
-pub fn check_inputs_are_defined(f: &Function, phi: InstId, inputs: [Value; 2]) -> Verdict<()> {
+pub fn check_inputs_are_defined(
+    f: &Function,
+    phi: InstId,
+    inputs: [Value; 2],
+    cx: &Context,
+) -> Verdict<()> {
     for input in inputs {
-        if let Some(user) = use_that_is_undefined(f, input, phi) {
+        if let Some(user) = undefined_use_within(cx.dialect.block.undefined_uses, f, input, phi) {
             return refusal!("a select would hide that {} makes {} undefined", input, user).into();
         }
     }

@@ -182,7 +182,7 @@ fn check_selects(
         if cx.dialect.motion.prices_selects {
             cost += u64::from(cx.costs(f).minding_minsize().select(f[phi].ty));
         }
-        match check_inputs_are_defined(f, phi, inputs)
+        match check_inputs_are_defined(f, phi, inputs, cx)
             .and_then(|()| check_expressions(f, inputs, &mut count, cx))
         {
             Err(miss) if phis_may_object => return Err(miss),

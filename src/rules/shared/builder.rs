@@ -13,12 +13,13 @@ pub struct Builder<'f> {
     pub f: &'f mut Function,
     place: Place,
     location: Option<Metadata>,
+    folds: bool,
 }
 
 impl<'f> Builder<'f> {
     /// What it writes has no debug location.
     pub fn new(f: &'f mut Function, place: Place) -> Self {
-        Self { f, place, location: None }
+        Self { f, place, location: None, folds: true }
     }
 
     /// Writes before `next`, with its debug location.
@@ -36,9 +37,14 @@ impl<'f> Builder<'f> {
         Self { location, ..self }
     }
 
+    /// Writes even what is made of constants, as LLVM's `NoFolder` does.
+    pub fn without_folding(self) -> Self {
+        Self { folds: false, ..self }
+    }
+
     /// Any instruction but a phi or a terminator: for those that need flags or metadata.
     pub fn build(&mut self, inst: Inst) -> Value {
-        let is_foldable = !matches!(inst.op, Op::Call(_) | Op::Freeze | Op::Load(_));
+        let is_foldable = self.folds && !matches!(inst.op, Op::Call(_) | Op::Freeze | Op::Load(_));
         let folded = if is_foldable { fold::constant(self.f, &inst) } else { None };
         folded.unwrap_or_else(|| self.insert(inst).into())
     }
