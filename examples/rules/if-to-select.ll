@@ -129,6 +129,18 @@ join:
   ret i32 %r
 }
 
+define i32 @refused_third_edge(i1 %early, i1 %c) {
+entry:
+  br i1 %early, label %join, label %head
+head:
+  br i1 %c, label %then, label %join
+then:
+  br label %join
+join:
+  %r = phi i32 [ 0, %entry ], [ 1, %head ], [ 2, %then ]
+  ret i32 %r
+}
+
 define void @refused_no_phi(i1 %c) {
 head:
   br i1 %c, label %then, label %else

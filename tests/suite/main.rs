@@ -18,6 +18,8 @@ mod explain;
 
 mod limits;
 
+mod motion;
+
 mod rules;
 
 mod support;

@@ -75,7 +75,7 @@ impl Rule for HoistCommonTerminator {
     fn explain(&self, f: &Function) -> Sentence {
         let Lockstep { head, ref arms, .. } = self.common;
         let hoisting = sentence!(
-            "{} all end in {} and do nothing else, so {} does that itself",
+            "Each of {} ends in {} and does nothing else, so {} does that itself",
             &arms[..],
             f.terminator(arms[0]),
             head

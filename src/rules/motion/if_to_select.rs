@@ -26,6 +26,13 @@ impl Rule for IfToSelect {
     };
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
+        let edges = f.incoming_count(join);
+        guard!(
+            edges <= 2 || !f.has_phis(join),
+            "{} edges enter {}, and a select chooses between two",
+            edges,
+            join
+        );
         let fork = If::above(f, join).shape()?;
         // A triangle without phis is a question for `speculate-block`.
         shape!(f.has_phis(join) || fork.lone_arm().is_none());

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 use super::tails::{column, differing_operands};
 use super::twins;
 use crate::ir::OtherOp;
+use crate::rules::Fact;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 
@@ -63,9 +64,14 @@ impl Rule for MergeCompatibleInvokes {
     }
 
     fn explain(&self, f: &Function) -> Sentence {
+        let clause = |group: &Vec<InstId>| {
+            let blocks: Vec<_> = group.iter().rev().map(|&invoke| f.block_of(invoke)).collect();
+            sentence!("{} now share one invoke like {}", &blocks[..], group[0]).into()
+        };
+        let clauses = Fact::List(self.groups.iter().map(clause).collect());
         sentence!(
-            "Among {}, those that invoke the same function and go on alike now share one invoke that unwinds to {}, with phis for the arguments that differ.",
-            &self.reshaped_blocks(f)[..],
+            "{}, with phis for any arguments that differ: neither {} nor what follows can tell who made the call.",
+            clauses,
             self.pad
         )
     }
@@ -75,7 +81,7 @@ impl Rule for MergeCompatibleInvokes {
     }
 
     fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
-        self.groups.iter().flatten().rev().map(|&invoke| f.block_of(invoke)).collect()
+        self.groups.iter().flatten().map(|&invoke| f.block_of(invoke)).collect()
     }
 }
 

@@ -3,6 +3,7 @@
 use super::budget::{Bill, check_worth_sizing_up};
 use super::if_shape::If;
 use crate::analysis::{Powers, Query, poison};
+use crate::rules::Fact;
 use crate::rules::prelude::*;
 
 pub struct SimplifyIfPhi {
@@ -52,13 +53,13 @@ impl Rule for SimplifyIfPhi {
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let (phis, values): (Vec<_>, Vec<_>) =
-            self.trivial.iter().map(|&(phi, value)| (Value::Inst(phi), value)).unzip();
+        let clause =
+            |&(phi, value): &(InstId, Value)| sentence!("{} is {}", Value::Inst(phi), value).into();
+        let clauses = Fact::List(self.trivial.iter().map(clause).collect());
         sentence!(
-            "Neither way into {} brings {} any other defined value than {}, so no phi is needed.",
+            "Whichever way {} is entered, {}, undefined inputs aside, so there is nothing for a phi to choose.",
             self.join,
-            &phis[..],
-            &values[..]
+            clauses
         )
     }
 

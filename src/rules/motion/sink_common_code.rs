@@ -67,12 +67,17 @@ impl Rule for SinkCommonCode {
         let code: Vec<_> = rows.iter().rev().map(|row| row[0]).collect();
         let place = if self.needs_own_block(f) { "a new block before " } else { "" };
         let sources: Vec<_> = sources.iter().rev().copied().collect();
+        let needs_phis = rows.iter().any(|row| {
+            differing_operands(f, row).any(|index| !self.0.sinks_whole(f, row, index, rows.len()))
+        });
+        let phis = if needs_phis { ", with phis for the operands that differ" } else { "" };
         sentence!(
-            "{} all end in code like {}, so one copy moves down into {}{}, with phis for the operands that differ.",
+            "Each of {} ends in code like {}, so one copy moves down into {}{}{}.",
             &sources[..],
             &code[..],
             place,
-            join
+            join,
+            phis
         )
     }
 

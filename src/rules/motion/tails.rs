@@ -126,10 +126,13 @@ impl Tails {
         value.as_inst().and_then(|inst| self.row_of.get(&inst)).is_some_and(|&at| at < count)
     }
 
-    /// An operand that sinks too, being among the last `sinking` rows, needs no phi in the end.
+    /// Whether an operand sinks too, being among the last `count` rows, and so needs no phi in the end.
+    pub fn sinks_whole(&self, f: &Function, row: &[InstId], index: usize, count: usize) -> bool {
+        column(f, row, index).all(|value| self.sinks(value, count))
+    }
+
     fn check_new_phis(&self, f: &Function, row: &[InstId], sinking: usize) -> Verdict<()> {
-        let needs_phi =
-            |&index: &usize| !column(f, row, index).all(|value| self.sinks(value, sinking));
+        let needs_phi = |&index: &usize| !self.sinks_whole(f, row, index, sinking);
         let phis: Vec<_> = differing_operands(f, row).filter(needs_phi).collect();
         guard!(
             phis.len() <= 1,
