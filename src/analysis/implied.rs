@@ -1,11 +1,11 @@
 //! Whether knowing one condition settles another, as `x < 5` settles `x < 10` and `x == 7`.
 
 use super::Query;
-use super::assumptions::entry_condition;
+
 use super::fold::float;
 use super::pattern::{self, Compare};
 use super::range::Range;
-use crate::ir::{BinaryOp, BlockId, Flags, Inst, Int, Op, Predicate, Type, Value};
+use crate::ir::{BinaryOp, Flags, Inst, Int, Op, Predicate, Type, Value};
 
 /// Which conditions are understood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,12 +57,6 @@ fn readings(compare: Compare) -> impl Iterator<Item = Predicate> + Clone {
 impl Query<'_> {
     fn is_wide(self) -> bool {
         self.powers.implication == Implication::Wide
-    }
-
-    /// LLVM's `isImpliedByDomCondition`: `asked`, by the branch on the only edge into `block`.
-    pub fn implied_on_entry(self, block: BlockId, asked: Value) -> Option<bool> {
-        let (known, outcome) = entry_condition(self.f, block)?;
-        self.implied(known, outcome, asked)
     }
 
     /// LLVM's `isImpliedCondition`: the value of `asked` whenever `known` has `outcome`.

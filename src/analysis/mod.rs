@@ -13,6 +13,7 @@ mod implied;
 mod known_bits;
 pub mod loops;
 pub mod merged;
+mod nonzero;
 pub mod pattern;
 pub mod pointers;
 pub mod poison;

@@ -76,17 +76,23 @@ pub fn strip_casts(f: &Function, pointer: Value) -> Value {
     origins(f, pointer, adds_nothing).last().unwrap_or(pointer)
 }
 
+/// Each address that `pointer` is a constant distance from, nearest first, with the step from it.
+fn offsets(f: &Function, pointer: Value, flags: Flags) -> impl Iterator<Item = (Value, i128)> {
+    let back = move |derived: Value| {
+        let inst = f.operation(derived).filter(|inst| inst.ty.is_ptr())?;
+        let step = match inst.op {
+            Op::Cast(CastOp::BitCast) => 0,
+            _ => constant_offset(f, &inst).filter(|_| inst.flags.contains(flags))?.signed(),
+        };
+        Some((inst.operands[0], step))
+    };
+    std::iter::successors(back(pointer), move |&(base, _)| back(base)).take(LONGEST_CHAIN)
+}
+
 /// The address that `pointer` is a constant distance from, by steps that have these flags.
 pub fn strip_offsets(f: &Function, pointer: Value, flags: Flags) -> (Value, i128) {
-    let distance = |inst: &Inst| match inst.op {
-        Op::Cast(CastOp::BitCast) => Some(0),
-        _ => constant_offset(f, inst).filter(|_| inst.flags.contains(flags)).map(Int::signed),
-    };
-    let chain = origins(f, pointer, |inst| distance(inst).is_some());
-    chain.skip(1).fold((pointer, 0), |(derived, offset), base| {
-        let step = f.operation(derived).and_then(|inst| distance(&inst));
-        (base, offset.wrapping_add(step.unwrap_or(0)))
-    })
+    let steps = offsets(f, pointer, flags);
+    steps.fold((pointer, 0), |(_, offset), (base, step)| (base, offset.wrapping_add(step)))
 }
 
 /// The allocation that `pointer` points into, or the furthest that it can be traced.
@@ -158,9 +164,13 @@ impl Query<'_> {
     fn holds_bytes(self, pointer: Value, size: u64, align: u64) -> bool {
         let f = self.f;
         let Some(deeper) = self.deeper() else { return false };
-        let (base, offset) = strip_offsets(f, pointer, Flags::empty());
-        let offset = u64::try_from(offset).ok().filter(|offset| offset % align == 0);
-        let Some(end) = offset.and_then(|offset| offset.checked_add(size)) else { return false };
+        // Every step must go forward and keep the alignment, not only their sum.
+        let (mut base, mut end) = (pointer, size);
+        for (origin, step) in offsets(f, pointer, Flags::empty()) {
+            let step = u64::try_from(step).ok().filter(|step| step % align == 0);
+            let Some(further) = step.and_then(|step| step.checked_add(end)) else { return false };
+            (base, end) = (origin, further);
+        }
 
         let is_aligned = declared_alignment(f, base)
             .map_or(align == 1 || self.powers.has_typed_pointers, |known| known >= align);

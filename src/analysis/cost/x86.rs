@@ -67,11 +67,13 @@ impl Costs<'_> {
         let has = |feature| self.target.has(feature);
         self.registers(ty).times(match op {
             Add | Sub if !has("avx") => [1, 1, 1, 2],
-            Mul if has("sse4.1") => [12, 1, 2, 10],
+            Mul if has("avx2") => [12, 1, 2, 8],
+            Mul if has("sse4.1") => [12, 1, 1, 10],
             Mul => [12, 1, 7, 10],
             Shl | LShr if by_constant => [3, 1, 1, 1],
             AShr if by_constant => [6, 1, 1, 6],
-            Shl | LShr | AShr if has("avx2") => [16, 8, 3, 3],
+            Shl | LShr if has("avx2") => [16, 8, 3, 1],
+            AShr if has("avx2") => [30, 8, 3, 5],
             Shl => [28, 23, 12, 7],
             LShr => [30, 31, 19, 7],
             AShr => [54, 31, 19, 16],
@@ -102,7 +104,7 @@ impl Costs<'_> {
             Ult | Ugt => 2 - u32::from(right.is_constant()),
             Ule | Uge => 1,
         };
-        let widest = if self.target.has("sse4.2") { 1 } else { 5 };
+        let widest = if self.target.has("sse4.2") { 2 } else { 5 };
         registers.times([1, 1, 1, widest].map(|cost| cost + fix_ups))
     }
 

@@ -1,7 +1,7 @@
 //! What random arithmetic does not reach: memory, control flow, and the two sets of powers.
 
 use super::{X86, named};
-use crate::analysis::merged::{attributes, metadata};
+use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::speculation::Hazard;
 use crate::analysis::{Powers, Query, poison, target, value_range};
 use crate::ir::{Function, Type, Value};
@@ -205,6 +205,36 @@ fn merged_code_claims_only_what_both_did() {
     let site = attributes::merge(c, d).unwrap();
     assert_eq!(format!("{}{}", site.result, site.params[0]), " range(i8 0, 6) dereferenceable(4)");
     assert_eq!(attributes::merge(d, e), None);
+}
+
+#[test]
+fn a_merged_location_keeps_what_the_two_share() {
+    let f = Function::parse(
+        r#"define void @f() !dbg !2 {
+           %a = add i8 1, 1, !dbg !DILocation(line: 3, column: 1, scope: !3)
+           %beside = add i8 1, 1, !dbg !DILocation(line: 3, column: 9, scope: !3)
+           %outside = add i8 1, 1, !dbg !DILocation(line: 7, column: 1, scope: !2)
+           %inlined = add i8 1, 1, !dbg !DILocation(line: 50, scope: !4, inlinedAt: !5)
+           ret void
+         }
+         !llvm.dbg.cu = !{!0}
+         !llvm.module.flags = !{!6}
+         !0 = distinct !DICompileUnit(language: DW_LANG_C, file: !1)
+         !1 = !DIFile(filename: "f.c", directory: "")
+         !2 = distinct !DISubprogram(name: "f", unit: !0, spFlags: DISPFlagDefinition)
+         !3 = distinct !DILexicalBlock(scope: !2, file: !1, line: 2)
+         !4 = distinct !DISubprogram(name: "g", unit: !0, spFlags: DISPFlagDefinition)
+         !5 = distinct !DILocation(line: 3, column: 1, scope: !3)
+         !6 = !{i32 2, !"Debug Info Version", i32 3}"#,
+    );
+    let of = |name| f[named(&f, name)].location().unwrap();
+    let merged = |name| {
+        let both = f.facts().location(&location::merge(&f, of("a"), of(name)).unwrap()).unwrap();
+        (both.line, both.column, Some(both.scope) == f.subprogram())
+    };
+    assert_eq!(merged("beside"), (3, 0, false));
+    assert_eq!(merged("outside"), (0, 0, true));
+    assert_eq!(merged("inlined"), (3, 1, false));
 }
 
 #[test]
