@@ -42,6 +42,7 @@ struct Measures {
     function: String,
     blocks: usize,
     /// From the listing to the finished geometry: wrapping, measuring, placing and routing.
+    /// The fastest of several runs.
     layout_seconds: f64,
     /// For each step, the share of the surviving blocks that jumped. The entry holds still.
     jumped: Vec<f64>,
@@ -61,9 +62,12 @@ impl Args {
 fn measure(trace: &Trace) -> Measures {
     let listing = trace.before().listing();
     let mut shown = FxHashMap::default();
-    let started = Instant::now();
-    (0..REPEATS).for_each(|_| shown = centres(&listing));
-    let layout_seconds = (started.elapsed() / REPEATS).as_secs_f64();
+    let timed = |_| {
+        let started = Instant::now();
+        shown = centres(&listing);
+        started.elapsed()
+    };
+    let layout_seconds = (0..REPEATS).map(timed).min().unwrap_or_default().as_secs_f64();
     let jumped = changes(trace).map(|(_, after)| {
         let was = std::mem::replace(&mut shown, centres(&after));
         let moves: Vec<i32> = shown.iter().filter_map(|(id, x)| Some(x - was.get(id)?)).collect();
