@@ -1,6 +1,6 @@
 //! Writing new instructions at one place. Like LLVM's `IRBuilder`, it folds those made of constants.
 
-use crate::analysis::fold;
+use crate::analysis::{fold, poison};
 use crate::ir::{
     Access, Attrs, BinaryOp, BlockId, CallSite, CastOp, Flags, Function, Inst, InstId,
 };
@@ -91,6 +91,23 @@ impl<'f> Builder<'f> {
 
     pub fn select(&mut self, condition: Value, yes: Value, no: Value, name: &str) -> Value {
         self.build(Inst::new(Op::Select, self.f.type_of(yes), [condition, yes, no]).named(name))
+    }
+
+    /// `And` or `Or` as a select, so that poison in `second` counts only if `first` does not decide.
+    pub fn logical(&mut self, op: BinaryOp, first: Value, second: Value, name: &str) -> Value {
+        match op {
+            BinaryOp::And => self.select(first, second, Value::bool(false), name),
+            _ => self.select(first, Value::bool(true), second, name),
+        }
+    }
+
+    /// As [`Self::logical`], but the plain operation where that lets no more poison through.
+    pub fn join(&mut self, op: BinaryOp, first: Value, second: Value, name: &str) -> Value {
+        if poison::implies_poison(self.f, second, first) {
+            self.binary(op, first, second, name)
+        } else {
+            self.logical(op, first, second, name)
+        }
     }
 
     /// `value` itself, if it has that type already.
