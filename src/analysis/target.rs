@@ -2,7 +2,7 @@
 
 use crate::ir::{BinaryOp, FloatType, Function, InstId, ModuleFacts, Op, Type};
 
-/// The machines that there are costs for. Any other is priced as x86-64.
+/// The kinds of machine that costs tell apart.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Machine {
     Unknown,
@@ -24,11 +24,11 @@ impl Machine {
     }
 }
 
-/// A sentence for the user, if the module's target has no costs of its own here.
+/// A sentence for the user, if the costs of the module's target are only approximated.
 pub fn approximation_note(facts: &ModuleFacts) -> Option<String> {
     (Machine::of(facts) == Machine::Other).then(|| {
         format!(
-            "there are no costs for {}, so those of x86-64 are used; where a cost decides, \
+            "costs for {} are approximated from the commonest ones of AArch64; where a cost decides, \
              opt may choose otherwise",
             architecture(facts)
         )

@@ -2,6 +2,7 @@
 
 use super::{BASIC, Costs, FREE};
 use crate::analysis::pointers::{self, Step};
+use crate::analysis::target::Machine;
 use crate::ir::{Global, Op, Type, Value};
 
 /// `global + offset + index * scale`, or with a register in place of the global.
@@ -14,10 +15,15 @@ struct Address {
 impl Costs<'_> {
     pub(super) fn address(self, source: Type, operands: &[Value]) -> u32 {
         let is_free = self.addressing_mode(source, operands).is_some_and(|address| {
-            match (operands.len(), self.has_target()) {
-                (1, _) => address.global.is_none(),
-                (_, true) => self.x86_can_address(&address),
-                (_, false) => address.global.is_none() && address.offset == 0 && address.scale <= 1,
+            let Address { global, offset, scale } = address;
+            match self.target.machine {
+                _ if operands.len() == 1 => global.is_none(),
+                Machine::X86 => self.x86_can_address(&address),
+                _ if global.is_some() => false,
+                // An offset or an index, but not both.
+                Machine::Other if scale == 0 => (-256..4096).contains(&offset),
+                Machine::Other => offset == 0 && scale.is_power_of_two(),
+                Machine::Unknown => offset == 0 && scale <= 1,
             }
         });
         if is_free { FREE } else { BASIC }

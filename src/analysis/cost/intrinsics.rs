@@ -1,6 +1,7 @@
 //! The costs of calls. Most that can be speculated are intrinsics.
 
 use super::{BASIC, Costs, EXPENSIVE, FREE};
+use crate::analysis::target::Machine;
 use crate::ir::{Call, FloatType, Inst, Type, Value};
 
 /// Intrinsics that leave no code behind.
@@ -63,15 +64,18 @@ impl Costs<'_> {
     pub fn intrinsic(self, name: &str, ty: Type, args: &[Value]) -> u32 {
         match (name, ty.scalar()) {
             ("memcpy", _) => EXPENSIVE,
-            (_, Type::Float(float)) if self.has_tables() => {
+            _ if self.tables() == Machine::Other => self.risc_intrinsic(name, ty, args),
+            (_, Type::Float(float)) if self.tables() == Machine::X86 => {
                 self.x86_float_intrinsic(name, float, ty)
             }
-            (_, Type::Int(_)) if self.has_tables() && ty.is_vector() => {
+            (_, Type::Int(_)) if self.tables() == Machine::X86 && ty.is_vector() => {
                 self.x86_vector_intrinsic(name, ty)
             }
-            (_, Type::Int(_)) if self.has_tables() => self.x86_int_intrinsic(name, ty, args),
-            ("cttz", _) if self.has_target() && !self.target.has("bmi") => EXPENSIVE,
-            ("ctlz", _) if self.has_target() && !self.target.has("lzcnt") => EXPENSIVE,
+            (_, Type::Int(_)) if self.tables() == Machine::X86 => {
+                self.x86_int_intrinsic(name, ty, args)
+            }
+            ("cttz", _) if self.is_x86() && !self.target.has("bmi") => EXPENSIVE,
+            ("ctlz", _) if self.is_x86() && !self.target.has("lzcnt") => EXPENSIVE,
             _ => BASIC,
         }
     }

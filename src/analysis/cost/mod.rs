@@ -4,6 +4,7 @@
 
 mod address;
 mod intrinsics;
+mod risc;
 mod x86;
 
 use super::pattern;
@@ -47,8 +48,13 @@ impl<'f> Costs<'f> {
         self.target.machine != Machine::Unknown
     }
 
-    fn has_tables(self) -> bool {
-        self.has_target() && self.model == CostModel::Tables
+    fn is_x86(self) -> bool {
+        self.target.machine == Machine::X86
+    }
+
+    /// The machine whose tables apply. The coarse model prices every machine as an unknown one.
+    fn tables(self) -> Machine {
+        if self.model == CostModel::Tables { self.target.machine } else { Machine::Unknown }
     }
 
     pub fn inst(self, inst: InstId) -> u32 {
@@ -67,7 +73,11 @@ impl<'f> Costs<'f> {
 
     /// Of a new select between two values of type `ty`.
     pub fn select(self, ty: Type) -> u32 {
-        if self.has_tables() { self.x86_select(ty) } else { BASIC }
+        match self.tables() {
+            Machine::X86 => self.x86_select(ty),
+            Machine::Other => self.risc_select(ty),
+            Machine::Unknown => BASIC,
+        }
     }
 
     /// Of a new `and`, `or` or `xor`.
@@ -84,8 +94,9 @@ impl<'f> Costs<'f> {
             Op::Cast(op) => self.cast(op, inst.operands[0], inst.ty),
             Op::Gep(source) => self.address(source, &inst.operands),
             Op::Call(_) | Op::Invoke(_) | Op::CallBr(_) => self.call(inst),
-            Op::Store(_) if self.has_target() => self.x86_store(inst.operands[1]),
-            _ if !self.has_tables() => BASIC,
+            Op::Store(_) if self.is_x86() => self.x86_store(inst.operands[1]),
+            _ if self.tables() == Machine::Unknown => BASIC,
+            _ if self.tables() == Machine::Other => self.risc_operation(inst),
             Op::Select if pattern::logical_operation(inst).is_some() => self.logic(inst.ty),
             Op::Select => self.x86_select(inst.ty),
             Op::ICmp(predicate) => self.x86_compare(predicate, operand_type(), inst.operands[1]),
@@ -99,7 +110,7 @@ impl<'f> Costs<'f> {
     fn binary(self, op: BinaryOp, ty: Type, right: Option<Value>) -> u32 {
         use BinaryOp::*;
         match op {
-            _ if self.has_tables() => self.x86_binary(op, ty, right),
+            _ if self.tables() == Machine::X86 => self.x86_binary(op, ty, right),
             UDiv | SDiv | URem | SRem | FDiv | FRem => EXPENSIVE,
             _ => BASIC,
         }

@@ -133,7 +133,7 @@ impl Costs<'_> {
         let is_sse = |ty| matches!(ty, Type::Float(FloatType::Float | FloatType::Double));
         match (op, from) {
             _ if is_free => FREE,
-            _ if !has_tables => BASIC,
+            _ if !has_tables || !self.is_x86() => BASIC,
             // A narrow integer is widened first, which a load does for free.
             (SiToFp | UiToFp, Type::Int(8 | 16)) => 2 - u32::from(self.is_loaded(operand)),
             (SiToFp | UiToFp, Type::Int(_)) if is_sse(to) => self.registers(from).count,

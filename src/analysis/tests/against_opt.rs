@@ -154,6 +154,16 @@ fn priced_operations() -> Vec<(&'static str, String)> {
 }
 
 #[test]
+fn common_costs_are_those_of_opt_for_aarch64() {
+    let mut insts = priced_operations();
+    let is_common = |inst: &str| !["call", "ext ", "ptrtoint"].iter().any(|op| inst.contains(op));
+    insts.retain(|(_, inst)| is_common(inst) && !inst.contains("[3 x") && !inst.contains('{'));
+    let params = "T %a, T %b, i1 %c, ptr %p, i64 %i";
+    let text = module("target triple = \"aarch64-linux-gnu\"\n", params, "", &insts);
+    assert_eq!(cost_differences(text.as_bytes()), [""; 0]);
+}
+
+#[test]
 fn costs_are_those_of_opt() {
     let params = "T %a, T %b, i1 %c, ptr %p, i64 %i";
     for (heading, cpu) in [("", ""), (X86, "x86-64"), (X86, "x86-64-v2"), (X86, "x86-64-v3")] {
