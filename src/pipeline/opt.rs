@@ -16,7 +16,7 @@ use super::log::{self, Entry, Log};
 use super::plan::{self, Level, Place, Plan};
 use super::recorder::Recorder;
 use super::{Input, Outcome, Subjects, remarks};
-use crate::tools::{self, Job, Opt, Scratch};
+use crate::tools::{Job, Opt, Scratch};
 use crate::{Error, Result, files};
 
 /// The first `opt` whose commentary names each pass as pipelines do.
@@ -48,7 +48,8 @@ impl Optimizer {
         if version < OLDEST_VERSION {
             let message =
                 format!("watching passes needs opt {OLDEST_VERSION}, and this is opt {version}");
-            return Err(Error::new(message).with_remedy(tools::Program::Opt.how_to_install()));
+            let remedy = format!("install LLVM {OLDEST_VERSION}, and name its opt with `--opt`");
+            return Err(Error::new(message).with_remedy(remedy));
         }
         let mut places = self.expand(&self.passes, input).map_err(|error| {
             let remedy = match error.to_string().contains("Could not load") {

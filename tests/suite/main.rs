@@ -22,6 +22,8 @@ mod motion;
 
 mod rules;
 
+mod smoke;
+
 mod support;
 
 mod targets;

@@ -112,6 +112,7 @@ fn check_maskable(f: &Function, inst: InstId) -> Verdict<()> {
         "the target has no conditional form of {}",
         inst
     );
+    guard!(cfg!(feature = "llvm22"), "the linked LLVM is older than 22's masked intrinsics");
     Ok(())
 }
 

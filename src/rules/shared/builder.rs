@@ -186,7 +186,11 @@ fn declaration(symbol: &str, result: Type, mut params: Vec<String>) -> String {
             mark(1, "immarg");
             tame("", "speculatable willreturn memory(none)")
         }
-        _ => tame("nocreateundeforpoison ", "speculatable willreturn memory(none)"),
+        // An older LLVM cannot read this attribute.
+        _ if cfg!(feature = "llvm22") => {
+            tame("nocreateundeforpoison ", "speculatable willreturn memory(none)")
+        }
+        _ => tame("", "speculatable willreturn memory(none)"),
     };
     format!("declare {result} @{symbol}({}) {attrs}", params.join(", "))
 }
