@@ -49,7 +49,14 @@ impl Chain {
             if let Some(member) = member.filter(|member| member.subject == subject) {
                 chain.constants.extend(member.constants);
             } else if let Some(other) = chain.unrelated.replace(term) {
-                return refusal!("neither {} nor {} compares {} with a few constants, and only one such term can be tested apart", term, other, subject).into();
+                return refusal!(
+                    "neither {} nor {} compares {} with a few constants, and only one such term \
+                    can be tested apart",
+                    term,
+                    other,
+                    subject
+                )
+                .into();
             }
         }
         guard!(

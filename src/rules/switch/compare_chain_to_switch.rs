@@ -28,10 +28,10 @@ impl Rule for CompareChainToSwitch {
             %x == 1 || %x == 5           switch %x
                 T/      \\F         ⇒    1\\ 5|   \\default
                 a        b                 a     b",
-        soundness: "An `or` is true, and an `and` false, as soon as one of its terms is, so the chain \
-            only asks whether the value is in a set. One term may be about something else, and gets \
-            a branch of its own in front. That term is frozen if it may be poison, since the chain \
-            might never have looked at it.",
+        soundness: "An `or` is true, and an `and` false, as soon as one of its terms is, so the \
+            chain only asks whether the value is in a set. One term may be about something else, \
+            and gets a branch of its own in front. That term is frozen if it may be poison, since \
+            the chain might never have looked at it.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {

@@ -16,14 +16,15 @@ impl Rule for CompressSwitchRange {
     const ABOUT: &'static About = about! {
         name: "compress-switch-range",
         llvm: "reduceSwitchRange",
-        summary: "Makes a sparse switch dense, by subtracting its least case and rotating shared zero bits out.",
+        summary: "Makes a sparse switch dense, by subtracting its least case and rotating shared \
+            zero bits out.",
         picture: "
                  switch %x              switch rotr(%x - 5, 3)
             5/ 13|  21|  \\29      ⇒      0/  1|   2|  \\3
             a    b    c   d              a    b    c   d",
-        soundness: "Subtracting and rotating lose nothing, so each case still has its own number. A value \
-            between the cases has a low bit set, which the rotation moves to the top, and takes the \
-            default as before. Dense cases suit a jump table or a lookup table.",
+        soundness: "Subtracting and rotating lose nothing, so each case still has its own number. \
+            A value between the cases has a low bit set, which the rotation moves to the top, and \
+            takes the default as before. Dense cases suit a jump table or a lookup table.",
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
@@ -53,7 +54,8 @@ impl Rule for CompressSwitchRange {
     fn explain(&self, _: &Function) -> Sentence {
         let Self { switch, least, shift } = *self;
         sentence!(
-            "Each case in {} is {} plus a multiple of {}, so it switches on which multiple, and the cases become dense.",
+            "Each case in {} is {} plus a multiple of {}, so it switches on which multiple, and \
+            the cases become dense.",
             switch.block,
             least,
             1_u64 << shift

@@ -107,14 +107,16 @@ impl Rule for DropImpossibleDefault {
     const ABOUT: &'static About = about! {
         name: "drop-impossible-default",
         llvm: "eliminateDeadSwitchCases",
-        summary: "Makes the default of a switch `unreachable` if the cases cover every possible value.",
+        summary: "Makes the default of a switch `unreachable` if the cases cover every possible \
+            value.",
         picture: "
               switch (%x & 1)           switch (%x & 1)
              0/  1|   \\default    ⇒    0/  1|   \\default
              a    b    c               a    b   unreachable",
-        soundness: "A value with N unknown bits has 2ᴺ possibilities, so that many possible cases leave \
-            none for the default. If just one is left, it can become a case first. A switch \
-            must have a default, and `unreachable` tells later passes that no range check is needed.",
+        soundness: "A value with N unknown bits has 2ᴺ possibilities, so that many possible cases \
+            leave none for the default. If just one is left, it can become a case first. A switch \
+            must have a default, and `unreachable` tells later passes that no range check is \
+            needed.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -135,7 +137,7 @@ impl Rule for DropImpossibleDefault {
             return Ok(Self { switch, last_value: None });
         }
 
-        // Each bit is set in an even number of all possibilities, so the cases cancel out to the last.
+        // Each bit is set in an even number of the possibilities, so the cases cancel to the last.
         let last =
             Int::new(switch.width, switch.values(f).fold(0, |bits, value| bits ^ value.unsigned()));
         guard!(
@@ -151,13 +153,15 @@ impl Rule for DropImpossibleDefault {
         let Multiway { block, subject, default, .. } = self.switch;
         match self.last_value {
             None => sentence!(
-                "The cases in {} cover all that {} can be, so the default leads to `unreachable` instead of {}.",
+                "The cases in {} cover all that {} can be, so the default leads to `unreachable` \
+                instead of {}.",
                 block,
                 subject,
                 default
             ),
             Some(last) => sentence!(
-                "The cases in {} cover all that {} can be but {}, so that becomes a case for {}, and the default `unreachable`.",
+                "The cases in {} cover all that {} can be but {}, so that becomes a case for {}, \
+                and the default `unreachable`.",
                 block,
                 subject,
                 last,

@@ -39,9 +39,9 @@ impl Rule for FoldCompareIntoSwitch {
              |     %c = %x == 3     ⇒     |   edge   empty
               \\      /                     \\   |     /
             phi [true, %c]             phi [true, true, false]",
-        soundness: "Behind a case the value is known, and behind the default it is known to be none of \
-            the cases, which may decide the compare. If not, its constant gets a case of its own, \
-            and then each way has one outcome to give the phi.",
+        soundness: "Behind a case the value is known, and behind the default it is known to be \
+            none of the cases, which may decide the compare. If not, its constant gets a case of \
+            its own, and then each way has one outcome to give the phi.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {

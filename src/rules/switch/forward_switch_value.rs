@@ -23,9 +23,9 @@ impl Rule for ForwardSwitchValue {
              a    b    |      ⇒     a    b    |
               \\   |   /              \\   |   /
             phi [1, 2, 0]         phi [%x, %x, 0]",
-        soundness: "On an edge that only the case for 1 takes, the value is 1. Once several cases give \
-            the phi the same thing, their empty blocks can be merged. It is done late, since other \
-            passes know more about a constant than about the value.",
+        soundness: "On an edge that only the case for 1 takes, the value is 1. Once several cases \
+            give the phi the same thing, their empty blocks can be merged. It is done late, since \
+            other passes know more about a constant than about the value.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -52,10 +52,8 @@ impl Rule for ForwardSwitchValue {
 
         let (mut lone, direct) = (None, inputs.len());
         for (phi, arms) in by_way_of {
-            let has_subject = || {
-                f[phi].operands.contains(&switch.subject)
-                    || inputs[..direct].contains(&(phi, block))
-            };
+            let has_subject =
+                || is_input(f, phi, switch.subject) || inputs[..direct].contains(&(phi, block));
             if arms.len() > 1 || cx.dialect.switch.forwards_to_join_value && has_subject() {
                 inputs.extend(arms.into_iter().map(|arm| (phi, arm)));
             } else {
@@ -79,7 +77,8 @@ impl Rule for ForwardSwitchValue {
             self.inputs.iter().map(|&(phi, source)| f.arriving(phi, source)).collect();
         let Multiway { block, subject, .. } = self.switch;
         sentence!(
-            "The switch in {} hands a phi the constant of the case itself, for {}; on those edges {} is that constant, so the phi takes {} instead.",
+            "The switch in {} hands a phi the constant of the case itself, for {}; on those edges \
+            {} is that constant, so the phi takes {} instead.",
             block,
             &constants[..],
             subject,
@@ -91,5 +90,14 @@ impl Rule for ForwardSwitchValue {
         self.inputs
             .into_iter()
             .for_each(|(phi, source)| f.set_value_from(phi, source, self.switch.subject));
+    }
+}
+
+/// Scans the shorter of the two lists, since many small switches may feed one huge phi.
+fn is_input(f: &Function, phi: InstId, value: Value) -> bool {
+    if !value.is_constant() && f.use_count(value) < f[phi].operands.len() {
+        f.uses(value).any(|used| used.user == phi)
+    } else {
+        f[phi].operands.contains(&value)
     }
 }

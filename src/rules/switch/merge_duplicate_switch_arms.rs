@@ -15,16 +15,17 @@ impl Rule for MergeDuplicateSwitchArms {
     const ABOUT: &'static About = about! {
         name: "merge-duplicate-switch-arms",
         llvm: "simplifyDuplicateSwitchArms",
-        summary: "Points the cases of a switch at the first of several empty arms that do the same.",
+        summary: "Points the cases of a switch at the first of several empty arms that do the \
+            same.",
         picture: "
               switch %x            switch %x
              1/  2|   \\           1\\  2|   \\
              a    b    |     ⇒        a     |
               \\   |   /               |    /
             phi [7, 7, 0]          phi [7, 0]",
-        soundness: "The arms only jump to one block and give each phi there the same value, so one of \
-            them serves all their cases. They cannot simply be bypassed where the switch has a \
-            direct edge that brings the phi another value.",
+        soundness: "The arms only jump to one block and give each phi there the same value, so \
+            one of them serves all their cases. They cannot simply be bypassed where the switch \
+            has a direct edge that brings the phi another value.",
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
@@ -59,7 +60,8 @@ impl Rule for MergeDuplicateSwitchArms {
         if firsts.iter().all(|&first| first == firsts[0]) {
             let join = f.successor(firsts[0], 0);
             sentence!(
-                "The switch in {} now goes to {} instead of {}: they only jump to {}, and give its phis the same values.",
+                "The switch in {} now goes to {} instead of {}: they only jump to {}, and give \
+                its phis the same values.",
                 self.block,
                 firsts[0],
                 &arms[..],
@@ -67,7 +69,8 @@ impl Rule for MergeDuplicateSwitchArms {
             )
         } else {
             sentence!(
-                "The switch in {} no longer needs {}: for each, an earlier arm jumps to the same block with the same phi values.",
+                "The switch in {} no longer needs {}: for each, an earlier arm jumps to the same \
+                block with the same phi values.",
                 self.block,
                 &arms[..]
             )

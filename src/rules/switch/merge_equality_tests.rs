@@ -16,7 +16,8 @@ impl Rule for MergeEqualityTests {
     const ABOUT: &'static About = about! {
         name: "merge-equality-tests",
         llvm: "foldValueComparisonIntoPredecessors",
-        summary: "Absorbs a block that only tests a value into its predecessors' tests of that value, giving a switch.",
+        summary: "Absorbs a block that only tests a value into its predecessors' tests of that \
+            value, giving a switch.",
         picture: "
             %x == 1
             T/   \\F                   switch %x
@@ -45,15 +46,15 @@ impl Rule for MergeEqualityTests {
         }
         test.check(f)?;
 
-        let sources = f.distinct_predecessors(block).into_iter().rev();
-        let mut earlier: Vec<_> =
-            sources.filter_map(same_subject).filter(|other| other.check(f).is_ok()).collect();
+        let mergeable = |source| same_subject(source).filter(|other| other.check(f).is_ok());
+        let earlier: Vec<_> = if f.type_of(test.subject).is_ptr() {
+            // As in LLVM, the others wait until the visit starts again.
+            f.predecessors(block).rev().filter_map(mergeable).take(1).collect()
+        } else {
+            f.distinct_predecessors(block).into_iter().rev().filter_map(mergeable).collect()
+        };
         if earlier.is_empty() {
             first.check(f)?;
-        }
-        if f.type_of(test.subject).is_ptr() {
-            // As in LLVM, the others wait until the visit starts again.
-            earlier.truncate(1);
         }
         Ok(Self { test, earlier })
     }

@@ -11,14 +11,15 @@ impl Rule for PowerOfTwoSwitchToCttz {
     const ABOUT: &'static About = about! {
         name: "power-of-two-switch-to-cttz",
         llvm: "simplifySwitchOfPowersOfTwo",
-        summary: "Makes a switch whose cases are powers of two switch on the count of trailing zeros.",
+        summary: "Makes a switch whose cases are powers of two switch on the count of trailing \
+            zeros.",
         picture: "
                  switch %x                 switch cttz(%x)
             1/  8|  32|  \\64      ⇒      0/  3|   5|  \\6
             a    b    c   d              a    b    c   d",
-        soundness: "A power of two is told by its one set bit, and small consecutive cases suit a jump \
-            table. Other values have trailing zeros too, so unless the default is `unreachable`, a \
-            test for exactly one set bit comes first.",
+        soundness: "A power of two is told by its one set bit, and small consecutive cases suit a \
+            jump table. Other values have trailing zeros too, so unless the default is \
+            `unreachable`, a test for exactly one set bit comes first.",
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
@@ -95,7 +96,7 @@ fn turn_other_values_away(f: &mut Function, switch: Multiway) -> BlockId {
     let branch = f.set_branch(block, is_power, [rest, default]);
     f.add_predecessor(default, block, rest);
     if let Some(mut weights) = slot_weights(f, rest) {
-        // Nothing tells how many of the default's values are powers of two, so half are taken to be.
+        // Nothing tells how often the default's value is a power of two, so it is taken as half.
         let total: u64 = weights.iter().sum();
         weights[0] /= 2;
         weigh(f, branch, &[total - weights[0], weights[0]]);

@@ -23,16 +23,17 @@ impl Rule for ResolveTestFromPredecessor {
     const ABOUT: &'static About = about! {
         name: "resolve-test-from-predecessor",
         llvm: "simplifyEqualityComparisonWithOnlyPredecessor",
-        summary: "Decides a test of a value, or drops cases from it, by the predecessor's test of that value.",
+        summary: "Decides a test of a value, or drops cases from it, by the predecessor's test of \
+            that value.",
         picture: "
                switch %x              switch %x
               1/       \\             1/       \\
             %x == 1    …      ⇒      br        …
             T/   \\F                  |
             a     b                  a     b",
-        soundness: "The block has one way in. If that is a case, the value is the case's constant; if \
-            it is the default, the value is none of the cases. A branch on `==` or `!=` counts as \
-            a switch with one case.",
+        soundness: "The block has one way in. If that is a case, the value is the case's \
+            constant; if it is the default, the value is none of the cases. A branch on `==` or \
+            `!=` counts as a switch with one case.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {

@@ -18,13 +18,15 @@ impl Rule for StripSwitchUmin {
     const ABOUT: &'static About = about! {
         name: "strip-switch-umin",
         llvm: "simplifySwitchWhenUMin",
-        summary: "Makes a switch on `umin(x, k)` switch on `x`, with the case for `k` as its default.",
+        summary: "Makes a switch on `umin(x, k)` switch on `x`, with the case for `k` as its \
+            default.",
         picture: "
               switch umin(%x, 2)                  switch %x
             0/  1|  2|   \\default        ⇒      0/  1|   \\default
             a    b   c   unreachable            a    b    c",
-        soundness: "No case above `k` can be taken, and every `x` from `k` up takes the case for `k`. If the \
-            old default is `unreachable`, no lower value lacks a case, so that case can be the default.",
+        soundness: "No case above `k` can be taken, and every `x` from `k` up takes the case for \
+            `k`. If the old default is `unreachable`, no lower value lacks a case, so that case \
+            can be the default.",
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {

@@ -16,13 +16,14 @@ impl Rule for SwitchOnSelectToBranch {
     const ABOUT: &'static About = about! {
         name: "switch-on-select-to-branch",
         llvm: "simplifySwitchOnSelect",
-        summary: "Turns a switch on a select of two constants into a branch on the select's condition.",
+        summary: "Turns a switch on a select of two constants into a branch on the select's \
+            condition.",
         picture: "
             switch (%c ? 1 : 2)          br %c
              1/  2|   \\default     ⇒    T/   \\F
              a    b    c                a     b    c",
-        soundness: "Each constant takes one edge, and no other edge can be taken. If both lead to the \
-            same block, a jump is enough.",
+        soundness: "Each constant takes one edge, and no other edge can be taken. If both lead to \
+            the same block, a jump is enough.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {

@@ -23,14 +23,15 @@ impl Rule for SwitchRangeToCompare {
     const ABOUT: &'static About = about! {
         name: "switch-range-to-compare",
         llvm: "turnSwitchRangeIntoICmp",
-        summary: "Turns a switch with two targets, one of them for consecutive cases, into a compare and a branch.",
+        summary: "Turns a switch with two targets, one of them for consecutive cases, into a \
+            compare and a branch.",
         picture: "
                 switch %x              br (%x - 4 < 3)
             4\\ 5| 6/   \\default   ⇒      T/     \\F
                 a       b                a       b",
-        soundness: "Subtracting the first case moves the range to zero, and wraps all lower values \
-            round to large ones, so one unsigned compare tests both ends. A default that holds only \
-            `unreachable` is not a target.",
+        soundness: "Subtracting the first case moves the range to zero, and wraps all lower \
+            values round to large ones, so one unsigned compare tests both ends. A default that \
+            holds only `unreachable` is not a target.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -66,7 +67,8 @@ impl Rule for SwitchRangeToCompare {
         let values =
             if first == last { sentence!("{}", first) } else { sentence!("{} to {}", first, last) };
         sentence!(
-            "The switch in {} goes to {} for {} and otherwise to {}, so one compare of {} is enough.",
+            "The switch in {} goes to {} for {} and otherwise to {}, so one compare of {} is \
+            enough.",
             switch.block,
             inside,
             values,

@@ -42,9 +42,9 @@ impl Rule for SwitchToSelect {
                 switch %x
             1/    2|    \\default     ⇒    %x == 1 ? 10 : %x == 2 ? 20 : 30
             phi [10, 20, 30]",
-        soundness: "No edge does anything but bring the phi a constant, so compares can pick it without \
-            a branch. That pays for two cases, or for a group with one result that a single mask \
-            tells from all other values.",
+        soundness: "No edge does anything but bring the phi a constant, so compares can pick it \
+            without a branch. That pays for two cases, or for a group with one result that a \
+            single mask tells from all other values.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -95,7 +95,8 @@ impl Rule for SwitchToSelect {
             self.choices.iter().map(|choice| choice.1).chain([self.otherwise]).collect();
         let selects = if self.choices.len() == 1 { "a select does" } else { "two selects do" };
         sentence!(
-            "The switch in {} only chooses between the constants {} for the phi {} in {}, so {} that instead.",
+            "The switch in {} only chooses between the constants {} for the phi {} in {}, so {} \
+            that instead.",
             switch.block,
             &results[..],
             Value::Inst(f.first_inst(join)),

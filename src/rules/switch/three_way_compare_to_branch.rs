@@ -18,7 +18,8 @@ impl Rule for ThreeWayCompareToBranch {
     const ABOUT: &'static About = about! {
         name: "three-way-compare-to-branch",
         llvm: "simplifySwitchOfCmpIntrinsic",
-        summary: "Turns a switch on `llvm.scmp` or `llvm.ucmp` with two targets into a compare and a branch.",
+        summary: "Turns a switch on `llvm.scmp` or `llvm.ucmp` with two targets into a compare \
+            and a branch.",
         picture: "
              switch scmp(%a, %b)         br (%a < %b)
             default/   0\\  1|      ⇒       T/    \\F
@@ -54,7 +55,8 @@ impl Rule for ThreeWayCompareToBranch {
     fn explain(&self, f: &Function) -> Sentence {
         let [odd, shared, _] = self.slots.map(|slot| f.successor(self.block, slot));
         sentence!(
-            "Two outcomes of {} lead from {} to {}, so one `icmp {}` tells whether to go to {} instead.",
+            "Two outcomes of {} lead from {} to {}, so one `icmp {}` tells whether to go to {} \
+            instead.",
             self.call,
             self.block,
             shared,

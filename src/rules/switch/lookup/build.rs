@@ -126,7 +126,7 @@ impl Plan {
         let is_from_switch =
             |source| source == block || f.unique_predecessor(source) == Some(block);
         let Some(default) = &self.default else { return Vec::new() };
-        if self.has_holes() || !f.distinct_predecessors(join).into_iter().all(is_from_switch) {
+        if self.has_holes() || !f.predecessors(join).all(is_from_switch) {
             return Vec::new();
         }
         let echo = |column: usize, user: InstId| {

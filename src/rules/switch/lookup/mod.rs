@@ -1,7 +1,7 @@
 //! A switch that only picks constants, replaced by working them out or looking them up.
 //!
-//! Both rules see the switch as a [table](plan::Plan) with a row for each value and a column for each
-//! phi. They differ in how the [columns](column::Column) are stored.
+//! Both rules see the switch as a [table](plan::Plan) with a row for each value and a column for
+//! each phi. They differ in how the [columns](column::Column) are stored.
 
 mod build;
 mod column;
@@ -17,15 +17,16 @@ impl Rule for SwitchToArithmetic {
     const ABOUT: &'static About = about! {
         name: "switch-to-arithmetic",
         llvm: "simplifySwitchLookup",
-        summary: "Replaces a switch whose constant results are all equal, or evenly spaced, by a range check and arithmetic.",
+        summary: "Replaces a switch whose constant results are all equal, or evenly spaced, by a \
+            range check and arithmetic.",
         picture: "
                  switch %x                      br (%x < 3)
             0/  1|  2|   \\default              T/        \\F
              \\   |   |   /            ⇒    %x * 10 + 5    |
             phi [5, 15, 25, 0]                  \\        /
                                                phi [that, 0]",
-        soundness: "No case does anything but bring the phis constants, and a formula gives the same \
-            constant for each. Values outside the cases' range still take the default.",
+        soundness: "No case does anything but bring the phis constants, and a formula gives the \
+            same constant for each. Values outside the cases' range still take the default.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -54,17 +55,18 @@ impl Rule for SwitchToLookupTable {
     const ABOUT: &'static About = about! {
         name: "switch-to-lookup-table",
         llvm: "simplifySwitchLookup",
-        summary: "Replaces a switch that only picks constants by a range check and a lookup, in an array or in the bits of one integer.",
+        summary: "Replaces a switch that only picks constants by a range check and a lookup, in \
+            an array or in the bits of one integer.",
         picture: "
                  switch %x                      br (%x < 3)
             0/  1|  2|   \\default              T/        \\F
              \\   |   |   /            ⇒   [7, 1, 9][%x]   |
             phi [7, 1, 9, 0]                    \\        /
                                                phi [that, 0]",
-        soundness: "No case does anything but bring the phis constants, so a table can hold them. A hole \
-            between the cases holds the default's constant; if the default gives none, a mask of \
-            the cases sends the holes there. It is done late, since other passes see less in a load \
-            than in a switch.",
+        soundness: "No case does anything but bring the phis constants, so a table can hold them. \
+            A hole between the cases holds the default's constant; if the default gives none, a \
+            mask of the cases sends the holes there. It is done late, since other passes see less \
+            in a load than in a switch.",
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
@@ -125,7 +127,8 @@ impl Plan {
     fn unsoundness(&self) -> Option<Sentence> {
         let forgotten = self.forgotten?;
         Some(sentence!(
-            "the table is meant to cover every value of {}, but is one row short, so {} no longer gives the default's result",
+            "the table is meant to cover every value of {}, but is one row short, so {} no longer \
+            gives the default's result",
             self.picker.switch.subject,
             forgotten
         ))
