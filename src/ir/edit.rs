@@ -204,7 +204,10 @@ impl Function {
             }
             Edit::RemoveSuccessor { block, slot } => self.remove_successor_now(block, slot),
 
-            Edit::AddGlobal(addition) => self.additions.push(*addition),
+            Edit::AddGlobal(addition) => {
+                self.added_names.insert(addition.name.clone());
+                self.additions.push(*addition);
+            }
         }
     }
 

@@ -168,7 +168,7 @@ impl Function {
             return known;
         }
         let global = self.facts.read_global(&definition).expect("rules write well-formed globals");
-        if !self.additions.iter().any(|addition| addition.name == name) {
+        if !self.added_names.contains(&name) {
             self.apply(Edit::AddGlobal(Box::new(Addition { name, definition })));
         }
         global
@@ -178,11 +178,10 @@ impl Function {
     pub(crate) fn vacant_global_name(&self, prefix: &str) -> Name {
         let own = &self.global().name;
         let stem = if let Name::Text(text) = own { text.to_string() } else { format!(".{own}") };
-        let owners =
-            std::iter::once(stem.clone()).chain((1..).map(|suffix| format!("{stem}.{suffix}")));
-        let is_taken = |name: &Name| {
-            self.facts.has_global(name) || self.additions.iter().any(|a| a.name == *name)
-        };
+        // Lower suffixes are likely to be taken.
+        let numbered = (self.additions.len().max(1)..).map(|suffix| format!("{stem}.{suffix}"));
+        let owners = std::iter::once(stem.clone()).chain(numbered);
+        let is_taken = |name: &Name| self.facts.has_global(name) || self.added_names.contains(name);
         owners
             .filter(|owner| owner == own.text() || !self.facts.has_global(&owner.as_str().into()))
             .map(|owner| Name::from(format!("{prefix}{owner}").as_str()))

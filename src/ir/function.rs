@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cfg::Cfg;
@@ -33,6 +33,7 @@ pub struct Function {
     pub(super) symbols: Option<SymbolTable>,
     pub(super) next_number: u32,
     pub(super) additions: Vec<Addition>,
+    pub(super) added_names: FxHashSet<Name>,
     pub(super) style: EditingStyle,
     pub(super) journal: Option<Vec<Edit>>,
 }
@@ -131,6 +132,7 @@ impl Function {
             symbols: None,
             next_number: 0,
             additions: Vec::new(),
+            added_names: FxHashSet::default(),
             style: EditingStyle::default(),
             journal: None,
         };
