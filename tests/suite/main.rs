@@ -25,6 +25,7 @@ mod rules;
 mod smoke;
 
 mod support;
+mod switches;
 
 mod targets;
 mod view;
