@@ -43,7 +43,7 @@ $(LINTERS)/bin/ruff:
 
 parity:
 	@scripts/setup.sh corpus
-	scripts/parity.sh
+	scripts/parity.sh $(LLVM_TESTS)
 
 pictures:
 	cargo run -- draw examples/all-four.ll --profile basic -T png -o target/pictures
