@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures `cfglens pipeline` on a corpus made by corpus.sh.
 
-    pipeline.py steps CFGLENS CORPUS    the share of simplifycfg runs in -O2 where we end as opt does
-    pipeline.py speed CFGLENS CORPUS    the time of two pages, against plain `opt -O2`
+pipeline.py steps CFGLENS CORPUS    the share of -O2's simplifycfg runs that we reproduce
+pipeline.py speed CFGLENS CORPUS    the time of two pages, against plain `opt -O2`
 """
 
 import argparse
