@@ -51,6 +51,18 @@ export function reroute(element, { top, xs, ys, label }) {
   text?.setAttribute("transform", `translate(${label.x} ${label.y})`);
 }
 
+/**
+ * Many edges as one bare path, for when heads and corners would be too small to see.
+ * @param {Route[]} routes
+ * @param {string} tone
+ */
+export function sketch(routes, tone) {
+  const paths = routes.map(
+    ({ top, xs, ys }) => `M${xs[0]} ${top}${xs.map((x, at) => `H${x}V${ys[at]}`).join("")}`,
+  );
+  return svg("g", { class: `arrow ${tone}` }, svg("path", { class: "line", d: paths.join("") }));
+}
+
 /** @param {number[][]} points */
 function rounded(points) {
   const steps = points.map(([x, y], index) => {

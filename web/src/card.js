@@ -33,7 +33,6 @@ export function card(block, size, look) {
   return svg(
     "g",
     { class: `card ${look.tone}`, "data-block": block.id, "data-label": block.label },
-    look.detail === "far" && svg("title", {}, block.label),
     look.halo && svg("rect", { class: `halo ${look.halo}`, ...halo }),
     svg("rect", { class: "frame", width, height, rx: 5 }),
     look.detail === "far" ? largeTitle(block, size, look) : titleBar(block, size, look),

@@ -29,8 +29,18 @@ export function analyse(graph, entry) {
     for (const { to } of block.arrows) predecessors.get(to)?.push(block.id);
   }
   const { postorder, backEdges, loopHeaders } = search(graph, entry);
-  const dominator = dominators(postorder, predecessors);
-  return { predecessors, reachable: new Set(postorder), backEdges, loopHeaders, dominator };
+  /** @type {Map<number, number> | undefined} */
+  let dominator;
+  return {
+    predecessors,
+    reachable: new Set(postorder),
+    backEdges,
+    loopHeaders,
+    // Most steps are looked at without it.
+    get dominator() {
+      return (dominator ??= dominators(postorder, predecessors));
+    },
+  };
 }
 
 /**

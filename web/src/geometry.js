@@ -24,10 +24,35 @@ import { union } from "#camera";
 /** @typedef {{ boxes: Map<number, Box>, routes: Route[], bounds: Box }} Geometry */
 
 /** A copy of the shapes is kept every so many frames, so that going back replays few deltas. */
-const CHECKPOINT_SPACING = 64;
+const CHECKPOINT_SPACING = 32;
 
-/** @type {WeakMap<Delta[], Shape[][]>} */
-const checkpoints = new WeakMap();
+/**
+ * What is kept of one timeline: its checkpoints, and the shapes after the deltas applied so far.
+ * @type {WeakMap<Delta[], { checkpoints: Shape[][], shapes: Shape[], applied: number }>}
+ */
+const replays = new WeakMap();
+
+/**
+ * @param {Delta[]} deltas
+ * @param {number} frame
+ */
+function shapesAt(deltas, frame) {
+  const replay = replays.get(deltas) ?? { checkpoints: [[]], shapes: [], applied: 0 };
+  replays.set(deltas, replay);
+  const { checkpoints } = replay;
+  const nearest = Math.min(checkpoints.length - 1, Math.floor((frame + 1) / CHECKPOINT_SPACING));
+  if (replay.applied > frame + 1 || replay.applied < nearest * CHECKPOINT_SPACING) {
+    replay.shapes = checkpoints[nearest].map(copy);
+    replay.applied = nearest * CHECKPOINT_SPACING;
+  }
+  while (replay.applied <= frame) {
+    replay.shapes = apply(replay.shapes, deltas[replay.applied++]);
+    if (replay.applied === checkpoints.length * CHECKPOINT_SPACING) {
+      checkpoints.push(replay.shapes.map(copy));
+    }
+  }
+  return replay.shapes;
+}
 
 /**
  * @param {Delta[]} deltas
@@ -35,14 +60,7 @@ const checkpoints = new WeakMap();
  * @returns {Geometry}
  */
 export function geometryAt(deltas, frame) {
-  const saved = checkpoints.get(deltas) ?? [[]];
-  checkpoints.set(deltas, saved);
-  const nearest = Math.min(saved.length - 1, Math.floor((frame + 1) / CHECKPOINT_SPACING));
-  let shapes = saved[nearest].map(copy);
-  for (let applied = nearest * CHECKPOINT_SPACING; applied <= frame;) {
-    shapes = apply(shapes, deltas[applied++]);
-    if (applied === saved.length * CHECKPOINT_SPACING) saved.push(shapes.map(copy));
-  }
+  const shapes = shapesAt(deltas, frame);
   const boxes = new Map(shapes.map((shape) => [shape.id, boxOf(shape)]));
   const routes = shapes.flatMap(routesOf);
   const everything = [...boxes.values(), ...routes.map(({ bounds }) => bounds)];

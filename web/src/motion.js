@@ -18,8 +18,11 @@ export class Motion {
   play(acts) {
     this.finish();
     this.#acts = acts;
-    if (reducedMotion.matches) this.finish();
-    else this.#next();
+    this.#next();
+  }
+
+  get isWanted() {
+    return !reducedMotion.matches;
   }
 
   get isPlaying() {

@@ -1,6 +1,6 @@
 // One picture with its camera. Only what is in or near sight is in the document.
 
-import { between, mix, overlap, pinned, sight } from "#camera";
+import { between, overlap, pinned, sight } from "#camera";
 import { fill, html, svg } from "#dom";
 import { morph } from "#morph";
 import { LEGIBLE_SCALE, Picture } from "#picture";
@@ -10,8 +10,10 @@ import { LEGIBLE_SCALE, Picture } from "#picture";
 /** @import { Scene } from "#scene" */
 /** @import { Session } from "#session" */
 
+/** @typedef {{ from: number, to: number } | undefined} Anchor */
+
 /** How many screens beyond each side are drawn, so that panning seldom draws again. */
-const SPARE_SCREENS = 0.5;
+const SPARE_SCREENS = 0.2;
 
 export class Pane {
   /** @type {Camera} */
@@ -74,22 +76,32 @@ export class Pane {
   }
 
   /**
-   * Turns the picture into `scene`. The block that was at `from` and becomes `anchor` stays put.
+   * Changes to `scene` without drawing. The block `from`, which becomes `to`, stays put.
    * @param {Scene} scene
-   * @param {{ from: number, to: number } | undefined} anchor
+   * @param {Anchor} anchor
+   */
+  turnTo(scene, anchor) {
+    const from = this.picture.box(anchor?.from);
+    this.picture = new Picture(this.#session, scene);
+    const to = this.picture.box(anchor?.to);
+    if (from && to) this.camera = pinned(this.camera, from, to);
+  }
+
+  /**
+   * As `turnTo`, animated.
+   * @param {Scene} scene
+   * @param {Anchor} anchor
    * @returns {Tween}
    */
   morphTo(scene, anchor) {
-    const [old, fresh] = [this.picture, new Picture(this.#session, scene)];
-    const [from, to] = [old.box(anchor?.from), fresh.box(anchor?.to)];
-    const start = this.camera;
-    const end = from && to ? pinned(start, from, to) : start;
-    this.picture = fresh;
+    const [old, start] = [this.picture, this.camera];
+    this.turnTo(scene, anchor);
+    const [fresh, end] = [this.picture, this.camera];
     this.#caption.textContent = scene.caption;
     /** @type {Tween | undefined} */
     let tween;
     return (t) => {
-      this.#aim({ x: mix(start.x, end.x, t), y: mix(start.y, end.y, t), scale: start.scale });
+      this.#aim(between(start, end, t));
       if (t === 1) return this.draw();
       if (!tween) {
         const [was, is] = [start, end].map((camera) => sight(camera, this.screen, 0.1));

@@ -1,6 +1,6 @@
 // A scene with its geometry: decides how each block and edge looks, and has them drawn.
 
-import { arrow, dominance } from "#arrow";
+import { arrow, dominance, sketch } from "#arrow";
 import { union } from "#camera";
 import { card } from "#card";
 import { roleOf } from "#code";
@@ -22,7 +22,10 @@ import { edgeKey } from "#flow";
 
 /** Below this scale code cannot be read, and blocks show only their names. */
 export const LEGIBLE_SCALE = 0.36;
+/** Below this one, edges are bare lines. */
+const SKETCH_SCALE = LEGIBLE_SCALE / 4;
 
+const EMPHASES = ["near", "back", "added", "removed"];
 const SIGNS = { matched: "▶", changed: "~", added: "+", removed: "−", merged: "⊂" };
 
 export class Picture {
@@ -30,7 +33,7 @@ export class Picture {
   #geometry;
   #state;
   #isNamesOnly;
-  /** @type {Map<string, Route>} */
+  /** @type {Map<string, Route> | undefined} */
   #routes;
 
   /**
@@ -44,8 +47,6 @@ export class Picture {
     this.#state = scene.history.at(scene.frame);
     this.#geometry = scene.history.geometry(scene.frame, this.#isNamesOnly);
     this.bounds = this.#geometry.bounds;
-    const { routes } = this.#geometry;
-    this.#routes = new Map(routes.map((it) => [edgeKey(it.from, this.#arrowOf(it).to), it]));
   }
 
   /** @param {number | undefined} id */
@@ -55,6 +56,8 @@ export class Picture {
 
   /** @param {string} key */
   route(key) {
+    const { routes } = this.#geometry;
+    this.#routes ??= new Map(routes.map((it) => [edgeKey(it.from, this.#arrowOf(it).to), it]));
     return this.#routes.get(key);
   }
 
@@ -92,8 +95,8 @@ export class Picture {
    */
   sprites(isWanted, scale) {
     const chosen = this.chosen();
-    const routes = [...this.#routes].filter(([, { bounds }]) => isWanted(bounds));
-    const arrows = routes.map(([key, route]) => this.#arrow(key, route, chosen, scale));
+    const routes = this.#geometry.routes.filter(({ bounds }) => isWanted(bounds));
+    const arrows = this.#arrows(routes, chosen, scale);
     const dominated = this.#dominatedBy(chosen);
     const boxes = [...this.#geometry.boxes].filter(([, box]) => isWanted(box));
     const cards = boxes.map(([id, box]) => {
@@ -102,7 +105,7 @@ export class Picture {
       element.setAttribute("transform", `translate(${box.x} ${box.y})`);
       return { key: String(id), element, block: id };
     });
-    return [...arrows.sort((a, b) => a.rank - b.rank), ...this.#dominance(isWanted), ...cards];
+    return [...arrows, ...this.#dominance(isWanted), ...cards];
   }
 
   /** @param {Route} route */
@@ -111,14 +114,44 @@ export class Picture {
   }
 
   /**
-   * @param {string} key
-   * @param {Route} route
+   * @param {Route[]} routes
    * @param {number | undefined} chosen
    * @param {number} scale
+   * @returns {Sprite[]}
    */
-  #arrow(key, route, chosen, scale) {
+  #arrows(routes, chosen, scale) {
+    /** @type {Map<string, Route[]>} */
+    const byTone = new Map();
+    for (const route of routes) {
+      const tone = this.#tone(route, chosen);
+      byTone
+        .set(tone, byTone.get(tone) ?? [])
+        .get(tone)
+        ?.push(route);
+    }
+    // Where edges share a line, the one that matters most is drawn last.
+    const rank = (/** @type {string} */ tone) => EMPHASES.findLastIndex((it) => tone.includes(it));
+    const groups = [...byTone].sort(([a], [b]) => rank(a) - rank(b));
+    return groups.flatMap(([tone, alike]) => {
+      if (scale < SKETCH_SCALE)
+        return { key: `${tone} ${this.scene.frame}`, element: sketch(alike, tone) };
+      return alike.map((route) => {
+        const { to, label } = this.#arrowOf(route);
+        const words = scale < LEGIBLE_SCALE ? [] : label;
+        const element = arrow(route, tone, words, this.block(route.from).fansOut);
+        return { key: edgeKey(route.from, to), element };
+      });
+    });
+  }
+
+  /**
+   * @param {Route} route
+   * @param {number | undefined} chosen
+   */
+  #tone(route, chosen) {
     const { from } = route;
-    const { to, label, isUnwind } = this.#arrowOf(route);
+    const { to, isUnwind } = this.#arrowOf(route);
+    const key = edgeKey(from, to);
     const { reachable, backEdges } = this.#state.flow;
     const tones = [
       isUnwind && "unwind",
@@ -127,10 +160,7 @@ export class Picture {
       this.#session.options.backEdges && backEdges.has(key) && "back",
       this.scene.edgeMarks.get(key),
     ];
-    const words = scale < LEGIBLE_SCALE ? [] : label;
-    const element = arrow(route, tones.filter(Boolean).join(" "), words, this.block(from).fansOut);
-    // Where edges share a line, the one that matters most is drawn last.
-    return { key, element, rank: tones.findLastIndex((tone, at) => at > 1 && tone) };
+    return tones.filter(Boolean).join(" ");
   }
 
   /**

@@ -41,7 +41,7 @@ export class Stage {
     const scenes = this.#scenes();
     const isElsewhere = scenes[0].history !== this.panes[0]?.picture.scene.history;
     if (update === "function" || update === "view") this.#setUp(scenes);
-    else if (update === "stop" && isElsewhere) this.#cutTo(scenes);
+    else if (update === "stop" && (isElsewhere || !this.#motion.isWanted)) this.#cutTo(scenes);
     else if (update === "stop") this.#motion.play(this.#actsTo(scenes, isHurried));
     else this.panes.forEach((pane) => pane.draw());
     if (update === "reveal") this.#revealChosen();
@@ -102,13 +102,16 @@ export class Stage {
   }
 
   /**
-   * Into or out of the steps inside a pass, where blocks have other ids.
+   * Without animation. That is also the way into the steps in a pass, where blocks have other ids.
    * @param {Scene[]} scenes
    */
   #cutTo(scenes) {
     this.panes.forEach((pane, index) => {
-      pane.show(scenes[index]);
-      pane.look(this.#following(pane));
+      const scene = scenes[index];
+      const isSameHistory = scene.history === pane.picture.scene.history;
+      pane.turnTo(scene, isSameHistory ? this.#anchor(pane, scene) : undefined);
+      pane.camera = this.#following(pane);
+      pane.draw();
     });
   }
 
