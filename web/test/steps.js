@@ -55,7 +55,8 @@ pageTest(
   "play goes on to the last step and stops",
   url,
   async (page) => {
-    await page.clock.install();
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(60_000);
     await press(page, "Space");
     assert.equal(await text(page, "#position"), "1 / 5");
     await page.clock.runFor(20_000);
