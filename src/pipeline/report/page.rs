@@ -26,7 +26,7 @@ pub fn function(mut history: History) -> page::Function {
             visit.before.blocks.iter().map(|block| block.id).filter(|id| !kept.contains(id));
         let removed = removed.collect();
         let entry = visit.after.blocks.first().map_or(0, |block| block.id);
-        timeline.push_change(Cause::Pass(pass(visit)), entry, &touched, removed);
+        timeline.push_change(Cause::Pass(Box::new(pass(visit))), entry, &touched, removed);
     }
     page::Function { remarks, ..timeline.into() }
 }

@@ -50,7 +50,7 @@ pub enum Cause {
         title: String,
     },
     Step(Step),
-    Pass(Pass),
+    Pass(Box<Pass>),
 }
 
 /// One firing of one of our rules.
