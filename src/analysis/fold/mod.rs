@@ -8,7 +8,6 @@ pub(super) mod float;
 mod int;
 mod load;
 
-pub use aggregate::splat;
 pub use int::compare as compare_ints;
 
 use super::pattern;
@@ -36,6 +35,9 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
         }
         Op::Cast(CastOp::BitCast) if f.type_of(operands[0]) == inst.ty => Some(operands[0]),
         Op::Cast(CastOp::BitCast) if f.type_of(operands[0]).is_vector() => None,
+        Op::Cast(CastOp::BitCast) if is_int_of(operands[0], inst.ty.scalar()) => {
+            Some(aggregate::splat(inst.ty, operands[0]))
+        }
         Op::Call(_) => int::intrinsic(f, inst).or_else(|| float::intrinsic(inst)),
         Op::Gep(_) => address::element(f, inst),
         Op::Load(access) if !access.volatile => load::load(f, operands[0], inst.ty),
@@ -44,6 +46,10 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
         }
         _ => None,
     }
+}
+
+fn is_int_of(value: Value, ty: Type) -> bool {
+    value.as_int().is_some_and(|int| ty == Type::Int(int.width()))
 }
 
 fn scalar(f: &Function, inst: &Inst) -> Option<Value> {
@@ -149,5 +155,5 @@ pub fn zero(ty: Type) -> Option<Value> {
 pub fn filled(ty: Type, bits: u128) -> Option<Value> {
     let width = ty.scalar().int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
     let lane = Value::int(width, bits);
-    Some(if ty.is_vector() { splat(ty, lane) } else { lane })
+    Some(if ty.is_vector() { aggregate::splat(ty, lane) } else { lane })
 }

@@ -1,9 +1,9 @@
 //! Loads and stores that do nothing unless a condition holds, for targets that have them.
 
 use super::triangle::{self, Speculation};
+use crate::analysis::pattern;
 use crate::analysis::range::Range;
 use crate::analysis::target::Target;
-use crate::analysis::{fold, pattern};
 use crate::ir::{Attr, Attrs, CallSite, CastOp};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -84,7 +84,7 @@ impl Rule for PredicateLoadsStores {
             mask(f, self.head, speculation.fork.outcome_for(speculation.arm), self.accesses[0]);
         for &access in self.accesses.iter().rev() {
             // A load that is masked off can give what the phi would have had, which saves a select.
-            let phi = f.uses(access).map(|used| used.user).filter(|&user| f[user].is_phi()).last();
+            let phi = f.uses(access).map(|used| used.user).rfind(|&user| f[user].is_phi());
             let result =
                 replace_by_masked(f, access, mask, phi.map(|phi| f.arriving(phi, self.head)));
             phi.into_iter().for_each(|phi| f.set_value_from(phi, self.head, result));
@@ -178,9 +178,7 @@ fn range_to_keep(f: &Function, load: InstId, fallback: Option<Value>) -> Option<
 fn as_lane(f: &mut Function, value: Value, before: InstId) -> Value {
     let (lane, source) =
         (Type::vector(f.type_of(value), 1), pattern::cast(f, value, CastOp::BitCast));
-    if value.as_int().is_some() {
-        return fold::splat(lane, value);
-    }
+
     Builder::before(f, before).cast(CastOp::BitCast, source.unwrap_or(value), lane, "")
 }
 
