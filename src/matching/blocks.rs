@@ -83,22 +83,43 @@ impl Pairs<'_> {
             .filter_map(|(from, line)| line.map(|line| (line, from)))
             .collect();
         arrivals.sort_unstable();
-        for (line, mut from) in arrivals {
+        let homes: Vec<_> =
+            destinations.iter().map(|line| line.map(|at| self.new.lines[at].block)).collect();
+        for (line, from) in arrivals {
             let to = self.new.lines[line].block;
             if !self.are_free(from, to) {
                 continue;
             }
-            // A block that only branched, and then took in its successors, left no instruction.
-            if let [above] = self.old.blocks[from].predecessors[..]
-                && self.fates[above].is_none()
-                && destinations[above].is_none()
-                && self.old.blocks[above].successors.len() > 1
-                && self.share_a_predecessor(above, to)
-            {
-                from = above;
+            match self.branch_above(from, to, &homes) {
+                Some(above) => self.join(above, to),
+                None if self.has_sunk(from, to, &homes) => {}
+                None => self.join(from, to),
             }
-            self.join(from, to);
         }
+    }
+
+    /// The branching predecessor into which the instructions of `from` were hoisted, if they were.
+    fn branch_above(&self, from: usize, to: usize, homes: &[Option<usize>]) -> Option<usize> {
+        let [above] = self.old.blocks[from].predecessors[..] else { return None };
+        let is_at_home = match homes[above] {
+            Some(home) => home == to,
+            None => self.share_a_predecessor(above, to),
+        };
+        let branches = self.old.blocks[above].successors.len() > 1;
+        (branches && is_at_home && self.fates[above].is_none()).then_some(above)
+    }
+
+    /// Whether the instructions of `from` went down into the place where it joins other paths.
+    fn has_sunk(&self, from: usize, to: usize, homes: &[Option<usize>]) -> bool {
+        let [(_, below)] = self.old.blocks[from].successors[..] else { return false };
+        let paths = |outline: &Outline, block: usize| outline.blocks[block].predecessors.len();
+        let gained = paths(self.new, to) > paths(self.old, from);
+        paths(self.old, below) > 1
+            && match std::env::var("V").unwrap_or_default().as_str() {
+                "1" => homes[below] == Some(to),
+                "2" => homes[below] == Some(to) || gained,
+                _ => homes[below] == Some(to) && paths(self.new, to) > 1,
+            }
     }
 
     fn share_a_predecessor(&self, from: usize, to: usize) -> bool {

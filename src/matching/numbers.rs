@@ -1,5 +1,6 @@
 //! Gives unnamed values and blocks the numbers that they had in the listing before.
 
+use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::{Likeness, Outline, align};
@@ -19,8 +20,12 @@ impl Numbers {
         unused: &mut u32,
     ) -> Self {
         let mut inherited: FxHashMap<u32, u32> = FxHashMap::default();
+        let mut taken = FxHashSet::default();
         for (before, after) in same_things(old, new, origins) {
-            if let (Ok(before), Ok(after)) = (before.parse(), after.parse()) {
+            if let (Ok(before), Ok(after)) = (before.parse(), after.parse())
+                && !inherited.contains_key(&after)
+                && taken.insert(before)
+            {
                 inherited.insert(after, before);
             }
         }
@@ -76,7 +81,7 @@ impl Numbers {
     }
 }
 
-/// The old and new names of the blocks and values that are in both listings.
+/// The old and new names of the blocks and values that are in both listings, the surest first.
 fn same_things<'a>(
     old: &Outline<'a>,
     new: &Outline<'a>,
@@ -98,6 +103,30 @@ fn same_things<'a>(
     });
     let likenesses = [Likeness::Operands, Likeness::Text];
     align((old, &from), (new, &to), &likenesses, &mut |a, b| lines.push((a, b)));
+    names.extend(same_slots(old, new, &lines));
     names.extend(lines.iter().filter_map(|&(a, b)| old.lines[a].result.zip(new.lines[b].result)));
     names
+}
+
+/// Stack slots all look alike, so they are known by the instructions that use them.
+fn same_slots<'a>(
+    old: &Outline<'a>,
+    new: &Outline<'a>,
+    lines: &[(usize, usize)],
+) -> Vec<(&'a str, &'a str)> {
+    let [old_slots, new_slots] = [old, new].map(|outline| {
+        let allocas = outline.lines.iter().filter(|line| line.code.contains(" = alloca "));
+        allocas.filter_map(|line| line.result).collect::<FxHashSet<_>>()
+    });
+    let operands = |code| locals(code).filter_map(|(_, name)| name.strip_prefix('%'));
+    let mut votes: IndexMap<_, usize> = IndexMap::new();
+    for (before, after) in lines.iter().map(|&(a, b)| (&old.lines[a], &new.lines[b])) {
+        let pairs = operands(before.code).zip(operands(after.code));
+        for pair in pairs.filter(|(a, b)| old_slots.contains(a) && new_slots.contains(b)) {
+            // A slot's own line says least.
+            *votes.entry(pair).or_default() += if before.result == Some(pair.0) { 1 } else { 2 };
+        }
+    }
+    votes.sort_by(|_, a, _, b| b.cmp(a));
+    votes.into_keys().collect()
 }

@@ -106,19 +106,8 @@ fn read_line(code: &str, block: usize) -> Line<'_> {
 
 /// Fills in the keys for [`Likeness::Operands`].
 fn hash_operands(lines: &mut [Line]) {
-    let mut makers = FxHashMap::default();
-    let mut slots: FxHashMap<u64, u64> = FxHashMap::default();
-    for line in lines.iter() {
-        let Some(result) = line.result else { continue };
-        let mut maker = line.key(Likeness::Text);
-        if line.code.contains(" = alloca ") {
-            // Unoptimised code is mostly loads and stores that differ only in their stack slot.
-            let earlier = slots.entry(maker).or_default();
-            *earlier += 1;
-            maker ^= *earlier;
-        }
-        makers.insert(result, maker);
-    }
+    let makers: FxHashMap<&str, u64> =
+        lines.iter().filter_map(|line| Some((line.result?, line.key(Likeness::Text)))).collect();
     for line in lines {
         let mut hasher = FxHasher::default();
         line.key(Likeness::Text).hash(&mut hasher);

@@ -110,3 +110,12 @@ fn labels_whose_counters_have_shifted_do_not_count_as_names() {
     let new = [block("start", "s"), block("bb1", "new"), block("bb2", "a"), block("bb3", "b")];
     assert_eq!(origins(&old, &listing(&new.concat())), [Some(0), None, Some(1), Some(2)]);
 }
+
+#[test]
+fn a_new_stack_slot_does_not_take_the_number_of_one_like_it() {
+    let mut follower = Follower::default();
+    follower.follow(listing("  %2 = alloca i8\n  store i8 7, ptr %2\n  ret void"));
+    follower
+        .follow(listing("  %2 = alloca i8\n  %3 = alloca i8\n  store i8 7, ptr %3\n  ret void"));
+    assert_eq!(follower.latest().blocks[0].lines[2].code, "store i8 7, ptr %2");
+}

@@ -58,6 +58,14 @@ impl State {
     fn block_of(&self, remark: &Remark, exactly: bool) -> Option<&Block> {
         // A remark on a whole function has no column.
         let wanted = remark.source.as_ref().filter(|source| source.column > 0)?;
+        let header = |exactly| self.header_among(&self.blocks_at(wanted, exactly));
+        let header =
+            remark.is_on_a_loop().then(|| header(true).or_else(|| header(false))).flatten();
+        let first = || self.blocks_at(wanted, exactly).first().copied();
+        header.or_else(first).map(|at| &*self.blocks[at])
+    }
+
+    fn blocks_at(&self, wanted: &SourceLine, exactly: bool) -> Vec<usize> {
         let is_there = |source: &SourceLine| {
             source.line == wanted.line
                 && (source.column == wanted.column || !exactly)
@@ -66,9 +74,7 @@ impl State {
         let holds_it = |&at: &usize| {
             self.blocks[at].lines.iter().filter_map(|line| line.source.as_ref()).any(is_there)
         };
-        let found: Vec<usize> = (0..self.blocks.len()).filter(holds_it).collect();
-        let header = remark.is_on_a_loop().then(|| self.header_among(&found)).flatten();
-        header.or(found.first().copied()).map(|at| &*self.blocks[at])
+        (0..self.blocks.len()).filter(holds_it).collect()
     }
 
     /// A loop's position is also that of the branch before it. This finds the loop itself.

@@ -32,7 +32,9 @@ impl Remark {
     }
 
     pub fn is_on_a_loop(&self) -> bool {
-        self.pass.starts_with("loop-") || self.name.starts_with("Loop")
+        // The vectoriser's analyses point at the instruction that is in its way.
+        let is_from_a_loop_pass = self.pass.starts_with("loop-") || self.name.starts_with("Loop");
+        is_from_a_loop_pass && !self.name.starts_with("CantVectorize")
     }
 
     pub fn argument(&self, key: &str) -> Option<&str> {

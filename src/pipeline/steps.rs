@@ -8,12 +8,13 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::dump::definitions;
+use super::dump::{definitions, printed_name, symbol};
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
 use crate::listing::Block;
 use crate::matching::Numbers;
+use crate::parity::printed::locals;
 use crate::parity::{self, Agreement, Verdict};
 use crate::render::page::{Naming, Timeline};
 use crate::{Module, Profile, Result, Simplifier};
@@ -85,6 +86,7 @@ fn redo_one(
 ) -> Result<Redone> {
     let simplifier = Simplifier::new(Profile::default()).options(&visit.run.options)?;
     let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
+    let module = with_one_body(&String::from_utf8_lossy(&module), function);
     let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
     let trace = simplifier.trace(module.function(function)?)?;
 
@@ -104,6 +106,34 @@ fn redo_one(
         .then(|| Timeline::of_trace("Before the pass", &simplifier, &trace, numbers))
         .transpose()?;
     Ok(Redone { steps: steps.collect(), timeline, verdict: Ok(verdict) })
+}
+
+/// The module with all other functions emptied, which makes it many times quicker to load.
+/// Rules read the attributes of other functions, but never their code.
+fn with_one_body(module: &str, function: &str) -> String {
+    if module.contains("blockaddress(") {
+        return module.to_owned();
+    }
+    let (mut out, mut is_emptied) = (String::new(), false);
+    for line in module.lines() {
+        // The uses of globals and constants have changed, so their order no longer fits.
+        let order =
+            line.trim_start().strip_prefix("uselistorder ").and_then(|it| it.rsplit_once(", {"));
+        let orders_a_global = order.is_some_and(|(value, _)| !ends_with_local(value));
+        is_emptied &= line != "}";
+        if !is_emptied && !orders_a_global {
+            out.extend([line, "\n"]);
+        }
+        if line.starts_with("define ") && symbol(printed_name(line)) != function {
+            out.push_str("  unreachable\n");
+            is_emptied = true;
+        }
+    }
+    out
+}
+
+fn ends_with_local(text: &str) -> bool {
+    locals(text).last().is_some_and(|(_, name)| !name.is_empty())
 }
 
 impl Naming for Numbers {

@@ -102,5 +102,5 @@ fn a_source_file_and_its_simplified_form_make_a_page() {
     cfglens(["simplify", "examples/loop.c", "-o", &after]).succeeds();
     let run = cfglens(["diff", "examples/loop.c", &after, "-o", &page]).succeeds();
     assert!(run.stdout.contains("blocks 5 → 4 (1 gone, 0 new)"), "{run:?}");
-    assert!(fs::read_to_string(page).unwrap().contains("after.ll"));
+    assert!(fs::read_to_string(page).unwrap().starts_with("<!doctype html>"));
 }

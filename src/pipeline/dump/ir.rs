@@ -24,12 +24,17 @@ pub fn definitions(text: &str) -> impl Iterator<Item = Definition<'_>> {
         let end = define + find(&rest[define..], b"\n}")? + 2;
         let above = rest[..define.saturating_sub(1)].rfind('\n').map_or(0, |at| at + 1);
         let start = if rest[above..].starts_with("; Function Attrs") { above } else { define };
-        let header = &rest[define..end];
-        let name = find_unquoted(header, "@").map_or("", |at| leading_name(&header[at + 1..]));
+        let name = printed_name(&rest[define..end]);
         let definition = Definition { printed_name: name, text: &rest[start..end] };
         rest = &rest[end..];
         Some(definition)
     })
+}
+
+/// The name in a `define` line.
+pub fn printed_name(header: &str) -> &str {
+    let header = header.lines().next().unwrap_or_default();
+    find_unquoted(header, "@").map_or("", |at| leading_name(&header[at + 1..]))
 }
 
 /// A printed name without its quotes and `\XX` escapes.

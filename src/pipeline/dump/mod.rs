@@ -5,7 +5,7 @@ mod machine;
 
 use std::sync::Arc;
 
-pub use ir::{Definition, definitions, symbol};
+pub use ir::{Definition, definitions, printed_name, symbol};
 pub use machine::machine_listing;
 use rustc_hash::FxHashMap;
 

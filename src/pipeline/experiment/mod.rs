@@ -57,8 +57,8 @@ impl Experiments {
 
     /// The least that carries out the requests.
     pub fn passes(&self) -> String {
-        let inliner = self.calls.iter().any(|it| it.is_wanted).then_some("always-inline");
-        let unroller = (!self.loops.is_empty()).then_some(unroll::PASSES);
+        let inliner = self.calls.iter().any(|it| it.is_wanted).then(|| "always-inline".to_owned());
+        let unroller = (!self.loops.is_empty()).then(|| unroll::passes(&self.loops));
         inliner.into_iter().chain(unroller).collect::<Vec<_>>().join(",")
     }
 

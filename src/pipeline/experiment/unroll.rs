@@ -14,11 +14,9 @@ use crate::pipeline::remarks::Remark;
 use crate::render::page::RemarkKind;
 use crate::{Error, Result};
 
-/// Counters must be in registers for trips to be counted. The unroller has all its own initiatives
-/// switched off; it can leave a dead copy behind, and only `transform-warning` owns up to a failure.
-pub const PASSES: &str = "function(sroa<preserve-cfg>,\
-    loop-unroll<no-partial;no-peeling;no-profile-peeling;no-runtime;no-upperbound;full-unroll-max=0>,\
-    unreachableblockelim,transform-warning)";
+/// The unroller, with all its own initiatives switched off.
+const UNROLLER: &str = "loop-unroll<no-partial;no-peeling;no-profile-peeling;no-runtime;\
+    no-upperbound;full-unroll-max=0>";
 /// LLVM obeys any count, until memory runs out.
 const MAX_COPIES: u32 = 1024;
 const HINT: &str = "!{!\"llvm.loop.unroll.";
@@ -75,6 +73,14 @@ pub struct Marked {
     pub function: String,
     target: Loop,
     copies: Copies,
+}
+
+/// Counters must be in registers for trips to be counted, and only `transform-warning` owns up to
+/// a failure. Unrolling a `for` loop fully leaves one copy too many behind a `br i1 false`.
+pub(super) fn passes(marked: &[Marked]) -> String {
+    let leaves_a_dead_copy = |it: &Marked| it.copies == Copies::OnePerTrip && it.target.tests_first;
+    let sweeper = if marked.iter().any(leaves_a_dead_copy) { "sccp," } else { "" };
+    format!("function(sroa<preserve-cfg>,{UNROLLER},{sweeper}transform-warning)")
 }
 
 pub(super) fn mark(edits: &mut Edits, module: &Module, requests: &Requests) -> Result<Vec<Marked>> {
@@ -244,7 +250,7 @@ impl Marked {
             Some(remark) if remark.name == "FullyUnrolled" && self.target.tests_first => {
                 made = made.map(|tests| tests.saturating_sub(1));
                 report.extend(
-                    made.map(|n| format!("LLVM counts the last test too: the body has {n} copies")),
+                    made.map(|n| format!("LLVM counts the last test too: the body runs {n} times")),
                 );
             }
             Some(remark) if remark.message().contains("run-time trip count") => {
