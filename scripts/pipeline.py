@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +44,19 @@ def sample(cfglens: str, corpus: Path, seed: int) -> dict[Path, list[str]]:
 
 def steps(cfglens: str, corpus: Path, seed: int) -> None:
     counts: Counter[str] = Counter()
-    for module, names in sample(cfglens, corpus, seed).items():
-        for function in ask(cfglens, "pipeline", module, *(f"--function={it}" for it in names)):
+    chosen = sample(cfglens, corpus, seed)
+
+    def watch(module: Path) -> list[dict[str, Any]]:
+        return ask(cfglens, "pipeline", module, *(f"--function={it}" for it in chosen[module]))
+
+    for module, functions in zip(chosen, ThreadPoolExecutor().map(watch, chosen), strict=True):
+        for function in functions:
             for run in function["simplifycfg"]:
                 agreement = run["agreement"] or "failed"
                 counts[agreement] += 1
                 if agreement not in ("unchanged", "same-ir"):
                     print(module.name, function["name"], run["pass"], agreement, file=sys.stderr)
+                    print(run["error"] or json.dumps(run["differences"][:1]), file=sys.stderr)
 
     def row(title: str, idle: int) -> None:
         runs = counts.total() - counts["unchanged"] + idle

@@ -225,7 +225,8 @@ impl Args {
         let is_small = definitions.len() * module.text().len() <= SMALL_MODULE;
         let with_steps = self.steps || !self.no_steps && (is_small || !patterns.is_empty());
         let are_all = patterns.is_empty() && concerned.is_none();
-        Ok(Subjects { names, are_all, in_module: definitions.len(), with_steps })
+        let with_timelines = self.output.as_deref().is_some_and(is_page);
+        Ok(Subjects { names, are_all, in_module: definitions.len(), with_steps, with_timelines })
     }
 
     fn pipeline(

@@ -112,14 +112,8 @@ impl Pairs<'_> {
     /// Whether the instructions of `from` went down into the place where it joins other paths.
     fn has_sunk(&self, from: usize, to: usize, homes: &[Option<usize>]) -> bool {
         let [(_, below)] = self.old.blocks[from].successors[..] else { return false };
-        let paths = |outline: &Outline, block: usize| outline.blocks[block].predecessors.len();
-        let gained = paths(self.new, to) > paths(self.old, from);
-        paths(self.old, below) > 1
-            && match std::env::var("V").unwrap_or_default().as_str() {
-                "1" => homes[below] == Some(to),
-                "2" => homes[below] == Some(to) || gained,
-                _ => homes[below] == Some(to) && paths(self.new, to) > 1,
-            }
+        let is_a_join = |outline: &Outline, at: usize| outline.blocks[at].predecessors.len() > 1;
+        homes[below] == Some(to) && is_a_join(self.old, below) && is_a_join(self.new, to)
     }
 
     fn share_a_predecessor(&self, from: usize, to: usize) -> bool {

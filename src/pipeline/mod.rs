@@ -63,6 +63,8 @@ pub struct Subjects {
     pub in_module: usize,
     /// Whether each run of `simplifycfg` is redone with our own rules.
     pub with_steps: bool,
+    /// Whether those steps will be drawn.
+    pub with_timelines: bool,
 }
 
 impl Subjects {
@@ -107,6 +109,13 @@ impl Outcome {
         {
             self.said.push(line.to_owned());
         }
+    }
+
+    /// The later lines of a long remark look like anything else that is said.
+    fn forget_lines_of(&mut self, remarks: &[Remark]) {
+        let messages: Vec<_> = remarks.iter().map(Remark::raw_message).collect();
+        let lines: FxHashSet<_> = messages.iter().flat_map(|it| it.split('\n').skip(1)).collect();
+        self.said.retain(|line| !lines.contains(line.as_str()));
     }
 
     /// Takes note of how the tool ended, and says whether it finished its work.

@@ -178,6 +178,7 @@ impl Optimizer {
             let limit = format!("-opt-bisect-limit={}", log.skippable_runs.saturating_sub(1));
             self.remarks(watch.input, &[limit]).unwrap_or_default()
         };
+        outcome.forget_lines_of(&remarks);
         recorder.add_remarks(remarks, 0);
         Ok(outcome)
     }

@@ -69,7 +69,13 @@ pub(super) fn redo(optimizer: &Optimizer, watch: &Watch, histories: &mut [Histor
             && let Some((function, visit)) = waiting.remove(&run.number)
         {
             let failed = |error| Redone { steps: Vec::new(), timeline: None, verdict: Err(error) };
-            let redone = redo_one(module, function, visit, &optimizer.thresholds);
+            let redone = redo_one(
+                module,
+                function,
+                visit,
+                &optimizer.thresholds,
+                watch.subjects.with_timelines,
+            );
             visit.redone = Some(Box::new(redone.unwrap_or_else(failed)));
             watch.progress.inc(1);
         }
@@ -83,6 +89,7 @@ fn redo_one(
     function: &str,
     visit: &Visit,
     thresholds: &[String],
+    with_timeline: bool,
 ) -> Result<Redone> {
     let simplifier = Simplifier::new(Profile::default()).options(&visit.run.options)?;
     let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
@@ -102,7 +109,7 @@ fn redo_one(
     let numbers = &visit.before.numbers;
     let steps =
         trace.steps().iter().map(|step| (step.rule().name, numbers.apply(step.explanation())));
-    let timeline = (!trace.steps().is_empty())
+    let timeline = (with_timeline && !trace.steps().is_empty())
         .then(|| Timeline::of_trace("Before the pass", &simplifier, &trace, numbers))
         .transpose()?;
     Ok(Redone { steps: steps.collect(), timeline, verdict: Ok(verdict) })
