@@ -32,9 +32,7 @@ impl Remark {
     }
 
     pub fn is_on_a_loop(&self) -> bool {
-        // The vectoriser's analyses point at the instruction that is in its way.
-        let is_from_a_loop_pass = self.pass.starts_with("loop-") || self.name.starts_with("Loop");
-        is_from_a_loop_pass && !self.name.starts_with("CantVectorize")
+        self.pass.starts_with("loop-") || self.name.starts_with("Loop") || self.name == "DontUnroll"
     }
 
     pub fn argument(&self, key: &str) -> Option<&str> {

@@ -97,8 +97,9 @@ fn redo_one(
     let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
     let trace = simplifier.trace(module.function(function)?)?;
 
-    let printed = module.print_with([trace.after()]);
-    let ours = definitions(&printed).find(|it| it.name() == function).map(|it| it.essence());
+    // Only LLVM's printer numbers new metadata as it does in the dumps.
+    let result = Module::parse("our result", module.print_with([trace.after()]))?;
+    let ours = definitions(result.text()).find(|it| it.name() == function).map(|it| it.essence());
     let texts = [&visit.before.text, &visit.after.text, &ours];
     let [input, by_opt, ours] = texts.map(|text| text.as_deref().unwrap_or_default().as_bytes());
     let mut verdict = parity::compare(input, by_opt, ours).swap_remove(0);

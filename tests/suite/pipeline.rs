@@ -174,6 +174,16 @@ fn a_result_that_differs_from_opts_is_flagged() {
 }
 
 #[test]
+fn new_branch_weights_are_no_difference() {
+    let folder = Folder::new();
+    let code = "void g(void);
+        void f(int a, int b) { if (__builtin_expect(a, 1)) if (__builtin_expect(b, 1)) g(); }";
+    let passes = "lower-expect,sroa,instcombine<no-verify-fixpoint>,simplifycfg";
+    let report = json(&[&folder.with("a.c", code), "--passes", passes]);
+    assert_eq!(column(&report["functions"][0]["simplifycfg"], "agreement"), ["same-ir"]);
+}
+
+#[test]
 fn remarks_of_clang_join_their_pass_and_block() {
     let folder = Folder::new();
     let object = folder.path("a.o");
