@@ -23,6 +23,6 @@ clang-22 -g -O2 -c examples/loop.c -o /dev/null -foptimization-record-file=$seed
 printf 'switch-to-lookup;no-keep-loops;bonus-inst-threshold=2\n_ZN1a1bIiEEvT_' >$seeds/options/switches
 printf 'licm:2\nfunction<eager-inv>(sroa,loop-mssa(licm<allowspeculation>,licm))' >$seeds/options/passes
 
-cargo fuzz build --sanitizer none
+cargo fuzz build --dev --sanitizer none
 cargo fuzz list | xargs -P 4 -I {} \
-  cargo fuzz run --sanitizer none {} -- -max_total_time="$seconds" -max_len=8192 -timeout=10
+  cargo fuzz run --dev --sanitizer none {} -- -max_total_time="$seconds" -max_len=8192 -timeout=10
