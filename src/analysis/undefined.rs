@@ -2,7 +2,7 @@
 
 use super::effects::{may_write_memory, passes_control_on};
 use super::pointers::is_null_valid;
-use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Type, Use, Value};
+use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Use, Value};
 
 /// How far a use may stand from the value, and through how many GEPs and casts it may be reached.
 const LONGEST_SCAN: usize = 4096;
@@ -52,7 +52,7 @@ pub fn undefined_use_within(
         // An inbounds step away from null is poison, which is as bad as null itself.
         let stays_put = user.operands[1..].iter().all(|index| index.is_zero());
         may_have_moved |=
-            !stays_put && !(user.flags.contains(Flags::INBOUNDS) && !is_null_valid(f, user.ty));
+            !stays_put && (!user.flags.contains(Flags::INBOUNDS) || is_null_valid(f, user.ty));
         inst = used.user;
     }
     None

@@ -177,15 +177,32 @@ impl<'a> Run<'a> {
         rules.iter().find_map(|rule| (rule.attempt)(self, block, predecessor))
     }
 
+    #[inline]
     pub fn attempt<R: Rule>(
         &mut self,
         block: BlockId,
         predecessor: Option<BlockId>,
     ) -> Option<Fired> {
+        super::blame::note_rule(R::ABOUT);
+        let cx = Context::new(&self.simplifier.settings, &self.loop_headers, predecessor);
+        match R::find(self.f, block, &cx) {
+            Ok(found) if self.simplifier.is_chosen(R::ABOUT) => {
+                self.fire(found, block, predecessor)
+            }
+            _ => None,
+        }
+    }
+
+    /// Apart from [`Self::attempt`], since nearly every attempt ends with the matcher.
+    #[inline(never)]
+    fn fire<R: Rule>(
+        &mut self,
+        found: R,
+        block: BlockId,
+        predecessor: Option<BlockId>,
+    ) -> Option<Fired> {
         let Self { simplifier, f, .. } = self;
         let cx = Context::new(&simplifier.settings, &self.loop_headers, predecessor);
-        super::blame::note_rule(R::ABOUT);
-        let found = R::find(f, block, &cx).ok().filter(|_| simplifier.is_chosen(R::ABOUT))?;
         if simplifier.has_barriers()
             && simplifier.barrier_in(f, &found.reshaped_blocks(f)).is_some()
         {

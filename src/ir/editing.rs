@@ -195,7 +195,7 @@ impl Function {
             return Name::Number(self.next_number);
         }
         if self.symbols.is_none() {
-            let mut symbols = SymbolTable::default();
+            let mut symbols = SymbolTable::with_capacity(self.insts.len() + self.blocks.len());
             let insts = self.insts.iter().filter(|data| data.live).map(|data| &data.inst.name);
             let blocks = self.blocks.iter().filter(|data| data.live).map(|data| &data.name);
             let arguments = self.arguments().iter().map(|argument| &argument.name);

@@ -31,6 +31,16 @@ impl Name {
         if let Self::Text(text) = self { text } else { "" }
     }
 
+    /// The text, if it can be printed without quotes.
+    pub(super) fn bare(&self) -> Option<&str> {
+        let Self::Text(text) = self else { return None };
+        let is_plain = |byte: u8| {
+            byte.is_ascii_alphanumeric() | (byte == b'-') | (byte == b'.') | (byte == b'_')
+        };
+        let all_plain = text.bytes().fold(true, |so_far, byte| so_far & is_plain(byte));
+        (all_plain && !text.starts_with(|c: char| c.is_ascii_digit())).then_some(text)
+    }
+
     /// For people: no quotes, and escapes resolved wherever they spell printable UTF-8.
     pub fn readable(&self) -> String {
         match self {
@@ -72,18 +82,11 @@ impl From<&str> for Name {
 
 impl Display for Name {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_plain =
-            |byte: u8| byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'_');
-        match self {
-            Self::None => Ok(()),
-            Self::Number(number) => number.fmt(out),
-            Self::Text(text)
-                if text.bytes().all(is_plain)
-                    && !text.starts_with(|c: char| c.is_ascii_digit()) =>
-            {
-                out.write_str(text)
-            }
-            Self::Text(text) => write!(out, "\"{text}\""),
+        match (self, self.bare()) {
+            (_, Some(text)) => out.write_str(text),
+            (Self::Text(text), None) => write!(out, "\"{text}\""),
+            (Self::Number(number), None) => number.fmt(out),
+            (Self::None, None) => Ok(()),
         }
     }
 }
@@ -96,6 +99,13 @@ pub(super) struct SymbolTable {
 }
 
 impl SymbolTable {
+    pub fn with_capacity(names: usize) -> Self {
+        Self {
+            taken: FxHashSet::with_capacity_and_hasher(names, Default::default()),
+            last_suffix: 0,
+        }
+    }
+
     /// LLVM's parser cuts longer local names short, which could make two of them collide.
     const LONGEST_STEM: usize = 1000;
 

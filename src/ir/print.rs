@@ -107,21 +107,40 @@ impl<'f> Printer<'f> {
     }
 
     pub fn block(&mut self, block: BlockId) -> &mut Self {
-        let label = self.label_of(block);
-        self.text("%").show(label)
+        match self.f.block_name(block) {
+            name @ Name::Text(_) => self.local(name),
+            _ => self.local(&self.label_of(block)),
+        }
+    }
+
+    /// Names and the commonest types make up most of the text, so they go round `fmt`.
+    fn local(&mut self, name: &Name) -> &mut Self {
+        match name.bare() {
+            Some(text) => self.text("%").text(text),
+            None => self.text("%").show(name),
+        }
+    }
+
+    fn ty(&mut self, ty: Type) -> &mut Self {
+        match ty {
+            Type::Ptr(0) => self.text("ptr"),
+            Type::Int(32) => self.text("i32"),
+            Type::Int(64) => self.text("i64"),
+            _ => self.show(ty),
+        }
     }
 
     pub fn value(&mut self, value: Value) -> &mut Self {
         let f = self.f;
         match value {
             Value::Const(constant) => self.show(constant),
-            Value::Arg(index) => self.text("%").show(&f.arguments()[index as usize].name),
+            Value::Arg(index) => self.local(&f.arguments()[index as usize].name),
             Value::Inst(inst) => match (&f[inst].name, &self.numbers) {
                 (Name::Number(_), Some((insts, _))) => {
                     let number = insts[inst.index()];
                     self.text("%").show(number)
                 }
-                (name, _) => self.text("%").show(name),
+                (name, _) => self.local(name),
             },
         }
     }
@@ -159,7 +178,7 @@ impl<'f> Printer<'f> {
         let inst = &self.f[id];
         match inst.op {
             Op::Phi if inst.operands.len() > most_operands => {
-                self.value(id.into()).text(" = phi ").show(inst.ty).text(" …")
+                self.value(id.into()).text(" = phi ").ty(inst.ty).text(" …")
             }
             Op::Switch if inst.operands.len() > most_operands => {
                 self.text("switch ").typed(inst.operands[0]).text(", …")
@@ -174,21 +193,17 @@ impl<'f> Printer<'f> {
             Op::Binary(_) => self.pair(operands),
             Op::ICmp(predicate) => self.text(" ").text(predicate.keyword()).pair(operands),
             Op::FCmp(predicate) => self.text(" ").text(predicate).pair(operands),
-            Op::Cast(_) => self.operands(operands).text(" to ").show(inst.ty),
-            Op::Phi => self.text(" ").show(inst.ty).text(" ").list(
+            Op::Cast(_) => self.operands(operands).text(" to ").ty(inst.ty),
+            Op::Phi => self.text(" ").ty(inst.ty).text(" ").list(
                 inst.entries(),
                 |this, (value, source)| {
                     this.text("[ ").value(value).text(", ").block(source).text(" ]")
                 },
             ),
             Op::Gep(source) => self.text(" ").show(source).text(",").operands(operands),
-            Op::Load(access) => self
-                .marks(access)
-                .text(" ")
-                .show(inst.ty)
-                .text(",")
-                .operands(operands)
-                .access(access),
+            Op::Load(access) => {
+                self.marks(access).text(" ").ty(inst.ty).text(",").operands(operands).access(access)
+            }
             Op::Store(access) => self.marks(access).operands(operands).access(access),
             Op::Alloca { contents, align, marks } => {
                 self.show(marks).text(" ").show(contents);
@@ -258,7 +273,7 @@ impl<'f> Printer<'f> {
                 if attrs.has(CallSite::WRAPPED_IN_METADATA) {
                     this.text("metadata ").typed(value)
                 } else {
-                    this.show(f.type_of(value)).show(attrs).text(" ").value(value)
+                    this.ty(f.type_of(value)).show(attrs).text(" ").value(value)
                 }
             },
         );
@@ -335,7 +350,7 @@ impl<'f> Printer<'f> {
     }
 
     pub fn typed(&mut self, value: Value) -> &mut Self {
-        self.show(self.f.type_of(value)).text(" ").value(value)
+        self.ty(self.f.type_of(value)).text(" ").value(value)
     }
 
     fn fill(&mut self, template: &str, mut values: impl Iterator<Item = Value>) -> &mut Self {

@@ -12,6 +12,17 @@ pub enum Unreadable {
     TooDeep,
 }
 
+/// By byte. Most of the reader's time goes into finding where words end.
+const IS_IN_WORDS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric()
+            || matches!(byte, b'_' | b'.' | b'-' | b'+' | b'$' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
 pub type Read<T> = Result<T, Unreadable>;
 
 #[derive(Debug, Clone, Copy)]
@@ -29,6 +40,7 @@ impl<'t> Cursor<'t> {
         &start.rest[..start.rest.len() - self.rest.len()]
     }
 
+    #[cold]
     pub fn fail<T>(self) -> Read<T> {
         Err(Unreadable::Syntax(self.rest.lines().next().unwrap_or("").chars().take(80).collect()))
     }
@@ -37,14 +49,17 @@ impl<'t> Cursor<'t> {
         self.rest.bytes().next()
     }
 
+    #[inline]
     pub fn at(self, text: &str) -> bool {
         self.rest.starts_with(text)
     }
 
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
         self.rest.strip_prefix(text).map(|rest| self.rest = rest).is_some()
     }
 
+    #[inline]
     pub fn expect(&mut self, text: &str) -> Read<()> {
         if self.eat(text) { Ok(()) } else { self.fail() }
     }
@@ -61,12 +76,8 @@ impl<'t> Cursor<'t> {
 
     /// A keyword, a number or an unquoted name. It may be empty.
     pub fn word(&mut self) -> &'t str {
-        let is_part = |byte: u8| {
-            byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'+' | b'$' | b'\\')
-        };
-        let (word, rest) = self
-            .rest
-            .split_at(self.rest.bytes().position(|byte| !is_part(byte)).unwrap_or(self.rest.len()));
+        let len = self.rest.bytes().position(|byte| !IS_IN_WORDS[usize::from(byte)]);
+        let (word, rest) = self.rest.split_at(len.unwrap_or(self.rest.len()));
         self.rest = rest;
         word
     }

@@ -316,7 +316,8 @@ impl<'m> Reader<'m> {
 
 fn flags(text: &mut Cursor) -> Flags {
     let (mut flags, mut ahead) = (Flags::empty(), *text);
-    while ahead.eat(" ") {
+    // No flag starts like the commonest types, which spares them the search.
+    while ahead.eat(" ") && !ahead.at("ptr") && !ahead.at("i3") && !ahead.at("i6") {
         let word = ahead.word();
         let Some((_, flag)) = Flags::KEYWORDS.iter().find(|(keyword, _)| *keyword == word) else {
             break;
