@@ -1,7 +1,7 @@
 //! Where pointers point, and whether it is safe to load from there.
 
 use super::assumptions::has_run_before;
-use super::{Query, pattern};
+use super::{Query, pattern, poison};
 use crate::ir::{CastOp, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value};
 
 /// How many casts and offsets are looked through.
@@ -182,8 +182,11 @@ impl Query<'_> {
         }
         let holds = |origin: &Value| deeper.holds_bytes(*origin, end, align);
         f.def(base).is_some_and(|inst| match inst.op {
+            // A poison condition makes the address poison, however good both choices are.
             Op::Select => {
-                self.powers.learns_from_conditions && inst.operands[1..].iter().all(holds)
+                self.powers.learns_from_conditions
+                    && inst.operands[1..].iter().all(holds)
+                    && poison::is_well_defined(f, inst.operands[0])
             }
             _ => returned_argument(inst).as_ref().is_some_and(holds),
         })

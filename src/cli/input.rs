@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::analysis::target;
 use crate::tools::{self, Language, Opt};
-use crate::{Error, Module, Result, files};
+use crate::{Module, Result, files};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputArgs {

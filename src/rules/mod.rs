@@ -94,10 +94,10 @@ macro_rules! about {
 
 /// What nearly every rule needs.
 mod prelude {
+    pub(crate) use super::verdict::{guard, shape};
     pub use super::{
         About, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold, Verdict,
     };
     pub use crate::ir::{BlockId, Fate, Function, Inst, InstId, Op, Place, Type, Value};
     pub(crate) use crate::{refusal, sentence};
-    pub(crate) use {super::verdict::guard, super::verdict::shape, about};
 }

@@ -2,6 +2,7 @@
 
 /// An option that is on or off.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(clippy::enum_variant_names, reason = "they are the names of opt's options")]
 pub enum Switch {
     ForwardSwitchCond,
     SwitchRangeToIcmp,
