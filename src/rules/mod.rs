@@ -5,6 +5,18 @@
 //! match. "Why?" and "why not?" are put into words from those answers, so they cannot drift from
 //! the code that decides. Rules know nothing of their order, of tracing or of output.
 
+/// An [`About`] whose example is `examples/rules/NAME.ll`.
+macro_rules! about {
+    (name: $name:literal, $($field:ident: $text:expr),* $(,)?) => {
+        &$crate::rules::About {
+            name: $name,
+            $($field: $text,)*
+            example: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules/", $name, ".ll")),
+            source: file!(),
+        }
+    };
+}
+
 pub mod block;
 pub mod branch;
 pub mod exit;
@@ -78,18 +90,6 @@ pub struct About {
     pub example: &'static str,
     /// The file that defines the rule.
     pub source: &'static str,
-}
-
-/// An [`About`] whose example is `examples/rules/NAME.ll`.
-macro_rules! about {
-    (name: $name:literal, $($field:ident: $text:expr),* $(,)?) => {
-        &$crate::rules::About {
-            name: $name,
-            $($field: $text,)*
-            example: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/rules/", $name, ".ll")),
-            source: file!(),
-        }
-    };
 }
 
 /// What nearly every rule needs.

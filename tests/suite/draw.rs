@@ -153,7 +153,9 @@ fn png_and_pdf_are_what_they_say() {
     let drawing = Drawing::of(ALL_FOUR, "-T png,pdf --names-only").succeeds();
     assert!(drawing.bytes("find.diff.pdf").starts_with(b"%PDF"));
     let file = std::io::Cursor::new(drawing.bytes("find.before.png"));
-    let mut png = png::Decoder::new(file).read_info().unwrap();
+    let mut decoder = png::Decoder::new(file);
+    decoder.set_transformations(png::Transformations::ALPHA);
+    let mut png = decoder.read_info().unwrap();
     let mut pixels = vec![0; png.output_buffer_size().unwrap()];
     png.next_frame(&mut pixels).unwrap();
     for (what, rgba) in [("text", 0x1c2330ff_u32), ("back edge", 0x00875fff), ("card", 0xe4e9f0ff)]

@@ -2,6 +2,7 @@
 
 mod glyphs;
 mod graph;
+mod palette;
 mod png;
 mod shape;
 mod svg;

@@ -9,6 +9,7 @@ use resvg::tiny_skia::{self, FillRule, Paint, Path, PathBuilder, Pixmap, StrokeD
 
 use super::Sheet;
 use super::glyphs::Glyphs;
+use super::palette::Palette;
 use super::shape::{Shape, Step};
 use crate::render::layout::{Point, Rect, Size};
 use crate::render::theme::{self, Color, Pen};
@@ -18,8 +19,8 @@ use crate::{Error, Result};
 const LONGEST_SIDE: i32 = 65_535;
 const MOST_PIXELS: i64 = 1 << 28;
 /// A sheet of up to this area gets two pixels per unit, to stay sharp on a slide.
-const SLIDE_AREA: i64 = 3_000_000;
-const BAND_HEIGHT: i32 = 128;
+const SLIDE_AREA: i64 = 1_000_000;
+const BAND_HEIGHT: i32 = 64;
 /// How far pens, arrowheads and letters reach beyond their shape's points.
 const BLEED: i32 = 24;
 
@@ -39,7 +40,9 @@ impl Sheet {
         let (width, height) = ((self.size.width * scale) as u32, (self.size.height * scale) as u32);
         let mut file = Vec::new();
         let mut encoder = png::Encoder::new(&mut file, width, height);
-        encoder.set_color(png::ColorType::Rgba);
+        let mut palette = Palette::of(&self.shapes);
+        encoder.set_color(png::ColorType::Indexed);
+        encoder.set_palette(palette.bytes());
         encoder.set_compression(png::Compression::Fast);
         encoder.set_filter(png::Filter::Up);
         let mut writer = encoder.write_header()?;
@@ -48,11 +51,19 @@ impl Sheet {
         let pixels =
             Pixmap::new(width, (BAND_HEIGHT * scale) as u32).expect("the size was checked");
         let mut band = Band { pixels, top: 0, scale, glyphs: Glyphs::default() };
+        let mut indices = vec![0; width as usize];
         for shapes in self.bands() {
             band.pixels.fill(skia_color(theme::PAPER));
             shapes.into_iter().for_each(|shape| band.paint(shape));
             let lines = (self.size.height - band.top).min(BAND_HEIGHT) * scale;
-            rows.write_all(&band.pixels.data()[..lines as usize * width as usize * 4])?;
+            let mut above = &[][..];
+            for row in band.pixels.data().chunks(4 * width as usize).take(lines as usize) {
+                if row != above {
+                    palette.convert(row, &mut indices);
+                }
+                rows.write_all(&indices)?;
+                above = row;
+            }
             band.top += BAND_HEIGHT;
         }
         rows.finish()?;
