@@ -34,44 +34,29 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
+mod analysis;
+mod demangle;
+mod driver;
+mod error;
+mod files;
+mod ir;
+mod listing;
+mod llvm;
+mod manual;
+mod matching;
+mod module;
+mod parity;
+mod pipeline;
+mod render;
+mod rules;
+mod tools;
+mod trace;
+
 #[doc(hidden)]
 pub mod cli;
-
-mod analysis;
-
-mod demangle;
-
-mod driver;
-
-mod error;
-
-mod files;
-
 #[cfg(any(fuzzing, test))]
 #[doc(hidden)]
 pub mod fuzzing;
-
-mod ir;
-
-mod listing;
-
-mod llvm;
-
-mod manual;
-
-mod matching;
-mod module;
-
-mod parity;
-
-mod pipeline;
-mod rules;
-
-mod trace;
-
-mod tools;
-
-mod render;
 
 pub use driver::{Outcome, Profile, Simplifier};
 pub use error::{Error, Result};

@@ -1,31 +1,19 @@
 //! The command line: one file per subcommand.
 
 mod compare;
-
 mod completions;
-
 mod console;
-
 mod diff;
 mod doctor;
-
 mod draw;
-
 mod explain;
-
 mod gallery;
-
 mod info;
-
 mod input;
-
 mod options;
-
 mod pipeline;
 mod rules;
-
 mod simplify;
-
 mod view;
 
 use std::process::ExitCode;

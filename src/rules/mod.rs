@@ -19,17 +19,16 @@ macro_rules! about {
 
 pub mod block;
 pub mod branch;
+mod context;
+mod dialect;
 pub mod exit;
 pub mod function;
 pub mod jump;
 pub mod motion;
-pub mod switch;
-
-mod context;
-mod dialect;
 mod options;
 mod sentence;
 mod shared;
+pub mod switch;
 mod thresholds;
 mod verdict;
 

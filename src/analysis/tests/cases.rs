@@ -32,7 +32,7 @@ fn each_hazard_is_named() {
          @weak = extern_weak global i32
          declare i32 @pure() memory(none) nounwind willreturn
          declare i32 @any()
-         define void @f(i32 %x, i1 %c, ptr dereferenceable(8) %loose,
+         define void @f(i32 %x, i1 noundef %c, i1 %wild, ptr dereferenceable(8) %loose,
                         ptr align 4 dereferenceable_or_null(4) %maybe) {
            %slot = alloca i32
            %either = select i1 %c, ptr %slot, ptr @table
@@ -41,6 +41,8 @@ fn each_hazard_is_named() {
            %before = load i32, ptr getelementptr (i32, ptr @table, i64 -1)
            %askew = load i32, ptr getelementptr (i8, ptr @table, i64 2)
            %chosen = load i32, ptr %either
+           %neither = select i1 %wild, ptr %slot, ptr @table
+           %poisoned = load i32, ptr %neither
            %absent = load i32, ptr @weak
            %unaligned = load i32, ptr %loose
            %null = load i32, ptr %maybe
@@ -56,7 +58,7 @@ fn each_hazard_is_named() {
     );
     let hazard = |name| query(&f).speculation_hazard(named(&f, name));
     assert_eq!(["last", "chosen", "seventh", "least"].map(hazard), [None; 4]);
-    for name in ["past", "before", "askew", "absent", "unaligned", "null"] {
+    for name in ["past", "before", "askew", "poisoned", "absent", "unaligned", "null"] {
         assert_eq!(hazard(name), Some(Hazard::InvalidMemory), "{name}");
     }
     assert_eq!(hazard("volatile"), Some(Hazard::OrderedAccess));

@@ -36,9 +36,9 @@ impl Rule for PruneIndirectBrTargets {
 
     fn explain(&self, f: &Function) -> Sentence {
         sentence!(
-            "Of the {} targets that the `indirectbr` in {} lists, it can reach {}: the distinct ones whose address is taken.",
-            f.successor_count(self.block),
+            "The list of the `indirectbr` in {} shrinks from {} to {}: only distinct blocks whose address is taken can be reached.",
             self.block,
+            f.successor_count(self.block),
             self.possible
         )
     }

@@ -1,14 +1,9 @@
 //! Pieces that several rules are built from.
 
 pub mod assumption;
-
 pub mod builder;
-
 pub mod copying;
-
 pub mod dead_code;
-
 pub mod moving;
 pub mod odds;
-
 pub mod unwinding;
