@@ -20,6 +20,7 @@ test:
 	cargo test
 	$(MAKE) web/node_modules
 	npm test --prefix web
+	$(MAKE) lint
 
 lint: $(LINTERS)/bin/ruff
 	@scripts/setup.sh lint
