@@ -69,13 +69,19 @@ def largest_function(cfglens: Path, corpus: Path, folder: Path) -> list[str]:
     (ours,) = json.loads(run([cfglens, "measure-layout", module]))["functions"]
     run(dot_cfg(module, "dot-cfg", folder / "large"))
     theirs = cpu_seconds([["dot", "-Tplain", folder / f"large.{name}.dot"]])
-    jumped = ours["jumped"]
-    shares = f"mean {statistics.mean(jumped):.1%}, median {statistics.median(jumped):.1%}"
     return [
         ratio_row(f"layout of {ours['blocks']:,} blocks", ours["layout_seconds"], theirs),
-        f"| blocks that jump in each of its {len(jumped)} steps | {shares}, "
-        f"worst {max(jumped):.0%} | | |",
+        jump_row("the entry", ours["jumped"]),
+        jump_row("the block in focus", ours["jumped_from_focus"]),
     ]
+
+
+def jump_row(origin: str, shares: list[float]) -> str:
+    return (
+        f"| blocks that jump from {origin} in each of its {len(shares)} steps | "
+        f"mean {statistics.mean(shares):.1%}, median {statistics.median(shares):.1%}, "
+        f"worst {max(shares):.0%} | | |"
+    )
 
 
 def main() -> None:

@@ -3,7 +3,6 @@
 use std::process::ExitCode;
 use std::time::Instant;
 
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::changes;
@@ -12,8 +11,9 @@ use crate::cli::console;
 use crate::cli::input::InputArgs;
 use crate::cli::options::RuleArgs;
 use crate::listing::Listing;
+use crate::render::layout::history::Frame;
 use crate::render::picture::{Detail, Picture};
-use crate::render::sheet::lay_out;
+use crate::render::sheet::nodes;
 use crate::trace::Trace;
 
 const JSON_VERSION: u32 = 1;
@@ -46,6 +46,8 @@ struct Measures {
     layout_seconds: f64,
     /// For each step, the share of the surviving blocks that jumped. The entry holds still.
     jumped: Vec<f64>,
+    /// The same when the first surviving block that the step names holds still, as on the page.
+    jumped_from_focus: Vec<f64>,
 }
 
 impl Args {
@@ -61,28 +63,34 @@ impl Args {
 
 fn measure(trace: &Trace) -> Measures {
     let listing = trace.before().listing();
-    let mut shown = FxHashMap::default();
+    let mut shown = Frame::default();
     let timed = |_| {
         let started = Instant::now();
-        shown = centres(&listing);
+        shown = lay_out(&listing, &Frame::default());
         started.elapsed()
     };
     let layout_seconds = (0..REPEATS).map(timed).min().unwrap_or_default().as_secs_f64();
-    let jumped = changes(trace).map(|(_, after)| {
-        let was = std::mem::replace(&mut shown, centres(&after));
-        let moves: Vec<i32> = shown.iter().filter_map(|(id, x)| Some(x - was.get(id)?)).collect();
-        moves.iter().filter(|by| by.abs() > JUMP).count() as f64 / moves.len().max(1) as f64
+    let shares = changes(trace).zip(trace.steps()).map(|((_, after), step)| {
+        let next = lay_out(&after, &shown);
+        let was = std::mem::replace(&mut shown, next);
+        let moved = |id| Some(shown.centre(id)? - was.centre(id)?);
+        let moves: Vec<i32> = after.blocks.iter().filter_map(|block| moved(block.id)).collect();
+        let focus = step.blocks().iter().find_map(|block| moved(block.index() as u32));
+        (share_of_jumps(&moves, 0), share_of_jumps(&moves, focus.unwrap_or(0)))
     });
-    Measures {
-        blocks: listing.blocks.len(),
-        function: listing.name,
-        layout_seconds,
-        jumped: jumped.collect(),
-    }
+    let (jumped, jumped_from_focus) = shares.unzip();
+    let blocks = listing.blocks.len();
+    Measures { function: listing.name, blocks, layout_seconds, jumped, jumped_from_focus }
 }
 
-fn centres(listing: &Listing) -> FxHashMap<u32, i32> {
+fn lay_out(listing: &Listing, before: &Frame) -> Frame {
     let picture = Picture::of(listing, "", Detail::default());
-    let blocks = picture.cards.iter().zip(lay_out(&picture).blocks);
-    blocks.map(|(card, rect)| (card.id, i32::midpoint(rect.left, rect.right))).collect()
+    let ids: Vec<u32> = picture.cards.iter().map(|card| card.id).collect();
+    before.followed_by(&ids, &nodes(&picture))
+}
+
+/// As seen by a camera that itself moves by `camera`.
+fn share_of_jumps(moves: &[i32], camera: i32) -> f64 {
+    let jumps = moves.iter().filter(|&by| (by - camera).abs() > JUMP);
+    jumps.count() as f64 / moves.len().max(1) as f64
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::ops::Range;
 
-use super::flow::Flow;
+use super::flow::{ENTRY, Flow};
 use super::outline::Outline;
 use super::rows::Rows;
 use super::spine::Spine;
 use super::tree::{Child, Tree};
 
 /// The space kept free on each side.
-const BLOCK_MARGIN: i32 = 12;
-const LANE_MARGIN: i32 = 12;
+pub const BLOCK_MARGIN: i32 = 12;
+pub const LANE_MARGIN: i32 = 12;
 /// In rows.
 const SHORT_LANE: usize = 4;
 
@@ -39,6 +39,7 @@ impl Columns {
         rows.order.iter().rev().for_each(|&node| packer.pack(node));
 
         let mut node = packer.node_offset;
+        node[flow.root] = -node[ENTRY];
         for &parent in &rows.order {
             for child in tree.children[parent].iter().filter_map(Child::node) {
                 node[child] += node[parent];

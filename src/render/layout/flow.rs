@@ -29,7 +29,7 @@ pub struct Arc {
     pub goes_up: bool,
 }
 
-const ENTRY: usize = 0;
+pub const ENTRY: usize = 0;
 
 impl Flow {
     pub fn new(given: &[Node]) -> Self {

@@ -1,9 +1,8 @@
 //! The geometry of a sequence of graphs, small enough to ship with a page.
 //!
-//! Lay out every step's graph on its own (they are independent, so in parallel if you like), make a
-//! [`Frame`] of each with the blocks' stable ids, and send each frame as the [`Delta`] from the one
-//! before; the first is the delta from `Frame::default()`. An edit shifts long runs of coordinates
-//! by one amount, so a delta is mostly a few runs.
+//! Lay out each step's graph with [`Frame::followed_by`], starting from `Frame::default()`, and send
+//! each frame as the [`Delta`] from the one before. An edit shifts long runs of coordinates by one
+//! amount, so a delta is mostly a few runs.
 //!
 //! A frame maps each block id to a [`Shape`]. To apply a delta:
 //!
@@ -17,7 +16,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::Layout;
+use super::{Layout, Node};
 
 /// One block with its outgoing edges.
 ///
@@ -48,9 +47,20 @@ pub struct Delta {
 }
 
 impl Frame {
-    /// `ids` are those of the layout's nodes, in their order.
-    pub fn new(ids: impl IntoIterator<Item = u32>, layout: &Layout) -> Self {
-        let blocks = ids.into_iter().zip(&layout.blocks).zip(&layout.routes);
+    /// Lays out the next step, with blocks kept near where they are in this one. `ids` are the stable
+    /// ids of `nodes`, in their order.
+    pub fn followed_by(&self, ids: &[u32], nodes: &[Node]) -> Self {
+        let earlier: Vec<_> = ids.iter().map(|&id| self.centre(id)).collect();
+        Self::new(ids, &Layout::near(nodes, &earlier))
+    }
+
+    /// The x of a block's middle, if it is in this frame.
+    pub fn centre(&self, id: u32) -> Option<i32> {
+        self.0.get(&id).map(|shape| shape.x[0] + (shape.x[1] - shape.x[0]) / 2)
+    }
+
+    fn new(ids: &[u32], layout: &Layout) -> Self {
+        let blocks = ids.iter().copied().zip(&layout.blocks).zip(&layout.routes);
         let shapes = blocks.map(|((id, block), routes)| {
             let (mut x, mut y) = (vec![block.left, block.right], vec![block.top, block.bottom]);
             for route in routes {

@@ -13,7 +13,8 @@
 //!
 //! Nothing is iterated or searched for, and a block is placed relative to its dominator. So the time
 //! is near-linear, and an edit moves little but its own subtree. The entry's centre is at x = 0 in
-//! every layout, and x may be negative. For a sequence of graphs, see [`history`].
+//! every layout, and x may be negative. In a sequence of graphs ([`history`]), [`steady`] comes
+//! between stages 4 and 5, and keeps blocks where they were.
 
 mod columns;
 mod flow;
@@ -23,7 +24,9 @@ mod outline;
 mod ports;
 mod routes;
 mod rows;
+mod spacing;
 mod spine;
+mod steady;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -119,6 +122,11 @@ pub struct Layout {
 
 impl Layout {
     pub fn of(nodes: &[Node]) -> Self {
+        Self::near(nodes, &[])
+    }
+
+    /// Keeps the nodes near their `earlier` centres, as far as that leaves the picture compact.
+    fn near(nodes: &[Node], earlier: &[Option<i32>]) -> Self {
         if nodes.is_empty() {
             return Self::default();
         }
@@ -126,7 +134,10 @@ impl Layout {
         let rows = rows::Rows::new(&flow);
         let tree = tree::Tree::new(&flow, &rows);
         let lanes = lanes::assign(&flow, &rows, &tree);
-        let columns = columns::Columns::new(&flow, &rows, &tree, &lanes);
+        let mut columns = columns::Columns::new(&flow, &rows, &tree, &lanes);
+        if earlier.iter().any(Option::is_some) {
+            steady::hold(&flow, &rows, &tree, &mut columns, earlier);
+        }
         let ports = ports::Ports::new(&flow, &columns);
         routes::finish(nodes, &flow, &rows, &columns, &ports)
     }

@@ -3,6 +3,7 @@
 use fastrand::Rng;
 
 use super::history::{Delta, Frame};
+use super::steady::allowed_slack;
 use super::{Layout, Link, Node, Point, Rect, Size};
 
 fn graph(successors: impl IntoIterator<Item = impl IntoIterator<Item = usize>>) -> Vec<Node> {
@@ -46,13 +47,45 @@ fn segment(ends: &[Point]) -> Rect {
 }
 
 fn centre(block: Rect) -> i32 {
-    i32::midpoint(block.left, block.right)
+    block.left + block.width() / 2
 }
 
+/// Resizes a block, adds one, or drops, swaps or redirects edges. Blocks keep their positions.
+fn edit(nodes: &mut Vec<Node>, rng: &mut Rng) {
+    let count = nodes.len();
+    let node = &mut nodes[rng.usize(..count)];
+    match (rng.u8(..5), node.links.first_mut()) {
+        (0, Some(link)) => link.to = rng.usize(..count),
+        (1, Some(_)) => node.links.reverse(),
+        (2, Some(_)) => node.links.truncate(node.links.len() - 1),
+        (3, Some(link)) => {
+            let next = std::mem::replace(&mut link.to, count);
+            nodes.extend(graph([[next]]));
+        }
+        _ => node.size.width = rng.i32(30..900),
+    }
+}
+
+/// Lays out `nodes` as the step after `layout`. The slack that is allowed grows with the number of
+/// earlier centres, so `padding` lets a small graph take on as much as a large one.
+fn after(layout: &Layout, nodes: &[Node], padding: usize) -> Layout {
+    let mut earlier: Vec<_> = layout.blocks.iter().map(|&block| Some(centre(block))).collect();
+    earlier.resize(nodes.len() + padding, None);
+    Layout::near(nodes, &earlier)
+}
+
+/// Single pictures, and the steps of histories.
 fn for_random_layouts(check: impl Fn(&[Node], &Layout, u64)) {
     for seed in 0..600 {
-        let nodes = random_graph(&mut Rng::with_seed(seed));
-        check(&nodes, &Layout::of(&nodes), seed);
+        let mut rng = Rng::with_seed(seed);
+        let mut nodes = random_graph(&mut rng);
+        let mut layout = Layout::of(&nodes);
+        check(&nodes, &layout, seed);
+        for _ in 0..if seed < 80 { 8 } else { 0 } {
+            edit(&mut nodes, &mut rng);
+            layout = after(&layout, &nodes, 10_000);
+            check(&nodes, &layout, seed);
+        }
     }
 }
 
@@ -111,7 +144,8 @@ fn deltas_rebuild_every_frame() {
         let mut nodes = random_graph(&mut Rng::with_seed(seed));
         let mut shown = Frame::default();
         while !nodes.is_empty() {
-            let frame = Frame::new(0.., &Layout::of(&nodes));
+            let ids: Vec<u32> = (0..nodes.len() as u32).collect();
+            let frame = shown.followed_by(&ids, &nodes);
             shown.apply(&Delta::between(&shown, &frame));
             assert_eq!(shown, frame, "seed {seed}");
             let last = nodes.len() - 1;
@@ -119,6 +153,61 @@ fn deltas_rebuild_every_frame() {
             nodes.iter_mut().for_each(|node| node.links.retain(|link| link.to != last));
         }
     }
+}
+
+#[test]
+fn an_unchanged_graph_is_laid_out_as_before() {
+    for seed in 0..40 {
+        let nodes = random_graph(&mut Rng::with_seed(seed));
+        let layout = Layout::of(&nodes);
+        assert_eq!(after(&layout, &nodes, 0), layout, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_history_stays_compact_and_keeps_its_entry_in_place() {
+    for seed in 0..40 {
+        let mut rng = Rng::with_seed(seed);
+        let mut nodes = random_graph(&mut rng);
+        let mut layout = Layout::of(&nodes);
+        for _ in 0..10 {
+            edit(&mut nodes, &mut rng);
+            layout = after(&layout, &nodes, 0);
+            assert_eq!(centre(layout.blocks[0]), 0, "seed {seed}");
+            for (&held, tidy) in layout.blocks.iter().zip(Layout::of(&nodes).blocks) {
+                let shift = centre(held).abs_diff(centre(tidy)) as usize;
+                assert!(shift <= allowed_slack(nodes.len()), "seed {seed}");
+            }
+        }
+    }
+}
+
+/// The centres of the entry's two branches, each a chain of `length`, before and after the first
+/// block on the left shrinks from `width`.
+fn branches_as_one_shrinks(length: usize, width: i32) -> [[Option<i32>; 2]; 2] {
+    let chains =
+        (1..=2 * length).map(|at| Vec::from_iter((at <= 2 * length - 2).then_some(at + 2)));
+    let mut nodes = graph([vec![1, 2]].into_iter().chain(chains));
+    let ids: Vec<u32> = (0..nodes.len() as u32).collect();
+    let mut frame = Frame::default();
+    [width, 120].map(|width| {
+        nodes[1].size.width = width;
+        frame = frame.followed_by(&ids, &nodes);
+        [frame.centre(1), frame.centre(2)]
+    })
+}
+
+#[test]
+fn long_branches_stay_put_when_a_block_shrinks() {
+    let [before, after] = branches_as_one_shrinks(50, 1_120);
+    assert_eq!(after, before);
+}
+
+#[test]
+fn a_gap_is_closed_if_it_is_large_or_the_graph_is_small() {
+    let [tidy, _] = branches_as_one_shrinks(50, 120);
+    assert_eq!(branches_as_one_shrinks(50, 9_000)[1], tidy);
+    assert_eq!(branches_as_one_shrinks(3, 1_120)[1], tidy);
 }
 
 #[test]

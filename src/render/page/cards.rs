@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::timeline::Frame;
 use crate::listing::Block;
 use crate::render::layout::history::{self, Delta};
-use crate::render::layout::{Layout, Link, Node, Size};
+use crate::render::layout::{Link, Node, Size};
 use crate::render::picture::{arrows, columns, shortened};
 
 /// One letter of code, and of a block's name.
@@ -108,8 +108,8 @@ pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
             has_moved |= outlines.remove(id).is_some();
         }
         deltas.push(if has_moved {
-            let old = replace(&mut geometry, place(&outlines, frame.entry, mode));
-            Delta::between(&old, &geometry)
+            let next = place(&outlines, frame.entry, mode, &geometry);
+            Delta::between(&replace(&mut geometry, next), &geometry)
         } else {
             Delta::default()
         });
@@ -117,11 +117,16 @@ pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
     deltas
 }
 
-fn place(outlines: &BTreeMap<u32, &Outline>, entry: u32, mode: Mode) -> history::Frame {
+fn place(
+    outlines: &BTreeMap<u32, &Outline>,
+    entry: u32,
+    mode: Mode,
+    before: &history::Frame,
+) -> history::Frame {
     let mut blocks: Vec<_> = outlines.iter().map(|(&id, &outline)| (id, outline)).collect();
     blocks.sort_by_key(|&(id, _)| id != entry);
     let positions: FxHashMap<u32, usize> = blocks.iter().map(|block| block.0).zip(0..).collect();
     let nodes = blocks.iter().map(|(_, outline)| outline.node(mode, |id| positions[&id]));
-    let layout = Layout::of(&nodes.collect::<Vec<_>>());
-    history::Frame::new(blocks.iter().map(|block| block.0), &layout)
+    let ids: Vec<u32> = blocks.iter().map(|block| block.0).collect();
+    before.followed_by(&ids, &nodes.collect::<Vec<_>>())
 }

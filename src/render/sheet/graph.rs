@@ -24,7 +24,7 @@ pub struct Graph<'a> {
 
 impl<'a> Graph<'a> {
     pub fn new(picture: &'a Picture) -> Self {
-        Self { cards: &picture.cards, layout: lay_out(picture) }
+        Self { cards: &picture.cards, layout: Layout::of(&nodes(picture)) }
     }
 
     pub fn size(&self) -> Size {
@@ -51,7 +51,8 @@ impl<'a> Graph<'a> {
     }
 }
 
-pub fn lay_out(picture: &Picture) -> Layout {
+/// What the layout needs to know of each card.
+pub fn nodes(picture: &Picture) -> Vec<Node> {
     let cards = &picture.cards;
     let position: FxHashMap<_, _> = cards.iter().enumerate().map(|(at, c)| (c.id, at)).collect();
     let node = |card: &Card| {
@@ -66,7 +67,7 @@ pub fn lay_out(picture: &Picture) -> Layout {
         let links = card.arrows.iter().map(link).collect();
         Node { size: card_size(card), links, fans_out: card.fans_out }
     };
-    Layout::of(&cards.iter().map(node).collect::<Vec<_>>())
+    cards.iter().map(node).collect()
 }
 
 fn card_size(card: &Card) -> Size {

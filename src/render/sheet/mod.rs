@@ -7,7 +7,7 @@ mod png;
 mod shape;
 mod svg;
 
-pub use graph::lay_out;
+pub use graph::nodes;
 use shape::{CODE, Canvas, Font, HEADING, Shape, TITLE};
 
 use super::layout::{Point, Rect, Size};
