@@ -42,7 +42,10 @@ fn why_it_chooses(f: &Function, block: BlockId, cx: &Context) -> Sentence {
             condition
         ),
         None => {
-            sentence!("{} is not known here, and the paths do not meet again at once", condition)
+            sentence!(
+                "{} is not known here, and no rule of this profile fits the shape below",
+                condition
+            )
         }
     }
 }
