@@ -1,10 +1,8 @@
 //! Letters of the bundled DejaVu Sans Mono, each rasterised once.
 
-use resvg::tiny_skia::{FillRule, Mask, PathBuilder, Pixmap, Transform};
+use ab_glyph::{Font as _, FontRef};
 use rustc_hash::FxHashMap;
-use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
+use tiny_skia::Pixmap;
 
 use super::shape::{CODE, Font};
 use crate::render::layout::Point;
@@ -49,42 +47,16 @@ impl Glyph {
 /// Nothing for a space. A letter that the font lacks comes out as its empty box.
 fn rasterise(letter: char, cell: i32, is_bold: bool) -> Option<Vec<(Point, u8)>> {
     let file = if is_bold { dejavu::sans_mono::bold() } else { dejavu::sans_mono::regular() };
-    let font = FontRef::new(file).ok()?;
-    let outline = font.outline_glyphs().get(font.charmap().map(letter).unwrap_or_default())?;
-    let size = Size::new(Font { cell, ..CODE }.size());
-    let mut tracer = Tracer(PathBuilder::new());
-    outline.draw((size, LocationRef::default()), &mut tracer).ok()?;
-
-    // Fonts have y pointing up.
-    let (side, origin) = (3 * cell, Point { x: cell, y: 2 * cell });
-    let flip = Transform::from_row(1.0, 0.0, 0.0, -1.0, origin.x as f32, origin.y as f32);
-    let mut mask = Mask::new(side as u32, side as u32)?;
-    mask.fill_path(&tracer.0.finish()?, FillRule::Winding, true, flip);
-    let dot = |index: i32| Point { x: index % side - origin.x, y: index / side - origin.y };
-    let covered = (0..).zip(mask.data()).filter(|(_, cover)| **cover > 0);
-    Some(covered.map(|(index, &cover)| (dot(index), cover)).collect())
-}
-
-struct Tracer(PathBuilder);
-
-impl OutlinePen for Tracer {
-    fn move_to(&mut self, x: f32, y: f32) {
-        self.0.move_to(x, y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        self.0.line_to(x, y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        self.0.quad_to(x1, y1, x, y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        self.0.cubic_to(x1, y1, x2, y2, x, y);
-    }
-
-    fn close(&mut self) {
-        self.0.close();
-    }
+    let font = FontRef::try_from_slice(file).ok()?;
+    // ab_glyph's scale is the height from descender to ascender, not the em.
+    let scale = Font { cell, ..CODE }.size() * font.height_unscaled() / font.units_per_em()?;
+    let outline = font.outline_glyph(font.glyph_id(letter).with_scale(scale))?;
+    let corner = outline.px_bounds().min;
+    let mut dots = Vec::new();
+    outline.draw(|x, y, cover| {
+        let dot = Point { x: corner.x as i32 + x as i32, y: corner.y as i32 + y as i32 };
+        dots.push((dot, (cover * 255.0).round() as u8));
+    });
+    dots.retain(|&(_, cover)| cover > 0);
+    Some(dots)
 }

@@ -5,7 +5,7 @@
 
 use std::io::Write;
 
-use resvg::tiny_skia::{self, FillRule, Paint, Path, PathBuilder, Pixmap, StrokeDash, Transform};
+use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, StrokeDash, Transform};
 
 use super::Sheet;
 use super::glyphs::Glyphs;
