@@ -8,12 +8,12 @@ use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::console;
 use super::input::LoadArgs;
 use super::options::RuleArgs;
+use super::{console, oracle};
 use crate::demangle::short_name;
 use crate::module::Replacement;
-use crate::parity::{self, Agreement, Difference, Side, Totals, Verdict};
+use crate::parity::{Agreement, Difference, Side, Totals, Verdict};
 use crate::tools::{Language, Opt};
 use crate::{Error, Module, Result, Simplifier};
 
@@ -149,17 +149,9 @@ impl Args {
         if chosen.is_empty() {
             return Ok((Vec::new(), None));
         }
-        let by_opt = opt.simplifycfg(module.source(), &self.rules.for_opt(&self.loading));
-        let by_opt = by_opt.and_then(|bitcode| Module::parse("opt's result", bitcode));
-        let by_opt = by_opt.map_err(|error| error.about(module.name()))?;
+        let by_opt = oracle::by_opt(&module, opt, &self.rules.for_opt(&self.loading))?;
         let ours = simplified(&module, &chosen, simplifier);
-
-        let our_text = ours.as_ref().unwrap_or(&module).text();
-        let verdicts = parity::compare(
-            module.text().as_bytes(),
-            by_opt.text().as_bytes(),
-            our_text.as_bytes(),
-        );
+        let verdicts = oracle::verdicts(&module, &by_opt, ours.as_ref().unwrap_or(&module));
         let mut verdicts: Vec<_> = chosen.iter().map(|&index| verdicts[index].clone()).collect();
         for verdict in
             verdicts.iter_mut().filter(|it| ours.is_err() && it.agreement != Agreement::Unchanged)
@@ -231,13 +223,11 @@ impl Args {
     }
 }
 
-/// Our result as LLVM reads it back, which also verifies it.
 fn simplified(module: &Module, chosen: &[usize], simplifier: &Simplifier) -> Result<Module> {
     let replacements = module.map_functions(chosen, |mut f| {
         Ok((simplifier.run(&mut f)?.steps() > 0).then(|| Replacement::of(&f)))
     })?;
-    let text = module.print_replacing(replacements.into_iter().flatten().collect());
-    Module::parse("the result", text).map_err(|error| Error::internal(error).about(module.name()))
+    oracle::ours(module, replacements.into_iter().flatten())
 }
 
 /// `path` itself, or the modules and source files directly in it if it is a folder.

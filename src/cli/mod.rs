@@ -11,6 +11,7 @@ mod gallery;
 mod info;
 mod input;
 mod options;
+mod oracle;
 mod pipeline;
 mod rules;
 mod simplify;

@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
-use super::console;
 use super::input::{Input, InputArgs};
 use super::options::RuleArgs;
+use super::{console, oracle};
 use crate::module::Replacement;
 use crate::parity::{self, Agreement};
 use crate::render::page::{self, OwnNames, Page, RulePage, Timeline};
-use crate::{Error, Module, Result, files};
+use crate::{Error, Result, files};
 
 /// Write one interactive page that steps through the rewrites
 #[derive(clap::Args)]
@@ -91,12 +91,8 @@ impl Args {
     fn verdicts(&self, input: &Input, ours: Vec<Replacement>) -> Result<Vec<page::Verdict>> {
         let (Input { module, chosen }, loading) = (input, &self.input.loading);
         let opt = loading.opt()?;
-        let by_opt = opt.simplifycfg(module.source(), &self.rules.for_opt(loading));
-        let by_opt = by_opt.and_then(|bitcode| Module::parse("opt's result", bitcode));
-        let by_opt = by_opt.map_err(|error| error.about(module.name()))?;
-        let ours = Module::parse("the result", module.print_replacing(ours))?;
-        let [before, wanted, got] = [module, &by_opt, &ours].map(|it| it.text().as_bytes());
-        let verdicts = parity::compare(before, wanted, got);
+        let by_opt = oracle::by_opt(module, &opt, &self.rules.for_opt(loading))?;
+        let verdicts = oracle::verdicts(module, &by_opt, &oracle::ours(module, ours)?);
 
         let excuse = self.rules.expected_difference(opt.version()?);
         let listings = by_opt.map_functions(chosen, |f| Ok(f.listing()))?;

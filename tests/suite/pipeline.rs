@@ -5,9 +5,8 @@ use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
-use tempfile::{TempDir, tempdir};
 
-use crate::support::{Run, cfglens, project, snapshot};
+use crate::support::{Folder, Run, cfglens, project, snapshot};
 
 const SOURCE: &str = "examples/passes.c";
 
@@ -25,25 +24,20 @@ void loops(int n) {
   for (int k = 0; k < n; k++) twice(k);
 }";
 
-struct Folder(TempDir);
-
+/// The commands here run in the project's root, so they name other files by their whole paths.
 impl Folder {
-    fn new() -> Self {
-        Self(tempdir().unwrap())
+    fn arg(&self, name: &str) -> String {
+        self.path(name).to_str().unwrap().to_owned()
     }
 
-    fn path(&self, name: &str) -> String {
-        self.0.path().join(name).to_str().unwrap().to_owned()
-    }
-
-    fn with(&self, name: &str, text: &str) -> String {
+    fn write(&self, name: &str, text: &str) -> String {
         fs::write(self.path(name), text).unwrap();
-        self.path(name)
+        self.arg(name)
     }
 
     /// What clang hands to its optimiser, with unnamed blocks.
     fn compile(&self, source: &str, flags: &[&str]) -> String {
-        let ir = self.path("input.ll");
+        let ir = self.arg("input.ll");
         let common = ["-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", source, "-o", &ir];
         tool("clang-22", &[&common, flags].concat());
         ir
@@ -117,7 +111,7 @@ fn the_emitted_module_is_opts_own() {
 #[test]
 fn until_ends_the_history_and_the_module_at_the_same_run() {
     let folder = Folder::new();
-    let (input, output) = (folder.compile(SOURCE, &["-O2"]), folder.path("out.bc"));
+    let (input, output) = (folder.compile(SOURCE, &["-O2"]), folder.arg("out.bc"));
     let whole = json(&[&input, "-f", "sum", "--no-steps"]);
     let whole = column(&whole["functions"][0]["passes"], "pass");
     for last in ["inline", "loop-rotate:1", "simplifycfg:5"] {
@@ -134,7 +128,7 @@ fn until_ends_the_history_and_the_module_at_the_same_run() {
 #[test]
 fn a_pass_that_deletes_its_loop_gets_the_credit() {
     let folder = Folder::new();
-    let source = folder.with("a.c", "void f(void) { for (int i = 0; i < 9; i++); }");
+    let source = folder.write("a.c", "void f(void) { for (int i = 0; i < 9; i++); }");
     let report = json(&[&source, "--passes", "sroa,loop(loop-deletion),no-op-function"]);
     assert_eq!(column(&report["functions"][0]["passes"], "pass").last(), Some(&"loop-deletion"));
 }
@@ -161,7 +155,7 @@ fn a_result_that_differs_from_opts_is_flagged() {
     let args = ["examples/all-four.ll", "--passes", "simplifycfg"];
     assert!(!pipeline(&args).succeeds().stdout.contains("differs"));
     let folder = Folder::new();
-    let source = folder.with("a.c", "int f(int x) { int y = x; if (x > 9) y = x * 3; return y; }");
+    let source = folder.write("a.c", "int f(int x) { int y = x; if (x > 9) y = x * 3; return y; }");
     let args = [
         &source,
         "--passes",
@@ -179,16 +173,16 @@ fn new_branch_weights_are_no_difference() {
     let code = "void g(void);
         void f(int a, int b) { if (__builtin_expect(a, 1)) if (__builtin_expect(b, 1)) g(); }";
     let passes = "lower-expect,sroa,instcombine<no-verify-fixpoint>,simplifycfg";
-    let report = json(&[&folder.with("a.c", code), "--passes", passes]);
+    let report = json(&[&folder.write("a.c", code), "--passes", passes]);
     assert_eq!(column(&report["functions"][0]["simplifycfg"], "agreement"), ["same-ir"]);
 }
 
 #[test]
 fn remarks_of_clang_join_their_pass_and_block() {
     let folder = Folder::new();
-    let object = folder.path("a.o");
+    let object = folder.arg("a.o");
     tool("clang-22", &["-O2", "-c", "-fsave-optimization-record", SOURCE, "-o", &object]);
-    let yaml = folder.path("a.opt.yaml");
+    let yaml = folder.arg("a.opt.yaml");
     let report = json(&[SOURCE, "-f", "sum", "--passes", "sroa", "--remarks", &yaml]);
     let remarks = report["functions"][0]["remarks"].as_array().unwrap();
     let inlined = remarks.iter().find(|remark| remark["name"] == "Inlined").unwrap();
@@ -199,7 +193,7 @@ fn remarks_of_clang_join_their_pass_and_block() {
 #[test]
 fn machine_passes_follow_and_end_in_llcs_own_output() {
     let folder = Folder::new();
-    let input = folder.path("optimised.ll");
+    let input = folder.arg("optimised.ll");
     tool(
         "clang-22",
         &["--target=x86_64-linux-gnu", "-O2", "-S", "-emit-llvm", SOURCE, "-o", &input],
@@ -230,12 +224,12 @@ fn a_rejected_pipeline_is_an_error_and_a_failing_one_keeps_its_passes() {
 #[test]
 fn the_example_plugin_is_on_the_timeline_and_a_crash_keeps_the_page() {
     let folder = Folder::new();
-    let (library, page) = (folder.path("plugin.so"), folder.path("page.html"));
+    let (library, page) = (folder.arg("plugin.so"), folder.arg("page.html"));
     // One build serves for both: this copy crashes on a function of a certain name.
     let example = fs::read_to_string(project("examples/plugin/SplitReturns.cpp")).unwrap();
     let start = "SmallVector<Instruction *> Returns;";
     let crash = format!("if (F.getName() == \"fatal\") __builtin_trap(); {start}");
-    let source = folder.with("plugin.cpp", &example.replace(start, &crash));
+    let source = folder.write("plugin.cpp", &example.replace(start, &crash));
     let flags = tool("llvm-config-22", &["--cxxflags"]);
     let build =
         ["-shared", "-fPIC", &source, "-o", &library].into_iter().chain(flags.split_whitespace());
@@ -247,7 +241,7 @@ fn the_example_plugin_is_on_the_timeline_and_a_crash_keeps_the_page() {
     assert_eq!(column(passes, "pass"), ["sroa", "split-returns", "simplifycfg"]);
     assert_eq!(passes[1]["graph_changed"], true);
 
-    let fatal = folder.with("fatal.c", "int fatal(int x) { return x; }");
+    let fatal = folder.write("fatal.c", "int fatal(int x) { return x; }");
     let run = pipeline(&[&[&*fatal], &args[..]].concat()).fails_with("in the pass `split-returns`");
     assert!(run.stdout.contains("\n  sroa "), "{run:?}");
     pipeline(&[&[&*fatal, "-o", &page], &args[..]].concat()).fails_with("signal");
@@ -257,7 +251,7 @@ fn the_example_plugin_is_on_the_timeline_and_a_crash_keeps_the_page() {
 #[test]
 fn only_the_chosen_calls_are_inlined_even_at_o0() {
     let folder = Folder::new();
-    let input = folder.compile(&folder.with("a.c", EXPERIMENTS), &["-O0"]);
+    let input = folder.compile(&folder.write("a.c", EXPERIMENTS), &["-O0"]);
     let module = emitted(&[&input, "--inline", "fir*:tw*"]);
     let counts = [("first", "twice"), ("first", "forced"), ("second", "twice")];
     assert_eq!(counts.map(|(caller, callee)| calls(&module, caller, callee)), [0, 1, 1]);
@@ -275,7 +269,7 @@ fn only_the_chosen_calls_are_inlined_even_at_o0() {
 #[test]
 fn no_inline_holds_against_the_pipeline_and_the_callee() {
     let folder = Folder::new();
-    let source = folder.with("a.c", EXPERIMENTS);
+    let source = folder.write("a.c", EXPERIMENTS);
     let module = emitted(&[&source, "--no-inline", "forced", "--no-inline", "second:twice"]);
     let counts = [("first", "twice"), ("first", "forced"), ("second", "twice")];
     assert_eq!(counts.map(|(caller, callee)| calls(&module, caller, callee)), [0, 1, 1]);
@@ -284,7 +278,7 @@ fn no_inline_holds_against_the_pipeline_and_the_callee() {
 #[test]
 fn one_loop_gets_exactly_its_copies() {
     let folder = Folder::new();
-    let source = folder.with("a.c", EXPERIMENTS);
+    let source = folder.write("a.c", EXPERIMENTS);
     let copies = |request| {
         let module = emitted(&[&source, "--unroll", request]);
         ["sink", "other", "twice"].map(|callee| calls(&module, "loops", callee))

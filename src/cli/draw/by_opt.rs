@@ -3,13 +3,14 @@
 use std::mem::take;
 
 use super::Args;
-use crate::cli::console;
 use crate::cli::input::Input;
+use crate::cli::{console, oracle};
 use crate::listing::Listing;
-use crate::parity::{self, Agreement, Totals};
+use crate::module::Replacement;
+use crate::parity::{Agreement, Totals};
 use crate::render::picture::{Detail, Picture};
 use crate::trace::Trace;
-use crate::{Error, Module, Result};
+use crate::{Module, Result};
 
 pub struct Report {
     /// One for each chosen function.
@@ -29,19 +30,16 @@ pub fn run(args: &Args, input: &Input, traces: &[Trace]) -> Result<Report> {
     let (module, loading) = (&input.module, &args.input.loading);
     let opt = loading.opt()?;
     let version = opt.version()?;
-    let about_input = |error: Error| error.about(module.name());
-    let theirs =
-        opt.simplifycfg(module.source(), &args.rules.for_opt(loading)).map_err(about_input)?;
-    let graphs =
-        |source| opt.dot_cfg(source, args.pictures.detail().names_only).map_err(about_input);
-    let (before, after) = rayon::join(|| graphs(module.source()), || graphs(&theirs));
+    let theirs = oracle::by_opt(module, &opt, &args.rules.for_opt(loading))?;
+    let graphs = |of: &Module| {
+        let graphs = opt.dot_cfg(of.source(), args.pictures.detail().names_only);
+        graphs.map_err(|error| error.about(module.name()))
+    };
+    let (before, after) = rayon::join(|| graphs(module), || graphs(&theirs));
     let (mut before, mut after) = (before?, after?);
 
-    let theirs = Module::parse("opt's result", theirs)?;
-    let ours = Module::parse("the result", module.print_with(traces.iter().map(Trace::after)));
-    let ours = ours.map_err(|error| about_input(Error::internal(error)))?;
-    let verdicts =
-        parity::compare(module.text().as_bytes(), theirs.text().as_bytes(), ours.text().as_bytes());
+    let ours = oracle::ours(module, traces.iter().map(|trace| Replacement::of(trace.after())))?;
+    let verdicts = oracle::verdicts(module, &theirs, &ours);
     let results = theirs.map_functions(&input.chosen, |f| Ok(f.listing()))?;
     let functions = input.chosen.iter().zip(results).map(|(&index, result)| ByOpt {
         dot_before: take(&mut before[index]),

@@ -24,7 +24,7 @@ impl Rule for MergeEmptyReturns {
     };
 
     fn find(f: &Function, _entry: BlockId, _: &Context) -> Verdict<Self> {
-        let mut returns = f.blocks().filter(|&block| only_returns(f, block));
+        let mut returns = f.blocks().filter(|&block| is_empty_return(f, block));
         let kept = returns.next().shape()?;
         let shares_callbr = |block| {
             let is_callbr = |&source: &BlockId| matches!(f.exit(source), Op::CallBr(_));
@@ -70,7 +70,7 @@ fn returned(f: &Function, block: BlockId) -> Option<Value> {
 }
 
 /// A `ret` alone, or with the one phi that it returns.
-fn only_returns(f: &Function, block: BlockId) -> bool {
+fn is_empty_return(f: &Function, block: BlockId) -> bool {
     let first = f.first_inst(block);
     let returns_its_phi = || {
         f[first].is_phi() && f.insts(block).count() == 2 && returned(f, block) == Some(first.into())

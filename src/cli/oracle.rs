@@ -1,0 +1,24 @@
+//! The three modules of any comparison: the input, the real `opt`'s result, and ours.
+
+use crate::module::Replacement;
+use crate::parity::{self, Verdict};
+use crate::tools::{Opt, SimplifyCfg};
+use crate::{Error, Module, Result};
+
+pub fn by_opt(input: &Module, opt: &Opt, settings: &SimplifyCfg) -> Result<Module> {
+    let bitcode = opt.simplifycfg(input.source(), settings);
+    let result = bitcode.and_then(|bitcode| Module::parse("opt's result", bitcode));
+    result.map_err(|error| error.about(input.name()))
+}
+
+/// Our result as LLVM reads it back, which also verifies it.
+pub fn ours(input: &Module, changed: impl IntoIterator<Item = Replacement>) -> Result<Module> {
+    let text = input.print_replacing(changed.into_iter().collect());
+    Module::parse("the result", text).map_err(|error| Error::internal(error).about(input.name()))
+}
+
+/// One for each function with a body.
+pub fn verdicts(input: &Module, by_opt: &Module, ours: &Module) -> Vec<Verdict> {
+    let [input, by_opt, ours] = [input, by_opt, ours].map(|module| module.text().as_bytes());
+    parity::compare(input, by_opt, ours)
+}
