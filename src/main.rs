@@ -1,5 +1,10 @@
 use std::process::ExitCode;
 
+/// It serves LLVM's `malloc` too, whose parser makes millions of small allocations.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     cfglens::cli::main()
 }

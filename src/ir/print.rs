@@ -3,8 +3,8 @@
 use std::fmt::{Display, Write};
 
 use super::{
-    Access, BlockId, Call, CallSite, Flags, Function, Inst, InstId, Name, Op, Record, Tail, Type,
-    Value,
+    Access, Attachments, BlockId, Call, CallSite, Flags, Function, Inst, InstId, Name, Op, Record,
+    Tail, Type, Value,
 };
 
 /// Where LLVM starts the comment after a label.
@@ -71,10 +71,16 @@ impl<'f> Printer<'f> {
                 f.records(inst)
                     .iter()
                     .for_each(|record| _ = self.text("    ").record(record).text("\n"));
-                self.text("  ").code(inst).show(&f[inst].metadata).text("\n");
+                self.text("  ").code(inst).attachments(&f[inst].metadata).text("\n");
             }
         }
         self.text("}\n")
+    }
+
+    fn attachments(&mut self, metadata: &Attachments) -> &mut Self {
+        metadata
+            .iter()
+            .fold(self, |this, (kind, node)| this.text(", !").text(kind).text(" ").show(node))
     }
 
     fn heading(&mut self, block: BlockId) {
@@ -87,7 +93,7 @@ impl<'f> Printer<'f> {
         self.show(self.label_of(block)).text(":");
         if !is_entry {
             let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
-            self.out.extend(std::iter::repeat_n(' ', padding));
+            self.text(&" ".repeat(padding));
             self.text(if self.f.incoming_count(block) == 0 {
                 "; No predecessors!"
             } else {
@@ -200,7 +206,7 @@ impl<'f> Printer<'f> {
                     this.text("[ ").value(value).text(", ").block(source).text(" ]")
                 },
             ),
-            Op::Gep(source) => self.text(" ").show(source).text(",").operands(operands),
+            Op::Gep(source) => self.text(" ").ty(source).text(",").operands(operands),
             Op::Load(access) => {
                 self.marks(access).text(" ").ty(inst.ty).text(",").operands(operands).access(access)
             }
@@ -265,7 +271,7 @@ impl<'f> Printer<'f> {
         if let (true, Type::Ptr(space)) = (site.names_address_space, f.type_of(call.callee())) {
             self.address_space(space);
         }
-        self.text(" ").show(result).text(" ");
+        self.text(" ").ty(result).text(" ");
         site.variadic_params.iter().for_each(|params| _ = self.text(params).text(" "));
         self.value(call.callee()).text("(").list(
             call.args().iter().zip(&site.params),
