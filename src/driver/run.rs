@@ -10,7 +10,7 @@ use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use super::{Outcome, Simplifier};
 use crate::analysis::back_edges::back_edges;
 use crate::ir::{BlockId, Function, Op};
-use crate::rules::{About, Context, LoopHeaders, Rule};
+use crate::rules::{About, Context, Glance, LoopHeaders, Rule};
 use crate::trace::{Recorder, Step};
 use crate::{Error, Result};
 
@@ -22,6 +22,8 @@ pub(super) struct Run<'a> {
     f: &'a mut Function,
     recorder: Option<&'a mut Recorder>,
     loop_headers: LoopHeaders,
+    /// Of the block being visited. There is none once that is gone, or the run has halted.
+    glance: Option<Glance>,
     is_for_fuzzing: bool,
     outcome: Outcome,
     step_budget: usize,
@@ -47,6 +49,7 @@ impl<'a> Run<'a> {
             f,
             recorder,
             loop_headers: LoopHeaders::default(),
+            glance: None,
             outcome: Outcome::default(),
             suspects: Vec::new(),
         }
@@ -54,7 +57,7 @@ impl<'a> Run<'a> {
 
     pub fn simplify(mut self) -> Result<Outcome> {
         self.prune();
-        self.try_stages(self.simplifier.tables().merge_exits, self.f.entry());
+        self.try_section(self.simplifier.tables().merge_exits, self.f.entry());
         self.sweep();
         // A sweep can cut off a whole cycle, which only the walk finds.
         if self.outcome.steps > 0 && self.prune() {
@@ -68,9 +71,10 @@ impl<'a> Run<'a> {
     fn prune(&mut self) -> bool {
         let (tables, steps_before) = (self.simplifier.tables(), self.outcome.steps);
         let mut reached = vec![false; self.f.block_id_bound()];
-        let mut pending = vec![self.f.entry()];
+        let (mut pending, mut walked) = (vec![self.f.entry()], 0);
         while let Some(block) = pending.pop() {
-            self.try_stages(tables.on_reaching, block);
+            walked += 1;
+            self.try_section(tables.on_reaching, block);
             reached.resize(self.f.block_id_bound(), false);
             pending.extend(
                 self.f
@@ -78,25 +82,24 @@ impl<'a> Run<'a> {
                     .filter(|next| !std::mem::replace(&mut reached[next.index()], true)),
             );
         }
-        self.try_stages(tables.after_walk, self.f.entry());
+        if walked < self.f.block_count() {
+            self.try_section(tables.after_walk, self.f.entry());
+        }
         self.outcome.steps > steps_before
     }
 
-    /// Visits the blocks in layout order, again and again, until a whole pass changes nothing.
+    /// Goes round and round the blocks in layout order, until a whole lap changes nothing.
     fn sweep(&mut self) -> bool {
         let steps_before = self.outcome.steps;
         self.note_loop_headers();
-        while self.halt.is_none() {
-            let steps_before_pass = self.outcome.steps;
-            let mut next = Some(self.f.entry());
-            while let Some(block) = next {
-                // Chosen first, so a block that the visit adds after this one waits for the next pass.
-                next = self.f.next_block(block);
-                while self.f.has_block(block) && self.visit(block) == Then::Restart {}
-            }
-            if self.outcome.steps == steps_before_pass {
-                break;
-            }
+        let (mut block, mut quiet_since) = (self.f.entry(), None);
+        while self.halt.is_none() && quiet_since != Some(block) {
+            // Chosen first, so a block that the visit adds after this one waits for the next lap.
+            let (next, steps_before_visit) = (self.f.next_block(block), self.outcome.steps);
+            while self.f.has_block(block) && self.visit(block) == Then::Restart {}
+            let is_quiet = self.outcome.steps == steps_before_visit && self.f.has_block(block);
+            quiet_since = is_quiet.then_some(quiet_since.unwrap_or(block));
+            block = next.unwrap_or_else(|| self.f.entry());
         }
         self.outcome.steps > steps_before
     }
@@ -111,7 +114,7 @@ impl<'a> Run<'a> {
 
     fn visit(&mut self, block: BlockId) -> Then {
         let tables = self.simplifier.tables();
-        let mut then = self.try_stages(tables.every_block, block);
+        let mut then = self.try_section(tables.every_block, block);
         if then == Then::CarryOn {
             then = self.try_stages(tables.for_terminator(self.f.exit(block)), block);
         }
@@ -119,6 +122,16 @@ impl<'a> Run<'a> {
             then = self.try_stages(&self.simplifier.own_stages, block);
         }
         then
+    }
+
+    fn look_at(&mut self, block: BlockId) {
+        let goes_on = self.halt.is_none() && self.f.has_block(block);
+        self.glance = goes_on.then(|| Glance::at(self.f, block));
+    }
+
+    fn try_section(&mut self, stages: &[Stage], block: BlockId) -> Then {
+        self.look_at(block);
+        self.try_stages(stages, block)
     }
 
     fn try_stages(&mut self, stages: &[Stage], block: BlockId) -> Then {
@@ -145,7 +158,7 @@ impl<'a> Run<'a> {
         match stage.trial {
             Trial::First => self.try_rules(stage.rules, block, None),
             Trial::Each => {
-                stage.rules.chunks(1).filter_map(|rule| self.try_rules(rule, block, None)).last()
+                stage.rules.iter().filter_map(|rule| self.try_rule(rule, block, None)).last()
             }
             Trial::Repeatedly => {
                 let mut last = self.try_rules(stage.rules, block, None)?;
@@ -171,10 +184,22 @@ impl<'a> Run<'a> {
         block: BlockId,
         predecessor: Option<BlockId>,
     ) -> Option<Fired> {
-        if self.halt.is_some() || !self.f.has_block(block) {
-            return None;
+        rules.iter().find_map(|rule| self.try_rule(rule, block, predecessor))
+    }
+
+    #[inline]
+    fn try_rule(
+        &mut self,
+        rule: &AnyRule,
+        block: BlockId,
+        predecessor: Option<BlockId>,
+    ) -> Option<Fired> {
+        if self.glance?.contains(rule.needs) {
+            return (rule.attempt)(self, block, predecessor);
         }
-        rules.iter().find_map(|rule| (rule.attempt)(self, block, predecessor))
+        let cx = Context::new(&self.simplifier.settings, &self.loop_headers, predecessor);
+        debug_assert!((rule.probe)(self.f, block, &cx).is_err(), "{} needs less", rule.about.name);
+        None
     }
 
     #[inline]
@@ -221,6 +246,7 @@ impl<'a> Run<'a> {
         }
         self.outcome.count(R::ABOUT, unsoundness.is_some());
         self.halt = self.reason_to_halt(R::ABOUT);
+        self.look_at(block);
         Some(fired)
     }
 

@@ -2,12 +2,13 @@
 
 use super::run::Run;
 use crate::ir::{BlockId, Function};
-use crate::rules::{About, Context, Options, Rule, Switch, Verdict};
+use crate::rules::{About, Context, Glance, Options, Rule, Switch, Verdict};
 
 /// A [`Rule`] without its type, so that it can stand in a table.
 #[derive(Debug, Clone, Copy)]
 pub struct AnyRule {
     pub about: &'static About,
+    pub(super) needs: Glance,
     pub(super) attempt: fn(&mut Run, BlockId, Option<BlockId>) -> Option<Fired>,
     /// Asks the matcher only. A match comes with the blocks that it would reshape.
     pub(super) probe: fn(&Function, BlockId, &Context) -> Verdict<Vec<BlockId>>,
@@ -20,6 +21,7 @@ pub(super) struct Fired {
 pub const fn rule<R: Rule>() -> AnyRule {
     AnyRule {
         about: R::ABOUT,
+        needs: R::NEEDS,
         attempt: |run, block, predecessor| run.attempt::<R>(block, predecessor),
         probe: |f, block, cx| R::find(f, block, cx).map(|found| found.reshaped_blocks(f)),
     }

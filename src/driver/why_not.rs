@@ -96,7 +96,7 @@ impl Inquiry<'_> {
             stage.needs.iter().filter(|&switch| !options.has(switch)).collect();
         let settings =
             Settings { options: options.union(stage.needs), ..simplifier.settings.clone() };
-        let cx = Context::new(&settings, &self.loop_headers, predecessor);
+        let cx = Context::new(&settings, &self.loop_headers, predecessor).asking_why_not();
 
         let (reason, remedy) = match (rule.probe)(f, block, &cx) {
             Err(Miss::OtherShape) => return None,

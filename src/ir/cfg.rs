@@ -78,6 +78,11 @@ impl Cfg {
         self.ends(self.graph[block.node()].outgoing[slot]).1
     }
 
+    pub fn two_successors(&self, block: BlockId) -> Option<[BlockId; 2]> {
+        let &[first, second] = &self.graph[block.node()].outgoing[..] else { return None };
+        Some([self.ends(first).1, self.ends(second).1])
+    }
+
     pub fn incoming(&self, block: BlockId) -> impl DoubleEndedIterator<Item = Slot> + Clone {
         let edges = self.graph[block.node()].incoming.newest_first();
         edges.map(|edge| Slot { block: self.ends(edge).0, index: self.graph[edge].slot as usize })

@@ -9,22 +9,16 @@ use super::{Int, Location, Metadata, ModuleFacts, Weights};
 impl ModuleFacts {
     /// What follows `!N = `.
     pub fn node(&self, number: u32) -> Option<&str> {
-        let spans = self.nodes.get_or_init(|| self.index_nodes());
-        Some(self.slice(spans.get(number as usize)?))
+        let lines = self.nodes.get_or_init(|| self.index_nodes());
+        Some(self.slice(lines.get(number as usize)?).split_once('=')?.1.trim_ascii_start())
     }
 
     /// LLVM prints the nodes in order, numbered from zero.
     fn index_nodes(&self) -> Vec<Range<usize>> {
-        let (mut spans, mut start) = (Vec::new(), self.metadata_start);
-        for line in self.text()[start..].split_inclusive('\n') {
-            let mut text = Cursor::new(line);
-            if text.eat("!") && text.number::<u32>().is_ok() && text.eat(" = ") {
-                let end = start + line.len();
-                spans.push(end - text.rest.len()..end - usize::from(text.rest.ends_with('\n')));
-            }
-            start += line.len();
-        }
-        spans
+        let (text, mut start) = (self.text().as_bytes(), self.metadata_start);
+        let ends = memchr::memchr_iter(b'\n', &text[start..]).map(|end| self.metadata_start + end);
+        let lines = ends.map(|end| std::mem::replace(&mut start, end + 1)..end);
+        lines.filter(|line| matches!(text[line.clone()], [b'!', b'0'..=b'9', ..])).collect()
     }
 
     /// The members of a node of the form `!{a, b}`, as printed. None may hold a comma.

@@ -276,10 +276,12 @@ impl Function {
     }
 
     /// The condition and the targets for true and false, if the block ends in a conditional branch.
+    #[inline]
     pub fn branch(&self, block: BlockId) -> Option<(Value, [BlockId; 2])> {
-        let branch = &self[self.terminator(block)];
-        matches!(branch.op, Op::Branch)
-            .then(|| (branch.operands[0], [self.successor(block, 0), self.successor(block, 1)]))
+        let Inst { op: Op::Branch, operands, .. } = &self[self.terminator(block)] else {
+            return None;
+        };
+        Some((operands[0], self.cfg.two_successors(block)?))
     }
 
     /// The condition and the default target, if the block ends in a switch.

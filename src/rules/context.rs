@@ -35,6 +35,7 @@ pub struct Context<'a> {
     settings: &'a Settings,
     loop_headers: &'a LoopHeaders,
     predecessor: Option<BlockId>,
+    wants_reasons: bool,
 }
 
 impl<'a> Context<'a> {
@@ -43,7 +44,22 @@ impl<'a> Context<'a> {
         loop_headers: &'a LoopHeaders,
         predecessor: Option<BlockId>,
     ) -> Self {
-        Self { dialect: settings.dialect, settings, loop_headers, predecessor }
+        Self {
+            dialect: settings.dialect,
+            settings,
+            loop_headers,
+            predecessor,
+            wants_reasons: false,
+        }
+    }
+
+    pub(crate) fn asking_why_not(self) -> Self {
+        Self { wants_reasons: true, ..self }
+    }
+
+    /// Whether anyone will read a refusal. If not, a matcher need not search for a better one.
+    pub(crate) fn wants_reasons(&self) -> bool {
+        self.wants_reasons
     }
 
     pub(crate) fn is_on(&self, switch: Switch) -> bool {

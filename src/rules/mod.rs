@@ -23,6 +23,7 @@ mod context;
 mod dialect;
 pub mod exit;
 pub mod function;
+mod glance;
 pub mod jump;
 pub mod motion;
 mod options;
@@ -34,6 +35,7 @@ mod verdict;
 
 pub use context::{Context, LoopHeaders, Settings};
 pub use dialect::Dialect;
+pub use glance::Glance;
 pub use options::{Options, Switch};
 pub use sentence::{Fact, Sentence};
 pub use thresholds::{Threshold, Thresholds};
@@ -45,6 +47,10 @@ use crate::ir::{BlockId, Function};
 pub trait Rule: Sized {
     /// The rule's page in the manual.
     const ABOUT: &'static About;
+
+    /// What every block that matches looks like. A run does not ask the matcher about the others.
+    #[doc(hidden)]
+    const NEEDS: Glance = Glance::empty();
 
     /// Looks for the rule's shape at `block`, and checks its guards.
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self>;
@@ -95,7 +101,8 @@ pub struct About {
 mod prelude {
     pub(crate) use super::verdict::{guard, shape};
     pub use super::{
-        About, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold, Verdict,
+        About, Context, Glance, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold,
+        Verdict,
     };
     pub use crate::ir::{BlockId, Fate, Function, Inst, InstId, Op, Place, Type, Value};
     pub(crate) use crate::{refusal, sentence};

@@ -25,6 +25,7 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
             and nothing in between can stop it from getting there. So it may be assumed that none does. \
             LLVM looks at one use of the phi only, the newest that seems promising.",
     };
+    const NEEDS: Glance = Glance::PHIS;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let reach = cx.dialect.block.undefined_uses;

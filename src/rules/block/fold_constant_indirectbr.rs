@@ -22,6 +22,7 @@ impl Rule for FoldConstantIndirectBr {
         soundness: "The address names the target. Jumping to a block that the instruction does not \
             list is undefined behaviour, so in that case it becomes `unreachable`.",
     };
+    const NEEDS: Glance = Glance::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.exit(block) == Op::IndirectBr);

@@ -22,6 +22,7 @@ impl Rule for DropCasesToDefault {
         soundness: "Without its case the value takes the default, which is the same block, and parallel \
             edges bring a phi the same value. The default gains the weight of each case.",
     };
+    const NEEDS: Glance = Glance::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
@@ -94,6 +95,7 @@ impl Rule for FoldSingleTargetSwitch {
         soundness: "A constant picks one edge. A default that holds only `unreachable` promises that \
             it is never taken, so it does not count as a target.",
     };
+    const NEEDS: Glance = Glance::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
@@ -154,6 +156,7 @@ impl Rule for SingleCaseSwitchToBranch {
         soundness: "The edges and their phi entries stay as they are. A branch is the form that the \
             other rules know best.",
     };
+    const NEEDS: Glance = Glance::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;

@@ -21,6 +21,7 @@ impl Rule for MergeDuplicatePhis {
         soundness: "Along every edge both get the same value. LLVM compares the entries in order, so it \
             misses twins whose entries are listed differently, and so does this rule.",
     };
+    const NEEDS: Glance = Glance::PHIS;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.phis(block).nth(1).is_some());

@@ -36,6 +36,7 @@ impl Rule for FoldImpliedBranch {
             looks only at this one predecessor, not at every dominator. The branch itself is left \
             for `fold-constant-branch`.",
     };
+    const NEEDS: Glance = Glance::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let (condition, _) = f.branch(block).shape()?;
@@ -48,6 +49,7 @@ impl Rule for FoldImpliedBranch {
             return Ok(Self { block, condition, outcome, premise });
         }
 
+        shape!(cx.wants_reasons());
         let above = std::iter::successors(f.single_predecessor(block), |&block| {
             f.single_predecessor(block)
         });

@@ -31,6 +31,7 @@ impl Rule for MergeBareBranch {
             `or` does not. LLVM 9 uses `or` regardless, which is unsound. A lower block that loops to \
             itself would do so for ever, since its condition cannot change, and becomes a loop that says so.",
     };
+    const NEEDS: Glance = Glance::EMPTY;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.is_bare(block));

@@ -26,6 +26,7 @@ impl Rule for WidenGuardBranch {
             upper exit is always a right way to go on. If the block has no effects, leaving after it is \
             the same as having left before it.",
     };
+    const NEEDS: Glance = Glance::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let guard = cx.predecessor().filter(|_| f.incoming_count(block) == 1).shape()?;

@@ -22,6 +22,7 @@ impl Rule for DropDuplicateCatchHandlers {
         soundness: "Handlers are tried in order, so the earlier one takes every exception that the later \
             one would.",
     };
+    const NEEDS: Glance = Glance::CATCHSWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let Op::CatchSwitch { has_unwind_target } = f.exit(block) else {

@@ -24,6 +24,7 @@ impl Rule for BypassEmptyBlockPartly {
         soundness: "One predecessor gives a phi different values directly and through the block, so it \
             must keep both routes. For the others the reasoning of `bypass-empty-block` holds.",
     };
+    const NEEDS: Glance = Glance::PHIS;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let detour = Detour::at(f, block).shape()?;

@@ -24,6 +24,7 @@ impl Rule for IfToSelect {
             not have run may give poison, but a select ignores the input that it does not choose. \
             The other guards are about profit: the extra work must cost less than the branch did.",
     };
+    const NEEDS: Glance = Glance::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let edges = f.incoming_count(join);

@@ -27,6 +27,9 @@ pub struct Lockstep {
 
 impl Lockstep {
     pub fn below(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
+        shape!(
+            cx.is_on(Switch::HoistCommonInsts) || cx.wants_reasons() || start_alike(f, head, cx)
+        );
         let arms = arms_of(f, head).shape()?;
         let skip_limit = if cx.dialect.motion.skips_mismatches {
             cx.limit(Threshold::HoistSkipLimit)
@@ -149,6 +152,14 @@ fn arms_of(f: &Function, head: BlockId) -> Option<SmallVec<[BlockId; 2]>> {
         arms.retain(|&arm| !is_dead_end(arm));
     }
     (arms.len() >= 2).then(|| arms.into_iter().collect())
+}
+
+/// Whether the successors have a chance of being exact copies of each other.
+fn start_alike(f: &Function, head: BlockId, cx: &Context) -> bool {
+    let mut firsts = f.successors(head).map(|arm| f.first_inst(arm));
+    firsts.next().is_some_and(|model| {
+        firsts.all(|twin| twin == model || are_twins(f, &[model, twin], |a, b| a == b, cx))
+    })
 }
 
 fn are_twins(

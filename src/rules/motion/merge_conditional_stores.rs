@@ -34,6 +34,7 @@ impl Rule for MergeConditionalStores {
             only the last value stored can be seen. The new store runs exactly when one of the old ones \
             did. It pays if the two ifs are then cheap enough to become selects, leaving one branch.",
     };
+    const NEEDS: Glance = Glance::TWO_EDGES_IN;
 
     fn find(f: &Function, middle: BlockId, cx: &Context) -> Verdict<Self> {
         let above = If::above(f, middle).shape()?;

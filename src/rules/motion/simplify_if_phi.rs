@@ -26,6 +26,7 @@ impl Rule for SimplifyIfPhi {
             input that may be poison must not replace one; LLVM 9 overlooks this. The phis are only \
             looked at while `if-to-select` sizes up the if, so whatever stops that early stops this too.",
     };
+    const NEEDS: Glance = Glance::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let is_suspect = |phi: InstId| matches!(f[phi].operands[..], [a, b] if a == b || a.is_undefined() || b.is_undefined());

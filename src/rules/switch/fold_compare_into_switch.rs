@@ -43,6 +43,7 @@ impl Rule for FoldCompareIntoSwitch {
             none of the cases, which may decide the compare. If not, its constant gets a case of \
             its own, and then each way has one outcome to give the phi.",
     };
+    const NEEDS: Glance = Glance::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let target = f.jump_target(block).shape()?;

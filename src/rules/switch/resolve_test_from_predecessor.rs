@@ -35,6 +35,7 @@ impl Rule for ResolveTestFromPredecessor {
             constant; if it is the default, the value is none of the cases. A branch on `==` or \
             `!=` counts as a switch with one case.",
     };
+    const NEEDS: Glance = Glance::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let predecessor = f.single_predecessor(block).shape()?;
