@@ -36,8 +36,9 @@ pub(super) fn flagged(
     op: BinaryOp,
     flags: Flags,
 ) -> Option<[Value; 2]> {
-    let inst =
-        f.def(value).filter(|inst| inst.op == Op::Binary(op) && inst.flags.contains(flags))?;
+    let inst = f.def(value).filter(|inst| {
+        matches!(inst.op, Op::Binary(found) if found == op) && inst.flags.contains(flags)
+    })?;
     Some([inst.operands[0], inst.operands[1]])
 }
 
@@ -48,7 +49,9 @@ pub(super) fn other_than(known: Value, [left, right]: [Value; 2]) -> Option<Valu
 
 /// The operand of `value`, if it is the result of the cast `op`.
 pub fn cast(f: &Function, value: Value, op: CastOp) -> Option<Value> {
-    f.def(value).filter(|inst| inst.op == Op::Cast(op)).map(|inst| inst.operands[0])
+    f.def(value)
+        .filter(|inst| matches!(inst.op, Op::Cast(found) if found == op))
+        .map(|inst| inst.operands[0])
 }
 
 /// The arguments of `value`, if it is a call of `llvm.NAME`.
@@ -131,7 +134,7 @@ pub fn compare_with_constant(f: &Function, value: Value) -> Option<(Predicate, V
 pub fn truth_of(f: &Function, value: Value) -> Option<Value> {
     let inst =
         f.def(value).filter(|inst| inst.ty == Type::BOOL && inst.flags.contains(Flags::NUW))?;
-    (inst.op == Op::Cast(CastOp::Trunc)).then(|| inst.operands[0])
+    matches!(inst.op, Op::Cast(CastOp::Trunc)).then(|| inst.operands[0])
 }
 
 /// The operands of a minimum or maximum, and the predicate by which the first would be chosen.

@@ -136,9 +136,7 @@ impl<'a> Run<'a> {
 
     fn try_stages(&mut self, stages: &[Stage], block: BlockId) -> Then {
         for stage in stages {
-            if !self.simplifier.settings.options.includes(stage.needs)
-                || stage.hides_branches && self.is_for_fuzzing
-            {
+            if !self.is_worth_trying(stage) {
                 continue;
             }
             match (self.try_stage(stage, block), stage.then) {
@@ -152,6 +150,14 @@ impl<'a> Run<'a> {
             }
         }
         Then::CarryOn
+    }
+
+    fn is_worth_trying(&self, stage: &Stage) -> bool {
+        // A debug build goes on, to check that the glance rules out no match.
+        let may_match = |glance: Glance| glance.contains(stage.shape) || cfg!(debug_assertions);
+        self.glance.is_some_and(may_match)
+            && self.simplifier.settings.options.includes(stage.needs)
+            && !(stage.hides_branches && self.is_for_fuzzing)
     }
 
     fn try_stage(&mut self, stage: &Stage, block: BlockId) -> Option<Fired> {
@@ -276,6 +282,6 @@ impl<'a> Run<'a> {
 
 pub(super) fn branching_predecessors(f: &Function, block: BlockId) -> SmallVec<[BlockId; 4]> {
     f.predecessors(block)
-        .filter(|&source| source != block && f.exit(source) == Op::Branch)
+        .filter(|&source| source != block && matches!(f.exit(source), Op::Branch))
         .collect()
 }

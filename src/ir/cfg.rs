@@ -21,7 +21,8 @@ pub struct Slot {
 /// The order of a block's edges, which petgraph does not keep.
 #[derive(Debug, Clone, Default)]
 pub struct Node {
-    outgoing: SmallVec<[EdgeIndex; 4]>,
+    /// Each with its target, which is what rules ask for most.
+    outgoing: SmallVec<[(EdgeIndex, BlockId); 2]>,
     incoming: Roster<EdgeIndex>,
 }
 
@@ -71,16 +72,16 @@ impl Cfg {
         &self,
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone {
-        self.graph[block.node()].outgoing.iter().map(|&edge| self.ends(edge).1)
+        self.graph[block.node()].outgoing.iter().map(|&(_, target)| target)
     }
 
     pub fn successor(&self, block: BlockId, slot: usize) -> BlockId {
-        self.ends(self.graph[block.node()].outgoing[slot]).1
+        self.graph[block.node()].outgoing[slot].1
     }
 
     pub fn two_successors(&self, block: BlockId) -> Option<[BlockId; 2]> {
         let &[first, second] = &self.graph[block.node()].outgoing[..] else { return None };
-        Some([self.ends(first).1, self.ends(second).1])
+        Some([first.1, second.1])
     }
 
     pub fn incoming(&self, block: BlockId) -> impl DoubleEndedIterator<Item = Slot> + Clone {
@@ -98,11 +99,11 @@ impl Cfg {
 
     pub fn push_successor(&mut self, block: BlockId, target: BlockId) {
         let edge = self.connect(block, self.graph[block.node()].outgoing.len(), target);
-        self.graph[block.node()].outgoing.push(edge);
+        self.graph[block.node()].outgoing.push((edge, target));
     }
 
     pub fn pop_successor(&mut self, block: BlockId) {
-        if let Some(edge) = self.graph[block.node()].outgoing.pop() {
+        if let Some((edge, _)) = self.graph[block.node()].outgoing.pop() {
             self.disconnect(edge);
         }
     }
@@ -116,14 +117,15 @@ impl Cfg {
     /// The edge becomes the newest of its target's.
     pub fn set_successor(&mut self, block: BlockId, slot: usize, target: BlockId) {
         let edge = self.connect(block, slot, target);
-        let old = std::mem::replace(&mut self.graph[block.node()].outgoing[slot], edge);
+        let (old, _) =
+            std::mem::replace(&mut self.graph[block.node()].outgoing[slot], (edge, target));
         self.disconnect(old);
     }
 
     pub fn swap_successors(&mut self, block: BlockId) {
         self.graph[block.node()].outgoing.swap(0, 1);
         for slot in 0..2 {
-            let edge = self.graph[block.node()].outgoing[slot];
+            let (edge, _) = self.graph[block.node()].outgoing[slot];
             self.graph[edge].slot = slot as u32;
         }
     }
@@ -131,10 +133,10 @@ impl Cfg {
     /// Hands all edges of `from` to `to`. Each keeps its place among its target's.
     pub fn move_successors(&mut self, from: BlockId, to: BlockId) {
         let mut outgoing = std::mem::take(&mut self.graph[from.node()].outgoing);
-        for edge in &mut outgoing {
-            let (target, weight) = (self.ends(*edge).1, self.graph[*edge]);
+        for (edge, target) in &mut outgoing {
+            let weight = self.graph[*edge];
             self.graph[*edge].live = false;
-            *edge = self.reinstate(to, target, weight);
+            *edge = self.reinstate(to, *target, weight);
         }
         self.dead_edges += outgoing.len();
         self.graph[to.node()].outgoing = outgoing;
@@ -192,7 +194,7 @@ impl Cfg {
         self.dead_edges = 0;
         for ((block, target), weight) in live {
             let edge = self.reinstate(block, target, weight);
-            self.graph[block.node()].outgoing[weight.slot as usize] = edge;
+            self.graph[block.node()].outgoing[weight.slot as usize].0 = edge;
         }
     }
 }

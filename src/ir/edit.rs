@@ -216,10 +216,8 @@ impl Function {
     }
 
     fn exchange_symbol(&mut self, old: &Name, new: &Name) {
-        if let Some(symbols) = &mut self.symbols {
-            symbols.release(old);
-            symbols.take(new);
-        }
+        self.symbols.release(old);
+        self.symbols.take(new);
         if let Name::Number(number) = new {
             self.next_number = self.next_number.max(number + 1);
         }
@@ -278,9 +276,7 @@ impl Function {
         if self[inst].op.is_terminator() {
             self.cfg.clear_successors(self.block_of(inst));
         }
-        if let Some(symbols) = &mut self.symbols {
-            symbols.release(&self.insts[inst.index()].inst.name);
-        }
+        self.symbols.release(&self.insts[inst.index()].inst.name);
         self.detach(inst);
         self.insts[inst.index()].live = false;
     }

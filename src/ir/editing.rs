@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::name::SymbolTable;
 use super::{Addition, Attachments, BlockId, Edit, Flags, Function, Inst, InstId, Metadata};
 use super::{Name, Op, Place, Record, Type, Use, Value};
 
@@ -194,14 +193,9 @@ impl Function {
         if wanted.is_empty() {
             return Name::Number(self.next_number);
         }
-        if self.symbols.is_none() {
-            let mut symbols = SymbolTable::with_capacity(self.insts.len() + self.blocks.len());
-            let insts = self.insts.iter().filter(|data| data.live).map(|data| &data.inst.name);
-            let blocks = self.blocks.iter().filter(|data| data.live).map(|data| &data.name);
-            let arguments = self.arguments().iter().map(|argument| &argument.name);
-            insts.chain(blocks).chain(arguments).for_each(|name| symbols.take(name));
-            self.symbols = Some(symbols);
-        }
-        self.symbols.get_or_insert_default().vacant(wanted)
+        let insts = self.insts.iter().filter(|data| data.live).map(|data| &data.inst.name);
+        let blocks = self.blocks.iter().filter(|data| data.live).map(|data| &data.name);
+        let arguments = self.signature.arguments.iter().map(|argument| &argument.name);
+        self.symbols.vacant(wanted, insts.chain(blocks).chain(arguments))
     }
 }

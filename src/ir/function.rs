@@ -29,8 +29,7 @@ pub struct Function {
     pub(super) argument_uses: Vec<Roster<PackedUse>>,
     /// The block that each `blockaddress` label of the input stands for now.
     pub(super) addresses: FxHashMap<Name, BlockId>,
-    /// Made when the first new name is needed, which for most functions is never.
-    pub(super) symbols: Option<SymbolTable>,
+    pub(super) symbols: SymbolTable,
     pub(super) next_number: u32,
     pub(super) additions: Vec<Addition>,
     pub(super) added_names: FxHashSet<Name>,
@@ -129,7 +128,7 @@ impl Function {
             insts: Vec::with_capacity(insts + insts / 8 + 4),
             inst_order: Chains::with_capacity(insts + insts / 8 + 4),
             addresses: FxHashMap::default(),
-            symbols: None,
+            symbols: SymbolTable::default(),
             next_number: 0,
             additions: Vec::new(),
             added_names: FxHashSet::default(),

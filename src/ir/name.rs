@@ -94,24 +94,29 @@ impl Display for Name {
 /// The names in use in one function.
 #[derive(Debug, Clone, Default)]
 pub(super) struct SymbolTable {
+    /// Only names with one of the `initials`: indexing all would cost more than most runs do.
     taken: FxHashSet<CompactString>,
+    /// One bit for each first character that a wanted name has had.
+    initials: u128,
     last_suffix: u32,
 }
 
-impl SymbolTable {
-    pub fn with_capacity(names: usize) -> Self {
-        Self {
-            taken: FxHashSet::with_capacity_and_hasher(names, Default::default()),
-            last_suffix: 0,
-        }
-    }
+fn initial(name: &str) -> u128 {
+    name.bytes().next().map_or(0, |byte| 1 << (byte % 128))
+}
 
+impl SymbolTable {
     /// LLVM's parser cuts longer local names short, which could make two of them collide.
     const LONGEST_STEM: usize = 1000;
 
-    /// `wanted`, with a numeric suffix if it is taken.
-    pub fn vacant(&mut self, wanted: &str) -> Name {
+    /// `wanted`, with a numeric suffix if it is among the names `in_use`.
+    pub fn vacant<'n>(&mut self, wanted: &str, in_use: impl Iterator<Item = &'n Name>) -> Name {
         let stem = if wanted.len() > Self::LONGEST_STEM { "tmp" } else { wanted };
+        if self.initials & initial(stem) == 0 {
+            self.initials |= initial(stem);
+            let rivals = in_use.filter(|name| initial(name.text()) == initial(stem));
+            rivals.for_each(|name| self.take(name));
+        }
         let mut name = CompactString::from(stem);
         while self.taken.contains(&name) {
             self.last_suffix += 1;
@@ -121,14 +126,14 @@ impl SymbolTable {
     }
 
     pub fn take(&mut self, name: &Name) {
-        if let Name::Text(text) = name {
-            self.taken.insert(text.clone());
+        if self.initials & initial(name.text()) != 0 {
+            self.taken.insert(name.text().into());
         }
     }
 
     pub fn release(&mut self, name: &Name) {
-        if let Name::Text(text) = name {
-            self.taken.remove(text);
+        if self.initials & initial(name.text()) != 0 {
+            self.taken.remove(name.text());
         }
     }
 }

@@ -5,23 +5,26 @@ use crate::ir::{BlockId, Function, Op};
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy)]
     pub struct Glance: u16 {
-        const BRANCH = 1 << 0;
-        const SWITCH = 1 << 1;
-        const INDIRECTBR = 1 << 2;
-        const INVOKE = 1 << 3;
-        const CATCHSWITCH = 1 << 4;
-        const ONE_EDGE_IN = 1 << 5;
-        const TWO_EDGES_IN = 1 << 6;
-        const PHIS = 1 << 7;
+        const SWITCH = 1 << 0;
+        const INDIRECTBR = 1 << 1;
+        const INVOKE = 1 << 2;
+        const CATCHSWITCH = 1 << 3;
+        const UNREACHABLE = 1 << 4;
+        const BRANCH_ON_CONSTANT = 1 << 5;
+        const BRANCH_TO_ONE_BLOCK = 1 << 6;
+        const ONE_EDGE_IN = 1 << 7;
+        const TWO_EDGES_IN = 1 << 8;
+        const PHIS = 1 << 9;
         /// Nothing stands between the phis and the terminator.
-        const EMPTY = 1 << 8;
+        const EMPTY = 1 << 10;
     }
 }
 
 impl Glance {
     pub fn at(f: &Function, block: BlockId) -> Self {
         let mut glance = match f.exit(block) {
-            Op::Branch => Self::BRANCH,
+            Op::Branch => Self::at_branch(f, block),
+            Op::Unreachable => Self::UNREACHABLE,
             Op::Switch => Self::SWITCH,
             Op::IndirectBr => Self::INDIRECTBR,
             Op::Invoke(_) => Self::INVOKE,
@@ -32,6 +35,15 @@ impl Glance {
         glance.set(Self::TWO_EDGES_IN, f.incoming_count(block) == 2);
         glance.set(Self::PHIS, f.has_phis(block));
         glance.set(Self::EMPTY, f.is_empty(block));
+        glance
+    }
+
+    fn at_branch(f: &Function, block: BlockId) -> Self {
+        let mut glance = Self::empty();
+        if let Some((condition, [yes, no])) = f.branch(block) {
+            glance.set(Self::BRANCH_ON_CONSTANT, condition.as_const().is_some());
+            glance.set(Self::BRANCH_TO_ONE_BLOCK, yes == no);
+        }
         glance
     }
 }

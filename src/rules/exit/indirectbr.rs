@@ -22,6 +22,7 @@ impl Rule for PruneIndirectBrTargets {
         soundness: "Only a `blockaddress` can lead to a block, so one whose address is never taken is \
             never the target. With one target left the instruction is a jump, and with none it cannot run.",
     };
+    const NEEDS: Glance = Glance::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.exit(block) == Op::IndirectBr);
@@ -81,6 +82,7 @@ impl Rule for IndirectBrOnSelectToBranch {
         soundness: "The select's condition decides the target. Jumping to a block that the instruction \
             does not list is undefined behaviour, so that side of the select is never chosen.",
     };
+    const NEEDS: Glance = Glance::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.exit(block) == Op::IndirectBr);

@@ -25,6 +25,7 @@ impl Rule for DropCodeBeforeUnreachable {
             to it never runs either. One that may not go on, such as a call that may exit or a volatile \
             store, is how the program avoids it, and must stay with all before it.",
     };
+    const NEEDS: Glance = Glance::UNREACHABLE;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.exit(block) == Op::Unreachable);
@@ -85,6 +86,7 @@ impl Rule for CutEdgesToUnreachable {
             later passes still know its condition. A switch must have a default and an `invoke` a \
             normal target, so those edges stay.",
     };
+    const NEEDS: Glance = Glance::UNREACHABLE;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.exit(block) == Op::Unreachable);

@@ -26,7 +26,9 @@ impl Rule for TruncateAtUndefinedBehavior {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let mut miss = Miss::OtherShape;
-        for inst in f.insts(block) {
+        let may_fault =
+            |&inst: &InstId| matches!(f[inst].op, Op::Store(_) | Op::Call(_) | Op::Invoke(_));
+        for inst in f.insts(block).filter(may_fault) {
             match fault(f, inst) {
                 Ok(fault) => return Ok(Self { culprit: inst, fault }),
                 Err(refused @ Miss::Refused(_)) => miss = refused,
@@ -106,7 +108,7 @@ impl Rule for TruncateAfterNoreturn {
             }
             _ => None,
         };
-        shape!(next.is_some_and(|next| f[next].op != Op::Unreachable));
+        shape!(next.is_some_and(|next| !matches!(f[next].op, Op::Unreachable)));
         Ok(Self { call })
     }
 

@@ -42,7 +42,7 @@ impl If {
         if f.incoming_count(join) != 2 {
             return None;
         }
-        let arm = f.predecessors(join).find(|&side| f.exit(side) == Op::Jump)?;
+        let arm = f.predecessors(join).find(|&side| matches!(f.exit(side), Op::Jump))?;
         let found = Self::below(f, f.single_predecessor(arm)?)?;
         // Only unreachable code can end where it starts.
         (found.join == join && found.head != join).then_some(found)
