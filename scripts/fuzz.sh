@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS]: fuzzes the four readers of text side by side. Needs `cargo install cargo-fuzz`.
+# fuzz.sh [SECONDS]: fuzzes each of the four readers of text for that long. Needs `cargo install cargo-fuzz`.
 # They are safe Rust, so no sanitizer is used, and stable Rust will do.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -23,6 +23,8 @@ clang-22 -g -O2 -c examples/loop.c -o /dev/null -foptimization-record-file=$seed
 printf 'switch-to-lookup;no-keep-loops;bonus-inst-threshold=2\n_ZN1a1bIiEEvT_' >$seeds/options/switches
 printf 'licm:2\nfunction<eager-inv>(sroa,loop-mssa(licm<allowspeculation>,licm))' >$seeds/options/passes
 
-cargo fuzz build --dev --sanitizer none
-cargo fuzz list | xargs -P 4 -I {} \
-  cargo fuzz run --dev --sanitizer none {} -- -max_total_time="$seconds" -max_len=8192 -timeout=10
+build=(--release --debug-assertions --codegen-units 16 --sanitizer none)
+cargo fuzz build "${build[@]}"
+cargo fuzz list | xargs -P "$(nproc)" -I {} \
+  cargo fuzz run "${build[@]}" {} -- -max_total_time="$seconds" -max_len=4096 -timeout=10 \
+  -verbosity=0 -print_final_stats=1

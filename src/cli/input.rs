@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use crate::analysis::target;
 use crate::tools::{self, Language, Opt};
-use crate::{Module, Result, files};
+use crate::{Module, Result, files, llvm};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputArgs {
@@ -98,6 +98,7 @@ impl LoadArgs {
             None if path == "-" => ("<stdin>".into(), files::read_standard_input()?),
             None => (path.to_string_lossy(), files::read(path)?),
         };
+        llvm::note_input(&name);
         let explain = |error| {
             language.into_iter().fold(error, |error, language| language.explain_load_error(error))
         };

@@ -47,6 +47,7 @@ pub struct Struct {
     pub spelling: String,
     pub fields: Vec<Type>,
     pub packed: bool,
+    depth: usize,
 }
 
 impl Type {
@@ -58,6 +59,20 @@ impl Type {
 
     pub fn vector(element: Self, len: u64) -> Self {
         Self::Vector(Intern::new(Sequence { element, len, scalable: false }))
+    }
+
+    pub fn structure(spelling: String, fields: Vec<Self>, packed: bool) -> Self {
+        let depth = 1 + fields.iter().map(|field| field.depth()).max().unwrap_or(0);
+        Self::Struct(Intern::new(Struct { spelling, fields, packed, depth }))
+    }
+
+    /// How many levels of types lie inside this one.
+    pub fn depth(self) -> usize {
+        match self {
+            Self::Vector(sequence) | Self::Array(sequence) => 1 + sequence.element.depth(),
+            Self::Struct(record) => record.depth,
+            _ => 0,
+        }
     }
 
     pub fn int_width(self) -> Option<u32> {

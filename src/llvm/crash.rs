@@ -4,17 +4,29 @@
 //! from that. All that can be done is to say which file it was reading.
 
 use std::cell::Cell;
+use std::sync::RwLock;
 
-const OWN_FAULT: &str = "error: internal error: cfglens crashed, or ran out of memory\n\
-    help: if there was memory to spare, this is a bug in cfglens: please report it, with the input\n";
+/// For a crash outside LLVM, on any thread.
+static OWN_FAULT: RwLock<String> = RwLock::new(String::new());
 
 thread_local! {
-    static LAST_WORDS: Cell<*const str> = const { Cell::new(OWN_FAULT) };
+    static LAST_WORDS: Cell<Option<*const str>> = const { Cell::new(None) };
+}
+
+/// Names the file that the process works on from now on.
+pub fn note_input(name: &str) {
+    let words = format!(
+        "error: {name}: cfglens ran out of memory, or crashed\n\
+         help: choose fewer functions with `-f`; if there was memory to spare, please report this bug\n"
+    );
+    if let Ok(mut own_fault) = OWN_FAULT.write() {
+        *own_fault = words;
+    }
 }
 
 /// Runs `work`, in which LLVM handles the file `name`.
 pub fn blaming<T>(name: &str, work: impl FnOnce() -> T) -> T {
-    struct Restore(*const str);
+    struct Restore(Option<*const str>);
     impl Drop for Restore {
         fn drop(&mut self) {
             LAST_WORDS.set(self.0);
@@ -25,7 +37,7 @@ pub fn blaming<T>(name: &str, work: impl FnOnce() -> T) -> T {
          help: make it again from its source, or cut it down with `llvm-extract`\n"
     );
     // Declared after `words`, so that it is dropped first and the pointer never dangles.
-    let _restore = Restore(LAST_WORDS.replace(&*words));
+    let _restore = Restore(LAST_WORDS.replace(Some(&*words)));
     work()
 }
 
@@ -33,13 +45,17 @@ pub fn blaming<T>(name: &str, work: impl FnOnce() -> T) -> T {
 #[cfg(unix)]
 pub fn exit_on_crash() {
     extern "C" fn say_last_words(_signal: libc::c_int) {
+        // It never waits, so it cannot deadlock in a signal handler.
+        let own_fault = OWN_FAULT.try_read();
+        let own_fault = own_fault.as_ref().map_or("error: cfglens crashed\n", |words| words);
         // SAFETY: `blaming` keeps the text alive, and both calls may be made in a signal handler.
         unsafe {
-            let words = &*LAST_WORDS.get();
+            let words = LAST_WORDS.get().map_or(own_fault, |words| &*words);
             libc::write(libc::STDERR_FILENO, words.as_ptr().cast(), words.len());
             libc::_exit(1);
         }
     }
+    note_input("before reading any input");
     // SAFETY: all zeros is a valid `sigaction`, and the handler has the type that its flags imply.
     unsafe {
         let mut action: libc::sigaction = std::mem::zeroed();

@@ -16,14 +16,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-pub use crash::exit_on_crash;
+pub use crash::{exit_on_crash, note_input};
 
-use crate::Result;
-use crate::ir::Outline;
+use crate::ir::{ModuleFacts, Outline};
+use crate::{Error, Result};
 
 /// A valid module, in a form that any thread can read.
 pub struct Loaded {
-    pub text: String,
+    pub facts: ModuleFacts,
     /// One per function with a body, in order.
     pub outlines: Vec<Outline>,
     pub dropped_debug_info: bool,
@@ -40,11 +40,16 @@ pub fn leave_modules_to_exit() {
 pub fn load(name: &str, bytes: &[u8]) -> Result<Loaded> {
     with_module(name, bytes, |module| {
         let dropped_debug_info = parse::verify_or_drop_debug_info(module, name)?;
-        Ok(Loaded {
-            text: print::text_of(module),
-            outlines: outline::outlines(module),
-            dropped_debug_info,
-        })
+        let text = print::text_of(module);
+        // Only this thread may touch the module, so another indexes the text meanwhile.
+        let mut facts = None;
+        let outlines = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| facts = Some(ModuleFacts::index(text)));
+            outline::outlines(module)
+        });
+        let facts = facts.expect("a scope waits for its tasks");
+        let facts = facts.map_err(|cause| Error::new(cause).about(name))?;
+        Ok(Loaded { facts, outlines, dropped_debug_info })
     })
 }
 

@@ -1,15 +1,29 @@
-//! LLVM's parser recurses once per bracket, without a limit. So the limit is checked here first.
+//! LLVM's parser has no limit on nesting: brackets overflow its stack, and a long chain of named
+//! types takes it quadratic time. So the limit is checked here first.
+
+use memchr::{memchr, memchr_iter, memmem, memrchr};
+use petgraph::graphmap::DiGraphMap;
+use rustc_hash::FxHashMap;
 
 use crate::ir::DEEPEST_NESTING;
 use crate::{Error, Result};
 
+/// LLVM is quick with this many named types, however they nest, and our reader has the last word.
+const FEW_TYPES: usize = 4000;
+
 pub fn check(name: &str, text: &[u8]) -> Result<()> {
-    match may_be_too_deep(text).then(|| line_too_deep(text)).flatten() {
-        None => Ok(()),
-        Some(line) => Err(Error::new(format!(
-            "{name}:{line}: brackets are nested more than {DEEPEST_NESTING} deep, which is the limit"
-        ))),
+    let refuse = |what, position| {
+        let line = 1 + memchr_iter(b'\n', &text[..position]).count();
+        Err(Error::new(format!(
+            "{name}:{line}: {what} are nested more than {DEEPEST_NESTING} deep, which is the limit"
+        )))
+    };
+    if may_be_too_deep(text)
+        && let Some(position) = bracket_too_deep(text)
+    {
+        return refuse("brackets", position);
     }
+    named_type_too_deep(text).map_or(Ok(()), |position| refuse("types", position))
 }
 
 fn opens(byte: u8) -> bool {
@@ -33,9 +47,9 @@ fn may_be_too_deep(text: &[u8]) -> bool {
     })
 }
 
-fn line_too_deep(text: &[u8]) -> Option<usize> {
+fn bracket_too_deep(text: &[u8]) -> Option<usize> {
     let (mut depth, mut skipping_to) = (0_usize, None);
-    let position = text.iter().position(|&byte| {
+    text.iter().position(|&byte| {
         match (skipping_to, byte) {
             (Some(end), _) => skipping_to = Some(end).filter(|_| byte != end),
             (None, b'"') => skipping_to = Some(b'"'),
@@ -45,6 +59,46 @@ fn line_too_deep(text: &[u8]) -> Option<usize> {
             }
         }
         depth > DEEPEST_NESTING
-    })?;
-    Some(1 + memchr::memchr_iter(b'\n', &text[..position]).count())
+    })
+}
+
+/// Where a type is defined that has too many levels of named types inside it.
+fn named_type_too_deep(text: &[u8]) -> Option<usize> {
+    let definitions: Vec<usize> = memmem::find_iter(text, b" = type ").collect();
+    if definitions.len() <= FEW_TYPES {
+        return None;
+    }
+    // A definition is read no further than its line, nor than its neighbours.
+    let bounds: Vec<usize> = [&[0], &definitions[..], &[text.len()]].concat();
+    let (mut positions, mut bodies) = (FxHashMap::default(), Vec::new());
+    for window in bounds.windows(3) {
+        let (before, after) = (&text[window[0]..window[1]], &text[window[1]..window[2]]);
+        let head = &before[memrchr(b'\n', before).unwrap_or(0)..];
+        positions.extend(type_names(head).map(|name| (name, window[1])));
+        bodies.push((window[1], &after[..memchr(b'\n', after).unwrap_or(after.len())]));
+    }
+    let mut holders = DiGraphMap::<usize, ()>::new();
+    for (outer, body) in bodies {
+        let inner = type_names(body).filter_map(|name| positions.get(name));
+        holders.extend(inner.map(|&inner| (inner, outer)));
+    }
+    // A cycle is LLVM's to report.
+    let innermost_first = petgraph::algo::toposort(&holders, None).ok()?;
+    let mut depths = FxHashMap::<usize, usize>::default();
+    innermost_first.into_iter().find(|&inner| {
+        let depth = depths.get(&inner).copied().unwrap_or(1);
+        for outer in holders.neighbors(inner) {
+            let known = depths.entry(outer).or_default();
+            *known = (depth + 1).max(*known);
+        }
+        depth > DEEPEST_NESTING
+    })
+}
+
+/// What follows each `%`: a quoted name or a word.
+fn type_names(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(|&byte| byte == b'%').skip(1).filter_map(|rest| match rest {
+        [b'"', quoted @ ..] => quoted.split(|&byte| byte == b'"').next(),
+        _ => rest.split(|&byte| byte.is_ascii_whitespace() || byte == b',' || closes(byte)).next(),
+    })
 }

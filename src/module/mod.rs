@@ -36,9 +36,8 @@ impl Module {
         if let std::borrow::Cow::Owned(decoded) = files::without_byte_order_mark(&source) {
             source = decoded;
         }
-        let llvm::Loaded { text, outlines, dropped_debug_info } = llvm::load(name, &source)?;
-        let facts =
-            Arc::new(ModuleFacts::index(text).map_err(|cause| Error::new(cause).about(name))?);
+        let llvm::Loaded { facts, outlines, dropped_debug_info } = llvm::load(name, &source)?;
+        let facts = Arc::new(facts);
         Ok(Self { name: name.to_owned(), source, facts, outlines, dropped_debug_info })
     }
 

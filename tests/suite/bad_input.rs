@@ -96,6 +96,30 @@ fn an_output_that_cannot_be_written_is_named() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_read_only_folder_is_named() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+
+    let folder = Folder::new();
+    fs::create_dir(folder.path("locked")).unwrap();
+    fs::set_permissions(folder.path("locked"), fs::Permissions::from_mode(0o555)).unwrap();
+    let is_root = fs::metadata(folder.path("locked")).unwrap().uid() == 0;
+    for (name, output) in
+        [("simplify", "locked/a.ll"), ("view", "locked/a.html"), ("draw", "locked")]
+    {
+        let mut user = std::process::Command::new("setpriv");
+        if is_root {
+            // Root may write anywhere, until it gives that right up.
+            user.args(["--bounding-set=-dac_override", "--inh-caps=-dac_override"]);
+        }
+        user.args([env!("CARGO_BIN_EXE_cfglens"), name]).arg(project(EXAMPLE)).args(["-o", output]);
+        Run::of(user.current_dir(folder.path("")))
+            .fails_with(output)
+            .fails_with("ermission denied");
+    }
+}
+
+#[test]
 fn crlf_byte_order_marks_and_utf16_give_the_same_result() {
     for example in [EXAMPLE, "examples/loop.c", "examples/rust/collatz.rs"] {
         let name = Path::new(example).file_name().unwrap().to_str().unwrap();

@@ -33,17 +33,54 @@ fn brackets_in_strings_and_comments_are_not_nesting() {
     folder.cfglens(["simplify", "a.ll"]).succeeds();
 }
 
+/// Each type holds the one before it. The function uses those in `used`.
+fn chain_of_types(length: usize, used: &[usize]) -> String {
+    let types: String =
+        (1..=length).map(|level| format!("%t{level} = type {{ %t{} }}\n", level - 1)).collect();
+    let allocas: String = used.iter().map(|level| format!("  alloca %t{level}\n")).collect();
+    format!("%t0 = type {{ i8 }}\n{types}define void @f() {{\n{allocas}  ret void\n}}")
+}
+
 #[test]
 fn nesting_through_names_is_refused_too() {
-    let types: String =
-        (1..2000).map(|level| format!("%t{level} = type {{ %t{} }}\n", level - 1)).collect();
-    let module = format!(
-        "%t0 = type {{ i8 }}\n{types}define void @f() {{\n  %p = alloca %t1999\n  ret void\n}}"
-    );
-    Folder::new()
-        .with("a.ll", module)
-        .cfglens(["simplify", "a.ll"])
-        .fails_with("a.ll: function @f: a type or constant is nested more than 1000 deep");
+    for used in [&[1800][..], &[600, 1200, 1800]] {
+        Folder::new()
+            .with("a.ll", chain_of_types(1800, used))
+            .cfglens(["simplify", "a.ll"])
+            .fails_with("a.ll: function @f: a type or constant is nested more than 1000 deep");
+    }
+}
+
+#[test]
+fn many_named_types_are_refused_only_if_they_nest() {
+    let side_by_side: String = (0..5000).map(|n| format!("%u{n} = type {{ %t900 }}\n")).collect();
+    let folder = Folder::new()
+        .with("deep.ll", chain_of_types(200_000, &[200_000]))
+        .with("wide.ll", chain_of_types(900, &[900]) + "\n" + &side_by_side);
+    folder
+        .cfglens(["simplify", "deep.ll"])
+        .fails_with("deep.ll:1001: types are nested more than 1000 deep");
+    folder.cfglens(["simplify", "wide.ll"]).succeeds();
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn limits_are_enforced_under_a_cap_on_memory() {
+    let folder = Folder::new()
+        .with("brackets.ll", nested_type(200_000))
+        .with("names.ll", chain_of_types(200_000, &[]));
+    std::fs::File::create(folder.path("huge.ll")).unwrap().set_len(5 << 30).unwrap();
+    for (file, cause) in [
+        ("brackets.ll", "nested more than 1000 deep"),
+        ("names.ll", "nested more than 1000 deep"),
+        ("huge.ll", "larger than 1 GiB"),
+        ("/dev/zero", "out of memory"),
+    ] {
+        let mut capped = std::process::Command::new("prlimit");
+        capped.args(["--as=1000000000", env!("CARGO_BIN_EXE_cfglens"), "simplify", file]);
+        capped.current_dir(folder.path("")).env("RAYON_NUM_THREADS", "2");
+        Run::of(&mut capped).fails_with(file).fails_with(cause);
+    }
 }
 
 #[test]

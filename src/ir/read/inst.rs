@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use super::types::{address_space, starts_type};
 use super::{Cursor, Read, Reader};
 use crate::ir::op::FLOAT_PREDICATES;
-use crate::ir::types::Struct;
 use crate::ir::{Access, BinaryOp, BlockId, CallSite, CastOp, Flags, Inst, Metadata, Op, OtherOp};
 use crate::ir::{Predicate, Tail, Type, Value};
 
@@ -170,7 +169,7 @@ impl<'m> Reader<'m> {
             | (OtherOp::AtomicRmw | OtherOp::VaArg, [_, ty]) => *ty,
             (OtherOp::CmpXchg, [_, ty, _]) => {
                 let (spelling, fields) = (format!("{{ {ty}, i1 }}"), vec![*ty, Type::BOOL]);
-                Type::Struct(Intern::new(Struct { spelling, fields, packed: false }))
+                Type::structure(spelling, fields, false)
             }
             _ => return start.fail(),
         };

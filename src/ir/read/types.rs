@@ -2,8 +2,8 @@
 
 use internment::Intern;
 
-use super::{Cursor, Read, Reader};
-use crate::ir::types::{Sequence, Struct};
+use super::{Cursor, DEEPEST_NESTING, Read, Reader, Unreadable};
+use crate::ir::types::Sequence;
 use crate::ir::{FloatType, Name, Type};
 
 pub fn starts_type(text: Cursor) -> bool {
@@ -77,7 +77,9 @@ impl<'m> Reader<'m> {
         }
         text.expect(if packed { ">" } else { "" })?;
         let spelling = name.unwrap_or(text.since(start)).to_owned();
-        Ok(Type::Struct(Intern::new(Struct { spelling, fields, packed })))
+        // A named struct is read only once, so it can be deeper than the reader has gone.
+        let ty = Type::structure(spelling, fields, packed);
+        if ty.depth() > DEEPEST_NESTING { Err(Unreadable::TooDeep) } else { Ok(ty) }
     }
 
     fn named_struct(&mut self, text: &mut Cursor<'m>) -> Read<Type> {
