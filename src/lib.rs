@@ -34,23 +34,31 @@
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-mod analysis;
-mod demangle;
-mod driver;
-mod error;
-mod files;
+// From a file to functions, and back.
 mod ir;
-mod listing;
 mod llvm;
-mod manual;
-mod matching;
 mod module;
+
+// The pass. To see how it works, start with `rules`, then read `driver`.
+mod analysis;
+mod driver;
+mod rules;
+mod trace;
+
+// Showing what it did.
+mod listing;
+mod manual;
+mod render;
+
+// Running the real LLVM, and comparing.
+mod matching;
 mod parity;
 mod pipeline;
-mod render;
-mod rules;
 mod tools;
-mod trace;
+
+mod demangle;
+mod error;
+mod files;
 
 #[doc(hidden)]
 pub mod cli;

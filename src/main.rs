@@ -1,3 +1,5 @@
+//! The `cfglens` command. Its code is in the library, under `cli`.
+
 use std::process::ExitCode;
 
 /// It serves LLVM's `malloc` too, whose parser makes millions of small allocations.

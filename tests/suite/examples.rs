@@ -3,7 +3,7 @@
 use crate::support::{Folder, cfglens, project};
 
 /// A file of `examples/`, the arguments for it, and the rules that it is there for.
-const PURPOSES: [(&str, &str, &[&str]); 10] = [
+const PURPOSES: [(&str, &str, &[&str]); 11] = [
     (
         "all-four.ll",
         "--profile basic",
@@ -17,6 +17,7 @@ const PURPOSES: [(&str, &str, &[&str]); 10] = [
         "--profile basic",
         &["fold-constant-branch", "remove-unreachable-blocks"],
     ),
+    ("poison.ll", "--profile llvm9", &["merge-conditions"]),
     ("loop.c", "", &["merge-into-predecessor"]),
     ("three-returns.c", "--prepare sroa", &["if-to-select"]),
     ("switch.c", "--prepare sroa --options switch-to-lookup", &["switch-to-lookup-table"]),
