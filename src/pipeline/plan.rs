@@ -143,7 +143,7 @@ pub fn read_places(text: &str) -> Vec<Place> {
             ('(', None) => Role::Group,
             _ => Role::Pass,
         };
-        if !name.is_empty() {
+        if !name.is_empty() || role == Role::Group {
             let options = options.strip_suffix('>').unwrap_or(options).to_owned();
             places.push(Place { options, adaptor, ..Place::new(name, level, role, open.len()) });
         }
@@ -255,6 +255,12 @@ mod tests {
         assert_eq!(plan.text_until(plan.find("c:3").unwrap()), TEXT);
         assert_eq!(plan.text_until(plan.find("b").unwrap()), "a,cgscc(devirt<4>(b))");
         assert_eq!(plan.find("c:4").unwrap_err().to_string(), "the pipeline has no `c:4`");
+    }
+
+    #[test]
+    fn a_bracket_without_a_name_is_a_group() {
+        let plan = Plan::new(read_places("a,((b),c)"), Vec::new());
+        assert_eq!(plan.text_until(plan.find("b").unwrap()), "a,((b))");
     }
 
     #[test]
