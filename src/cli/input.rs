@@ -95,7 +95,7 @@ impl LoadArgs {
                 path.to_string_lossy(),
                 tools::compile(path, language, level, &self.compiler_args)?,
             ),
-            None if path == "-" => ("<stdin>".into(), files::read_standard_input()?),
+            None if path.as_os_str() == "-" => ("<stdin>".into(), files::read_standard_input()?),
             None => (path.to_string_lossy(), files::read(path)?),
         };
         llvm::note_input(&name);

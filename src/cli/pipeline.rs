@@ -133,7 +133,7 @@ impl Args {
             failure: failure.as_ref(),
         };
         match (self.emit.as_deref(), emitted) {
-            (Some(path), Some(result)) if path == "-" => console::print_raw(&result)?,
+            (Some(path), Some(result)) if path.as_os_str() == "-" => console::print_raw(&result)?,
             (path, result) => {
                 path.zip(result).map(|(path, result)| files::write(path, &result)).transpose()?;
                 self.print(&report, &seen.histories)?;

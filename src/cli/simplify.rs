@@ -83,7 +83,7 @@ impl Args {
                 &console::json(&TraceJson::new(simplifier.profile().name(), traces), false),
             )?;
         }
-        match self.output.as_deref().filter(|path| *path != "-") {
+        match self.output.as_deref().filter(|path| path.as_os_str() != "-") {
             Some(path) => files::write(path, &module)?,
             None => console::print_raw(&module)?,
         }
