@@ -81,14 +81,20 @@ class Bench:
 
     def rules(self, modules: list[Path]) -> None:
         def seconds(command: list[str], pattern: str) -> float:
-            reports = (measure(command, threads="1").stderr for _ in range(self.runs))
-            return min(float(re.findall(pattern, report)[0]) for report in reports)
+            return float(re.findall(pattern, measure(command, threads="1").stderr)[0])
 
         wall_time = r"([\d.]+) \( *[\d.]+%\) +SimplifyCFGPass"
         ours = theirs = 0.0
         for module in modules:
-            ours += seconds(self.ours(module, "--time"), r"took ([\d.]+) s")
-            theirs += seconds(self.theirs(module, "-time-passes"), wall_time)
+            rounds = [
+                (
+                    seconds(self.ours(module, "--time"), r"took ([\d.]+) s"),
+                    seconds(self.theirs(module, "-time-passes"), wall_time),
+                )
+                for _ in range(self.runs)
+            ]
+            ours += min(pair[0] for pair in rounds)
+            theirs += min(pair[1] for pair in rounds)
         print(f"rules alone, one thread: {ours:.3f} s against {theirs:.3f} s: {ours / theirs:.2f}")
 
     def growth(self) -> None:

@@ -38,7 +38,8 @@ enum Mark {
 /// Walks the reachable blocks depth first, taking each block's edges in slot order.
 pub fn walk(f: &Function, mut report: impl FnMut(Move)) {
     let mut marks = vec![Mark::Unseen; f.block_id_bound()];
-    let mut stack = vec![(f.entry(), f.successors(f.entry()))];
+    let mut stack = Vec::with_capacity(f.block_count());
+    stack.push((f.entry(), f.successors(f.entry())));
     marks[f.entry().index()] = Mark::OnStack;
     report(Move::Enter(f.entry()));
     while let Some((block, untaken)) = stack.last_mut() {

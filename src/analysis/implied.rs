@@ -146,8 +146,8 @@ impl Query<'_> {
             };
         }
         // A shared constant counts too, as a last resort: LLVM treats it like any unknown value.
-        let mut sides = [known.left, known.right];
-        sides.sort_by_key(|side| side.as_int().is_some());
+        let is_turned = known.left.as_int().is_some() && known.right.as_int().is_none();
+        let sides = if is_turned { [known.right, known.left] } else { [known.left, known.right] };
         let aligned =
             sides.into_iter().find_map(|side| known.about(side).zip(asked.swapped().about(side)));
         let (known, asked) = aligned.unwrap_or((known, asked));

@@ -118,7 +118,7 @@ impl<'a> Run<'a> {
         if then == Then::CarryOn {
             then = self.try_stages(tables.for_terminator(self.f.exit(block)), block);
         }
-        if then == Then::CarryOn {
+        if then == Then::CarryOn && !self.simplifier.own_stages.is_empty() {
             then = self.try_stages(&self.simplifier.own_stages, block);
         }
         then

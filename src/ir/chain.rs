@@ -57,38 +57,32 @@ impl Chains {
     }
 
     pub fn iter(&self, ends: Ends) -> Members<'_> {
-        Members { chains: self, rest: ends }
+        Members { chains: self, rest: ends.first.zip(ends.last) }
     }
 }
 
 #[derive(Clone)]
 pub struct Members<'a> {
     chains: &'a Chains,
-    rest: Ends,
+    /// The first and the last of those still to come.
+    rest: Option<(u32, u32)>,
 }
 
 impl Iterator for Members<'_> {
     type Item = u32;
 
     fn next(&mut self) -> Option<u32> {
-        let member = self.rest.first?;
-        if self.rest.first == self.rest.last {
-            self.rest = Ends::default();
-        } else {
-            self.rest.first = self.chains.next(member);
-        }
-        Some(member)
+        let (first, last) = self.rest?;
+        self.rest = self.chains.next(first).filter(|_| first != last).map(|next| (next, last));
+        Some(first)
     }
 }
 
 impl DoubleEndedIterator for Members<'_> {
     fn next_back(&mut self) -> Option<u32> {
-        let member = self.rest.last?;
-        if self.rest.first == self.rest.last {
-            self.rest = Ends::default();
-        } else {
-            self.rest.last = self.chains.previous(member);
-        }
-        Some(member)
+        let (first, last) = self.rest?;
+        self.rest =
+            self.chains.previous(last).filter(|_| first != last).map(|before| (first, before));
+        Some(last)
     }
 }

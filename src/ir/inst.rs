@@ -9,13 +9,14 @@ use super::{Attachments, BlockId, Call, Flags, Metadata, Name, Op, Type, Value};
 
 /// One instruction. A terminator's targets are not here but in the function's graph.
 #[derive(Debug, Clone)]
+#[repr(C)] // What matchers read most shares a cache line.
 pub struct Inst {
     pub op: Op,
+    pub operands: SmallVec<[Value; 2]>,
     /// The type of the result.
     pub ty: Type,
-    pub name: Name,
     pub flags: Flags,
-    pub operands: SmallVec<[Value; 2]>,
+    pub name: Name,
     pub metadata: Attachments,
     /// For a phi: the block that each operand comes from.
     pub(super) sources: Sources,

@@ -115,7 +115,7 @@ impl SymbolTable {
         if self.initials & initial(stem) == 0 {
             self.initials |= initial(stem);
             let rivals = in_use.filter(|name| initial(name.text()) == initial(stem));
-            rivals.for_each(|name| self.take(name));
+            self.taken.extend(rivals.map(|name| name.text().into()));
         }
         let mut name = CompactString::from(stem);
         while self.taken.contains(&name) {

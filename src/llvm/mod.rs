@@ -36,6 +36,16 @@ pub fn leave_modules_to_exit() {
     FREES_MODULES.store(false, Ordering::Relaxed);
 }
 
+/// Huge pages suit LLVM's parser, which fills memory densely from one thread. On many threads they
+/// would each be nearly empty, so a program gives them up once its input is loaded.
+pub fn give_up_huge_pages() {
+    // SAFETY: the call takes numbers only.
+    #[cfg(target_os = "linux")]
+    unsafe {
+        libc::prctl(libc::PR_SET_THP_DISABLE, 1_usize, 0_usize, 0_usize, 0_usize)
+    };
+}
+
 /// Loads UTF-8 text or bitcode. `name` is what messages call it.
 pub fn load(name: &str, bytes: &[u8]) -> Result<Loaded> {
     with_module(name, bytes, |module| {

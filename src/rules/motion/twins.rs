@@ -41,6 +41,9 @@ pub fn are_identical(
     same: impl Fn(Value, Value) -> bool,
     cx: &Context,
 ) -> bool {
+    if std::mem::discriminant(&f[a].op) != std::mem::discriminant(&f[b].op) {
+        return false;
+    }
     let (left, right) = (&f[a].operands[..], &f[b].operands[..]);
     let all_same = |left: &[Value], right: &[Value]| {
         left.len() == right.len() && left.iter().zip(right).all(|(&x, &y)| same(x, y))
