@@ -22,8 +22,8 @@ pub(super) struct Run<'a> {
     f: &'a mut Function,
     recorder: Option<&'a mut Recorder>,
     loop_headers: LoopHeaders,
-    /// Of the block being visited. There is none once that is gone, or the run has halted.
-    glance: Option<Glance>,
+    /// Of the block being visited. It is empty once that is gone, or the run has halted.
+    glance: Glance,
     is_for_fuzzing: bool,
     outcome: Outcome,
     step_budget: usize,
@@ -49,7 +49,7 @@ impl<'a> Run<'a> {
             f,
             recorder,
             loop_headers: LoopHeaders::default(),
-            glance: None,
+            glance: Glance::empty(),
             outcome: Outcome::default(),
             suspects: Vec::new(),
         }
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
     fn prune(&mut self) -> bool {
         let (tables, steps_before) = (self.simplifier.tables(), self.outcome.steps);
         let mut reached = vec![false; self.f.block_id_bound()];
-        let (mut pending, mut walked) = (vec![self.f.entry()], 0);
+        let (mut pending, mut walked) = (SmallVec::<[_; 32]>::from_iter([self.f.entry()]), 0);
         while let Some(block) = pending.pop() {
             walked += 1;
             self.try_section(tables.on_reaching, block);
@@ -126,7 +126,7 @@ impl<'a> Run<'a> {
 
     fn look_at(&mut self, block: BlockId) {
         let goes_on = self.halt.is_none() && self.f.has_block(block);
-        self.glance = goes_on.then(|| Glance::at(self.f, block));
+        self.glance = if goes_on { Glance::at(self.f, block) } else { Glance::empty() };
     }
 
     fn try_section(&mut self, stages: &[Stage], block: BlockId) -> Then {
@@ -154,8 +154,7 @@ impl<'a> Run<'a> {
 
     fn is_worth_trying(&self, stage: &Stage) -> bool {
         // A debug build goes on, to check that the glance rules out no match.
-        let may_match = |glance: Glance| glance.contains(stage.shape) || cfg!(debug_assertions);
-        self.glance.is_some_and(may_match)
+        (self.glance.intersects(stage.clues) || cfg!(debug_assertions) && !self.glance.is_empty())
             && self.simplifier.settings.options.includes(stage.needs)
             && !(stage.hides_branches && self.is_for_fuzzing)
     }
@@ -200,11 +199,15 @@ impl<'a> Run<'a> {
         block: BlockId,
         predecessor: Option<BlockId>,
     ) -> Option<Fired> {
-        if self.glance?.contains(rule.needs) {
+        if self.glance.intersects(rule.needs) {
             return (rule.attempt)(self, block, predecessor);
         }
         let cx = Context::new(&self.simplifier.settings, &self.loop_headers, predecessor);
-        debug_assert!((rule.probe)(self.f, block, &cx).is_err(), "{} needs less", rule.about.name);
+        debug_assert!(
+            self.glance.is_empty() || (rule.probe)(self.f, block, &cx).is_err(),
+            "{} needs less",
+            rule.about.name
+        );
         None
     }
 

@@ -58,8 +58,8 @@ pub struct Stage {
     pub rules: &'static [AnyRule],
     pub trial: Trial,
     pub then: Then,
-    /// What all of its rules need of the block.
-    pub(super) shape: Glance,
+    /// A block with none of these matches none of its rules.
+    pub(super) clues: Glance,
     /// All of these must be on.
     pub needs: Options,
     /// It is skipped in `optforfuzzing` functions, where a fuzzer wants to see every branch.
@@ -78,13 +78,13 @@ pub(super) use stage;
 
 impl Stage {
     pub const fn new(rules: &'static [AnyRule], then: Then) -> Self {
-        let (mut shape, mut rest) = (Glance::all(), rules);
+        let (mut clues, mut rest) = (Glance::empty(), rules);
         while let [rule, later @ ..] = rest {
-            (shape, rest) = (shape.intersection(rule.needs), later);
+            (clues, rest) = (clues.union(rule.needs), later);
         }
         Self {
             rules,
-            shape,
+            clues,
             trial: Trial::First,
             then,
             needs: Options::of(&[]),

@@ -57,7 +57,7 @@ impl BlockId {
 
 impl Cfg {
     pub fn with_capacity(blocks: usize) -> Self {
-        Self { graph: Graph::with_capacity(blocks, 2 * blocks), dead_edges: 0 }
+        Self { graph: Graph::with_capacity(blocks, 3 * blocks), dead_edges: 0 }
     }
 
     pub fn live(&self) -> LiveGraph<'_> {

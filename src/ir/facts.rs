@@ -25,7 +25,7 @@ pub struct ModuleFacts {
     group_numbers: FxHashMap<Attrs, u32>,
     addresses: FxHashMap<Name, Vec<AddressMention>>,
     pub(super) metadata_start: usize,
-    pub(super) nodes: OnceLock<Vec<Range<usize>>>,
+    pub(super) nodes: Vec<Range<usize>>,
 }
 
 #[derive(Debug)]
@@ -81,7 +81,8 @@ impl ModuleFacts {
         for mention in block_addresses(&text) {
             facts.addresses.entry(mention.function.clone()).or_default().push(mention);
         }
-        Ok(Self { text, ..facts })
+        facts.text = text;
+        Ok(Self { nodes: facts.index_nodes(), ..facts })
     }
 
     fn index_line(&mut self, line: &str, start: usize) -> Read<()> {

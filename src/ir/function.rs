@@ -116,17 +116,19 @@ impl Function {
         labels: Vec<Name>,
         insts: usize,
     ) -> Self {
+        // Room for what the rules add, so that the tables seldom have to move.
+        let [blocks, insts] = [labels.len(), insts].map(|count| count + count / 4 + 4);
         let mut f = Self {
             facts,
             argument_uses: vec![Roster::default(); signature.arguments.len()],
             signature: Arc::new(signature),
-            cfg: Cfg::with_capacity(labels.len()),
-            blocks: Vec::with_capacity(labels.len() + 2),
-            block_order: Chains::with_capacity(labels.len() + 2),
+            cfg: Cfg::with_capacity(blocks),
+            blocks: Vec::with_capacity(blocks),
+            block_order: Chains::with_capacity(blocks),
             layout: Ends::default(),
             block_count: 0,
-            insts: Vec::with_capacity(insts + insts / 8 + 4),
-            inst_order: Chains::with_capacity(insts + insts / 8 + 4),
+            insts: Vec::with_capacity(insts),
+            inst_order: Chains::with_capacity(insts),
             addresses: FxHashMap::default(),
             symbols: SymbolTable::default(),
             next_number: 0,

@@ -114,8 +114,13 @@ impl SymbolTable {
         let stem = if wanted.len() > Self::LONGEST_STEM { "tmp" } else { wanted };
         if self.initials & initial(stem) == 0 {
             self.initials |= initial(stem);
-            let rivals = in_use.filter(|name| initial(name.text()) == initial(stem));
-            self.taken.extend(rivals.map(|name| name.text().into()));
+            let mut rivals = Vec::new();
+            in_use.map(Name::text).for_each(|name| {
+                if name.as_bytes().first() == stem.as_bytes().first() {
+                    rivals.push(name.into());
+                }
+            });
+            self.taken.extend(rivals);
         }
         let mut name = CompactString::from(stem);
         while self.taken.contains(&name) {

@@ -9,12 +9,11 @@ use super::{Int, Location, Metadata, ModuleFacts, Weights};
 impl ModuleFacts {
     /// What follows `!N = `.
     pub fn node(&self, number: u32) -> Option<&str> {
-        let lines = self.nodes.get_or_init(|| self.index_nodes());
-        Some(self.slice(lines.get(number as usize)?).split_once('=')?.1.trim_ascii_start())
+        Some(self.slice(self.nodes.get(number as usize)?).split_once('=')?.1.trim_ascii_start())
     }
 
     /// LLVM prints the nodes in order, numbered from zero.
-    fn index_nodes(&self) -> Vec<Range<usize>> {
+    pub(super) fn index_nodes(&self) -> Vec<Range<usize>> {
         let (text, mut start) = (self.text().as_bytes(), self.metadata_start);
         let ends = memchr::memchr_iter(b'\n', &text[start..]).map(|end| self.metadata_start + end);
         let lines = ends.map(|end| std::mem::replace(&mut start, end + 1)..end);

@@ -182,6 +182,7 @@ impl Function {
     }
 
     /// Whether the block holds only phis, debug records and its terminator.
+    #[inline]
     pub fn is_empty(&self, block: BlockId) -> bool {
         self.previous_inst(self.terminator(block)).is_none_or(|inst| self[inst].is_phi())
     }
@@ -271,12 +272,13 @@ impl Function {
     }
 
     /// The target, if the block ends in an unconditional branch.
+    #[inline]
     pub fn jump_target(&self, block: BlockId) -> Option<BlockId> {
         matches!(self.exit(block), Op::Jump).then(|| self.successor(block, 0))
     }
 
     /// The condition and the targets for true and false, if the block ends in a conditional branch.
-    #[inline]
+    #[inline(always)]
     pub fn branch(&self, block: BlockId) -> Option<(Value, [BlockId; 2])> {
         let Inst { op: Op::Branch, operands, .. } = &self[self.terminator(block)] else {
             return None;
@@ -285,6 +287,7 @@ impl Function {
     }
 
     /// The condition and the default target, if the block ends in a switch.
+    #[inline]
     pub fn switch(&self, block: BlockId) -> Option<(Value, BlockId)> {
         let switch = &self[self.terminator(block)];
         matches!(switch.op, Op::Switch).then(|| (switch.operands[0], self.successor(block, 0)))

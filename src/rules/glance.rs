@@ -17,6 +17,7 @@ bitflags::bitflags! {
         const PHIS = 1 << 9;
         /// Nothing stands between the phis and the terminator.
         const EMPTY = 1 << 10;
+        const ANY_BLOCK = 1 << 11;
     }
 }
 
@@ -35,7 +36,7 @@ impl Glance {
         glance.set(Self::TWO_EDGES_IN, f.incoming_count(block) == 2);
         glance.set(Self::PHIS, f.has_phis(block));
         glance.set(Self::EMPTY, f.is_empty(block));
-        glance
+        glance | Self::ANY_BLOCK
     }
 
     fn at_branch(f: &Function, block: BlockId) -> Self {

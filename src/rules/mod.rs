@@ -48,9 +48,9 @@ pub trait Rule: Sized {
     /// The rule's page in the manual.
     const ABOUT: &'static About;
 
-    /// What every block that matches looks like. A run does not ask the matcher about the others.
+    /// A trait of every block that matches. A run does not ask the matcher about the others.
     #[doc(hidden)]
-    const NEEDS: Glance = Glance::empty();
+    const NEEDS: Glance = Glance::ANY_BLOCK;
 
     /// Looks for the rule's shape at `block`, and checks its guards.
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self>;
