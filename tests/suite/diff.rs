@@ -5,7 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
-use crate::support::{Run, cfglens, command};
+use crate::support::{Run, cfglens, command, page_data};
 
 const OLD: &str = "declare void @g(i32)
 define void @gone() { ret void }
@@ -102,5 +102,7 @@ fn a_source_file_and_its_simplified_form_make_a_page() {
     cfglens(["simplify", "examples/loop.c", "-o", &after]).succeeds();
     let run = cfglens(["diff", "examples/loop.c", &after, "-o", &page]).succeeds();
     assert!(run.stdout.contains("blocks 5 → 4 (1 gone, 0 new)"), "{run:?}");
-    assert!(fs::read_to_string(page).unwrap().starts_with("<!doctype html>"));
+    let page = fs::read_to_string(page).unwrap();
+    assert!(page.starts_with("<!doctype html>"));
+    assert!(page_data(&page, "index").to_string().contains("after.ll"));
 }

@@ -1,8 +1,11 @@
 //! Running the built binary, and snapshots of what it says.
 
 use std::ffi::OsStr;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
 
 /// A path inside the project.
 pub fn project(path: &str) -> PathBuf {
@@ -47,6 +50,15 @@ impl Run {
         assert!(self.stderr.contains(message), "no {message:?} in {:?}", self.stderr);
         self
     }
+}
+
+/// The JSON that a page holds under `id`.
+pub fn page_data(page: &str, id: &str) -> serde_json::Value {
+    let (_, rest) = page.split_once(&format!("id=\"{id}\">")).unwrap();
+    let packed = BASE64_STANDARD.decode(rest.split_once('<').unwrap().0).unwrap();
+    let mut json = String::new();
+    flate2::read::ZlibDecoder::new(packed.as_slice()).read_to_string(&mut json).unwrap();
+    serde_json::from_str(&json).unwrap()
 }
 
 /// Compares `text` with `snapshots/FOLDER/NAME.snap`.

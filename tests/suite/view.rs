@@ -1,24 +1,14 @@
 //! `cfglens view`: the file and the data in it. What the page does is tested in `web/test`.
 
 use std::fs;
-use std::io::Read;
 use std::time::Duration;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::support::{Run, cfglens, command, project};
+use crate::support::{Run, cfglens, command, page_data, project};
 
 fn page(args: &[&str]) -> String {
     cfglens(["view", "-o", "-"].iter().chain(args)).succeeds().stdout
-}
-
-fn data(page: &str, id: &str) -> Value {
-    let (_, rest) = page.split_once(&format!("id=\"{id}\">")).unwrap();
-    let packed = BASE64_STANDARD.decode(rest.split_once('<').unwrap().0).unwrap();
-    let mut json = String::new();
-    flate2::read::ZlibDecoder::new(packed.as_slice()).read_to_string(&mut json).unwrap();
-    serde_json::from_str(&json).unwrap()
 }
 
 /// `count` diamonds in a row, each with an empty arm to bypass.
@@ -47,7 +37,7 @@ fn the_page_is_named_after_the_input_and_is_the_same_every_time() {
 
 #[test]
 fn the_index_counts_blocks_and_steps() {
-    let index = data(&page(&["examples/all-four.ll", "--profile", "basic"]), "index");
+    let index = page_data(&page(&["examples/all-four.ll", "--profile", "basic"]), "index");
     let expected = json!([{
         "name": "find", "demangled": "find", "before": 8, "after": 5,
         "steps": 5, "unit": "step", "differs": false,
@@ -61,7 +51,7 @@ fn a_step_holds_only_what_it_changed() {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("diamonds.ll");
     fs::write(&input, diamonds(30)).unwrap();
-    let function = data(&page(&[input.to_str().unwrap(), "--profile", "basic"]), "function-0");
+    let function = page_data(&page(&[input.to_str().unwrap(), "--profile", "basic"]), "function-0");
     let frames = function["timeline"]["frames"].as_array().unwrap();
     assert_eq!(frames.len(), 31);
     for frame in &frames[1..] {
@@ -84,7 +74,7 @@ fn too_long_a_trace_is_refused_with_a_way_out() {
 fn no_name_from_the_input_is_in_the_markup() {
     let page = page(&["tests/inputs/awkward-names.ll"]);
     assert!(!page.contains("<i>x</i>") && !page.contains("../up/and/out"));
-    assert_eq!(data(&page, "index")["functions"][0]["name"], "../up/and/out");
+    assert_eq!(page_data(&page, "index")["functions"][0]["name"], "../up/and/out");
 }
 
 #[test]
@@ -92,7 +82,7 @@ fn source_lines_are_quoted_alike_however_the_file_was_saved() {
     let folder = tempfile::tempdir().unwrap();
     let source = folder.path().join("one.c");
     fs::write(&source, "\u{feff}int one(void) { return 1; }\r\n").unwrap();
-    let function = data(&page(&[source.to_str().unwrap(), "--", "-g"]), "function-0");
+    let function = page_data(&page(&[source.to_str().unwrap(), "--", "-g"]), "function-0");
     assert_eq!(function["timeline"]["sources"][0]["text"], "int one(void) { return 1; }");
 }
 

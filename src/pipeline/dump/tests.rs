@@ -89,7 +89,7 @@ fn machine_code_has_its_successors_as_edges() {
 fn damaged_dumps_give_listings_whose_edges_have_targets() {
     let mut random = fastrand::Rng::with_seed(5);
     let mut follower = crate::matching::Follower::default();
-    for _ in 0..500 {
+    for _ in 0..2000 {
         let mut text: Vec<char> = [IR, MACHINE].concat().chars().collect();
         for _ in 0..random.usize(1..20) {
             let at = random.usize(..text.len());
