@@ -1,7 +1,6 @@
 //! Whether knowing one condition settles another, as `x < 5` settles `x < 10` and `x == 7`.
 
 use super::Query;
-
 use super::fold::float;
 use super::pattern::{self, Compare};
 use super::range::Range;

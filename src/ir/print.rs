@@ -3,8 +3,8 @@
 use std::fmt::{Display, Write};
 
 use super::{
-    Access, Attachments, BlockId, Call, CallSite, Flags, Function, Inst, InstId, Name, Op, Record,
-    Tail, Type, Value,
+    Access, BlockId, Call, CallSite, Flags, Function, Inst, InstId, Name, Op, Record, Tail, Type,
+    Value,
 };
 
 /// Where LLVM starts the comment after a label.
@@ -71,16 +71,10 @@ impl<'f> Printer<'f> {
                 f.records(inst)
                     .iter()
                     .for_each(|record| _ = self.text("    ").record(record).text("\n"));
-                self.text("  ").code(inst).attachments(&f[inst].metadata).text("\n");
+                self.text("  ").code(inst).show(&f[inst].metadata).text("\n");
             }
         }
         self.text("}\n")
-    }
-
-    fn attachments(&mut self, metadata: &Attachments) -> &mut Self {
-        metadata
-            .iter()
-            .fold(self, |this, (kind, node)| this.text(", !").text(kind).text(" ").show(node))
     }
 
     fn heading(&mut self, block: BlockId) {
@@ -93,7 +87,7 @@ impl<'f> Printer<'f> {
         self.show(self.label_of(block)).text(":");
         if !is_entry {
             let padding = COMMENT_COLUMN.saturating_sub(self.out.len() - start).max(1);
-            self.text(&" ".repeat(padding));
+            self.out.extend(std::iter::repeat_n(' ', padding));
             self.text(if self.f.incoming_count(block) == 0 {
                 "; No predecessors!"
             } else {

@@ -10,6 +10,13 @@ use super::picture::RowKind;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Color(pub u32);
 
+impl Color {
+    pub fn rgb(self) -> [u8; 3] {
+        let [_, rgb @ ..] = self.0.to_be_bytes();
+        rgb
+    }
+}
+
 impl Display for Color {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(out, "#{:06x}", self.0)

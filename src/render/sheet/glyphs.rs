@@ -30,7 +30,7 @@ impl Glyphs {
 impl Glyph {
     pub fn stamp(&self, pixels: &mut Pixmap, at: Point, color: Color) {
         let (width, height) = (pixels.width() as i32, pixels.height() as i32);
-        let [_, ink @ ..] = color.0.to_be_bytes();
+        let ink = color.rgb();
         let bytes = pixels.data_mut();
         for &(dot, cover) in &self.dots {
             let (x, y, cover) = (at.x + dot.x, at.y + dot.y, u16::from(cover));

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::shape::Shape;
-use crate::render::theme::{self, Color};
+use crate::render::theme;
 
 /// How many shades stand between two colours, for the soft edges of letters and curves.
 const SHADES: u32 = 6;
@@ -20,19 +20,19 @@ pub struct Palette {
 
 impl Palette {
     pub fn of(shapes: &[Shape]) -> Self {
-        let (mut fills, mut inks) = (IndexSet::from([rgb(theme::PAPER)]), IndexSet::new());
+        let (mut fills, mut inks) = (IndexSet::from([theme::PAPER.rgb()]), IndexSet::new());
         for shape in shapes {
             match shape {
                 Shape::Frame { fill, border, .. } => {
-                    fills.insert(rgb(*fill));
-                    inks.extend(border.map(|pen| rgb(pen.color)));
+                    fills.insert(fill.rgb());
+                    inks.extend(border.map(|pen| pen.color.rgb()));
                 }
-                Shape::Arrow { pen, .. } => _ = inks.insert(rgb(pen.color)),
-                Shape::Text { color, .. } => _ = inks.insert(rgb(*color)),
+                Shape::Arrow { pen, .. } => _ = inks.insert(pen.color.rgb()),
+                Shape::Text { color, .. } => _ = inks.insert(color.rgb()),
             }
         }
-        let on_paper = inks.iter().flat_map(|&ink| shades(ink, rgb(theme::PAPER)));
-        let on_fills = fills.iter().flat_map(|&fill| shades(rgb(theme::INK), fill));
+        let on_paper = inks.iter().flat_map(|&ink| shades(ink, theme::PAPER.rgb()));
+        let on_fills = fills.iter().flat_map(|&fill| shades(theme::INK.rgb(), fill));
         let colors: IndexSet<_> =
             fills.iter().chain(&inks).copied().chain(on_paper).chain(on_fills).collect();
         Self { colors: colors.into_iter().take(256).collect(), nearest: FxHashMap::default() }
@@ -78,11 +78,6 @@ impl Palette {
                 .map_or(0, |(_, index)| index)
         })
     }
-}
-
-fn rgb(color: Color) -> Rgb {
-    let [_, rgb @ ..] = color.0.to_be_bytes();
-    rgb
 }
 
 fn shades(from: Rgb, to: Rgb) -> impl Iterator<Item = Rgb> {

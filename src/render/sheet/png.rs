@@ -178,7 +178,7 @@ fn rounded(Rect { left, top, right, bottom }: Rect, radius: i32) -> [Step; 9] {
 }
 
 fn skia_color(color: Color) -> tiny_skia::Color {
-    let [_, red, green, blue] = color.0.to_be_bytes();
+    let [red, green, blue] = color.rgb();
     tiny_skia::Color::from_rgba8(red, green, blue, u8::MAX)
 }
 
