@@ -21,6 +21,14 @@ never:
   unreachable
 }
 
+define void @loop_hints_are_lost(i32 %x) {
+entry:
+  br label %again
+again:
+  call void @effect(i32 0)
+  switch i32 %x, label %again [], !llvm.loop !0
+}
+
 define void @no_cases(i32 %x) {
 entry:
   switch i32 %x, label %next []
@@ -40,3 +48,5 @@ other:
 }
 
 declare void @effect(i32)
+
+!0 = distinct !{!0}

@@ -107,7 +107,12 @@ impl Function {
             lost.remove(kept);
         }
         lost.into_iter().for_each(|successor| self.remove_predecessor(successor, block));
-        let kept = self[self.terminator(block)].metadata.only(&["dbg", "llvm.loop", "annotation"]);
+        let old = &self[self.terminator(block)];
+        // As in LLVM, only a two-way branch hands on its hints.
+        let kept = match old.op {
+            Op::Branch => old.metadata.only(&["dbg", "llvm.loop", "annotation"]),
+            _ => old.metadata.only(&["dbg"]),
+        };
         self.replace_terminator(block, Inst::void(Op::Jump, []).with_metadata(kept), [target]);
     }
 
