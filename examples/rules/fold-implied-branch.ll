@@ -40,6 +40,23 @@ exit:
   ret void
 }
 
+; The limit is at least 0, so what exceeds it is positive.
+define void @above_a_maximum(i32 %x, i32 %y) {
+entry:
+  %negative = icmp slt i32 %y, 0
+  %limit = select i1 %negative, i32 0, i32 %y
+  %above = icmp sgt i32 %x, %limit
+  br i1 %above, label %test, label %exit
+test:
+  %positive = icmp sgt i32 %x, 0
+  br i1 %positive, label %act, label %exit
+act:
+  call void @act()
+  br label %exit
+exit:
+  ret void
+}
+
 ; Another branch stands between the two.
 define void @refused_further_up(i32 %x, i1 %c) {
 entry:

@@ -6,7 +6,7 @@ use super::Query;
 use super::pattern;
 use super::query::WIDEST_PHI;
 use super::range::{Range, step};
-use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Value};
+use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Predicate, Value};
 
 /// The range in the argument of `range(i8 0, 2)`.
 pub fn parse_range(argument: &str) -> Option<Range> {
@@ -70,7 +70,8 @@ impl Query<'_> {
         let computed = self.f.def(value).and_then(|inst| match inst.op {
             Op::Binary(op) => range_of_binary(op, inst),
             Op::Select => {
-                Some(deeper.range(inst.operands[1])?.union(deeper.range(inst.operands[2])?))
+                let either = deeper.range(inst.operands[1])?.union(deeper.range(inst.operands[2])?);
+                Some(either.intersection(range_of_clamp(self.f, inst).unwrap_or(full)))
             }
             _ => range_of_intrinsic(inst, width),
         });
@@ -123,6 +124,19 @@ fn range_of_binary(op: BinaryOp, inst: &Inst) -> Option<Range> {
         _ => return None,
     };
     Some(Range::inclusive(first, last))
+}
+
+/// A minimum or maximum that is written as a select, such as `x < 0 ? 0 : x`.
+fn range_of_clamp(f: &Function, select: &Inst) -> Option<Range> {
+    let [condition, if_true, if_false] = select.operands[..].try_into().ok()?;
+    let (free, limit, outcome) = match if_false.as_int() {
+        Some(limit) => (if_true, limit, true),
+        None => (if_false, if_true.as_int()?, false),
+    };
+    let kept_if = pattern::compare(f, condition)?.giving(outcome).about(free)?;
+    let is_order = !matches!(kept_if.predicate, Predicate::Eq | Predicate::Ne);
+    (is_order && kept_if.right == limit.into())
+        .then(|| Range::satisfying(kept_if.predicate, limit).union(Range::single(limit)))
 }
 
 fn range_of_intrinsic(inst: &Inst, width: u32) -> Option<Range> {

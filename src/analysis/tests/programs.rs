@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
-use super::{INTEGER_OPS, PREDICATES};
+use super::{INTEGER_OPS, PREDICATES, named};
 use crate::analysis::sign_bits::significant_bits_of;
 use crate::analysis::{Powers, Query, fold, poison};
 use crate::ir::{BinaryOp, CastOp, Flags, Function, Inst, InstId, Int, Op, Type, Value};
@@ -219,4 +219,28 @@ fn every_claim_holds_for_every_input() {
     }
     let Claims { known_bits, simplified, implied, poison } = claims;
     assert!([known_bits, simplified, implied, poison].iter().all(|&n| n > 200), "{claims:?}");
+}
+
+#[test]
+fn a_select_that_clamps_has_the_range_of_a_minimum_or_maximum() {
+    for (predicate, limit) in PREDICATES.into_iter().flat_map(|p| (0..8).map(move |k| (p, k))) {
+        let f = Function::parse(&format!(
+            "define void @f(i3 noundef %x, i3 %y) {{
+               %c = icmp {predicate} i3 %y, {limit}
+               %turned = icmp {predicate} i3 {limit}, %y
+               %kept = select i1 %c, i3 %y, i3 {limit}
+               %replaced = select i1 %turned, i3 {limit}, i3 %y
+               %other = select i1 %c, i3 %x, i3 {limit}
+               ret void
+             }}"
+        ));
+        let (query, runs) = (Query::new(&f, Powers::LLVM22), runs(&f));
+        for inst in f.body(f.entry()) {
+            check_value(&f, query, inst, &runs, &mut Claims::default());
+        }
+        if (predicate, limit) == ("slt", 2) {
+            let len = |name| query.range(named(&f, name).into()).unwrap().len();
+            assert_eq!(["kept", "replaced", "other"].map(len), [7, 7, 8]);
+        }
+    }
 }
