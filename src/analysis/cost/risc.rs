@@ -23,6 +23,13 @@ impl Costs<'_> {
         }
     }
 
+    /// Whether `operand` is a load that can extend on the way, although no register is that narrow.
+    pub(super) fn risc_extends_load(self, operand: Value, to: Type) -> bool {
+        let can_load = matches!(self.f.type_of(operand), Type::Int(1 | 8 | 16 | 32));
+        let fits = to.int_width().is_some_and(|width| width <= self.target.register_width());
+        self.is_loaded(operand) && can_load && fits
+    }
+
     pub(super) fn risc_intrinsic(self, name: &str, ty: Type, args: &[Value]) -> u32 {
         let shifts_by_constant = args.last().is_some_and(|amount| amount.is_constant());
         self.registers(ty).times(match name {

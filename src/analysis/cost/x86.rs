@@ -121,7 +121,8 @@ impl Costs<'_> {
         let is_free = match (op, from, to) {
             (Trunc, Type::Int(_), _) | (AddrSpaceCast, ..) => true,
             (ZExt, Type::Int(32), Type::Int(64)) if self.target.register_width() == 64 => true,
-            (ZExt | SExt, ..) if self.extends_while_loading(op, operand, to) => true,
+            (ZExt | SExt, ..) if self.is_x86() && self.x86_extends_load(op, operand, to) => true,
+            (ZExt | SExt, ..) if !self.is_x86() && self.risc_extends_load(operand, to) => true,
             (ZExt, Type::Int(17..=32), Type::Int(64..)) => {
                 has_tables && self.target.register_width() == 64
             }
@@ -143,13 +144,13 @@ impl Costs<'_> {
     }
 
     /// Whether `operand` is a load that `movzx` or `movsx` can extend on the way.
-    fn extends_while_loading(self, op: CastOp, operand: Value, to: Type) -> bool {
+    fn x86_extends_load(self, op: CastOp, operand: Value, to: Type) -> bool {
         let from = self.f.type_of(operand);
         let can_load = self.target.is_legal(from) || from == Type::BOOL && op == CastOp::ZExt;
         self.is_loaded(operand) && can_load && !to.is_vector() && self.target.is_legal(to)
     }
 
-    fn is_loaded(self, value: Value) -> bool {
+    pub(super) fn is_loaded(self, value: Value) -> bool {
         self.f.def(value).is_some_and(|inst| matches!(inst.op, Op::Load(_)))
     }
 

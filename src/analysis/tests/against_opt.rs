@@ -9,6 +9,8 @@ use crate::analysis::fold;
 use crate::ir::Function;
 use crate::tools::Opt;
 
+const AARCH64: &str = "target triple = \"aarch64-linux-gnu\"\n";
+
 const GLOBALS: &str = "%pair = type { i8, i64 }
 @far = external global [4 x i32]
 @near = internal global [4 x %pair] zeroinitializer
@@ -159,8 +161,23 @@ fn common_costs_are_those_of_opt_for_aarch64() {
     let is_common = |inst: &str| !["call", "ext ", "ptrtoint"].iter().any(|op| inst.contains(op));
     insts.retain(|(_, inst)| is_common(inst) && !inst.contains("[3 x") && !inst.contains('{'));
     let params = "T %a, T %b, i1 %c, ptr %p, i64 %i";
-    let text = module("target triple = \"aarch64-linux-gnu\"\n", params, "", &insts);
+    let text = module(AARCH64, params, "", &insts);
     assert_eq!(cost_differences(text.as_bytes()), [""; 0]);
+}
+
+#[test]
+fn extending_a_load_is_free_where_opt_says_so() {
+    let mut body = String::new();
+    for (from, to) in [(1, 32), (8, 16), (8, 32), (8, 64), (16, 32), (16, 64), (32, 64)] {
+        for op in ["zext", "sext"] {
+            writeln!(body, "%{op}.{from}.{to} = load i{from}, ptr %p").unwrap();
+            writeln!(body, "{op} i{from} %{op}.{from}.{to} to i{to}").unwrap();
+        }
+    }
+    for heading in [X86, AARCH64] {
+        let text = format!("{heading}define void @f(ptr %p) {{\n{body}ret void\n}}");
+        assert_eq!(cost_differences(text.as_bytes()), [""; 0], "{heading}");
+    }
 }
 
 #[test]
