@@ -42,22 +42,33 @@ pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// Replaces `path` in one step, so that a failure leaves the old file as it was.
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    replace(path, contents).map_err(|cause| Error::io("write", path, &cause))
+    write_with(path, |file| file.write_all(contents))
 }
 
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
+/// The same for contents that are made while they are written.
+pub fn write_with(path: &Path, fill: impl FnOnce(&mut Buffer) -> io::Result<()>) -> Result<()> {
+    let fill = |file: &fs::File| {
+        let mut buffer = io::BufWriter::with_capacity(1 << 16, file);
+        fill(&mut buffer).and_then(|()| buffer.flush())
+    };
+    replace(path, fill).map_err(|cause| Error::io("write", path, &cause))
+}
+
+type Buffer<'file> = io::BufWriter<&'file fs::File>;
+
+fn replace(path: &Path, fill: impl FnOnce(&fs::File) -> io::Result<()>) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     if old.as_ref().is_some_and(|old| !old.is_file()) {
         // Renaming over a device or a pipe, such as /dev/null, would destroy it.
-        return fs::write(path, contents);
+        return fill(&fs::File::create(path)?);
     }
     let target = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
     let folder = target.parent().unwrap_or(&target);
     let _no_draft_left_behind = crate::tools::interrupt::postpone();
-    let mut draft = tempfile::Builder::new()
+    let draft = tempfile::Builder::new()
         .prefix(".cfglens-")
         .make_in(folder, |draft| fs::File::create_new(draft))?;
-    draft.as_file_mut().write_all(contents)?;
+    fill(draft.as_file())?;
     if let Some(old) = old {
         draft.as_file().set_permissions(old.permissions())?;
     }

@@ -1,5 +1,6 @@
 //! `cfglens simplify`
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -78,10 +79,11 @@ impl Args {
             self.encode(input.module.name(), input.module.print_replacing(replacements))?;
 
         if let Some(path) = &self.trace {
-            files::write(
-                path,
-                &console::json(&TraceJson::new(simplifier.profile().name(), traces), false),
-            )?;
+            let trace = TraceJson::new(simplifier.profile().name(), traces);
+            files::write_with(path, |file| {
+                serde_json::to_writer(&mut *file, &trace)?;
+                writeln!(file)
+            })?;
         }
         match self.output.as_deref().filter(|path| path.as_os_str() != "-") {
             Some(path) => files::write(path, &module)?,
@@ -103,20 +105,21 @@ impl Args {
     fn simplify(&self, simplifier: &Simplifier, mut f: Function) -> Result<Simplified> {
         let size = |f: &Function| if self.stats { Size::of(f) } else { Size::default() };
         let (before, start) = (size(&f), Instant::now());
-        let finish = |f: &Function, outcome: Outcome, trace| Simplified {
+        let finish = |f: &Function, outcome: Outcome| Simplified {
             time: start.elapsed(),
             // A check covers the printer too, so then nothing is merely copied.
             replacement: (outcome.steps() > 0 || self.verify).then(|| Replacement::of(f)),
             sizes: [before, size(f)],
             outcome,
-            trace,
+            trace: None,
         };
         if self.trace.is_some() {
             let trace = simplifier.trace(f)?;
-            Ok(finish(trace.after(), trace.outcome().clone(), Some(FunctionJson::from(&trace))))
+            let simplified = finish(trace.after(), trace.outcome().clone());
+            Ok(Simplified { trace: Some(trace.into()), ..simplified })
         } else {
             let outcome = simplifier.run(&mut f)?;
-            Ok(finish(&f, outcome, None))
+            Ok(finish(&f, outcome))
         }
     }
 

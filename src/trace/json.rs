@@ -1,6 +1,7 @@
 //! The file that `--trace` writes. It has types of its own, so that the IR may change without it.
 
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::Trace;
 use crate::ir::{BlockId, Edit, Fate, Function, InstId, Place, Printer, Value};
@@ -14,12 +15,13 @@ pub struct TraceJson {
     functions: Vec<FunctionJson>,
 }
 
+/// Blocks and steps are kept as text, which takes a fraction of the memory.
 #[derive(Serialize)]
 pub struct FunctionJson {
     name: String,
     /// As they were before the first step.
-    blocks: Vec<BlockJson>,
-    steps: Vec<StepJson>,
+    blocks: Vec<Box<RawValue>>,
+    steps: Vec<Box<RawValue>>,
     back_edges: Vec<SearchJson>,
 }
 
@@ -147,36 +149,36 @@ impl TraceJson {
     }
 }
 
-impl From<&Trace> for FunctionJson {
-    fn from(trace: &Trace) -> Self {
-        let mut f = trace.before.clone();
+impl From<Trace> for FunctionJson {
+    fn from(trace: Trace) -> Self {
+        let Trace { before: mut f, after, steps, searches, .. } = trace;
+        drop(after);
         let blocks = f.blocks().map(|id| BlockJson {
             id,
             label: f.label(id),
             instructions: f.insts(id).map(|id| InstJson { id, code: code(&f, id) }).collect(),
             successors: f.successors(id).collect(),
         });
-        let blocks = blocks.collect();
-        let steps = trace.steps.iter().zip(1..).map(|(step, number)| StepJson {
+        let (name, blocks) = (f.name(), blocks.map(as_text).collect());
+        let steps = steps.into_iter().zip(1..).map(|(step, number)| StepJson {
             number,
             rule: step.rule.name,
             llvm: step.rule.llvm,
-            explanation: step.explanation.clone(),
-            unsound: step.unsoundness.clone(),
-            blocks: step.blocks.clone(),
+            explanation: step.explanation,
+            unsound: step.unsoundness,
+            blocks: step.blocks,
             edits: step.edits.iter().filter_map(|edit| apply_and_describe(&mut f, edit)).collect(),
         });
-        let back_edges = trace.searches.iter().map(|search| SearchJson {
+        let back_edges = searches.iter().map(|search| SearchJson {
             after_step: search.after_steps,
             edges: search.edges.iter().map(|edge| [edge.from, edge.to]).collect(),
         });
-        Self {
-            name: trace.before.name(),
-            blocks,
-            steps: steps.collect(),
-            back_edges: back_edges.collect(),
-        }
+        Self { name, blocks, steps: steps.map(as_text).collect(), back_edges: back_edges.collect() }
     }
+}
+
+fn as_text(part: impl Serialize) -> Box<RawValue> {
+    to_raw_value(&part).expect("a trace has only strings for keys")
 }
 
 fn code(f: &Function, inst: InstId) -> String {
