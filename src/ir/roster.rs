@@ -49,6 +49,10 @@ impl<T: Copy> Roster<T> {
         if self.seats.len() > 2 * self.len + 4 {
             self.seats.retain(|seat| seat.1.is_some());
         }
+        // A crowd that moves on from roster to roster must not leave its room behind in each.
+        if self.seats.capacity() > 8 * self.len + 16 {
+            self.seats.shrink_to_fit();
+        }
     }
 
     /// Reorders the members, lowest `age` newest, and tells each its new ticket.
@@ -67,5 +71,21 @@ impl<T: Copy> Roster<T> {
             .binary_search_by_key(&ticket, |seat| seat.0)
             .expect("the ticket was issued here");
         &mut self.seats[at].1
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn members_keep_their_order_and_give_back_their_room() {
+        let mut roster = Roster::default();
+        let tickets: Vec<_> = (0..1000).map(|member| roster.join(member)).collect();
+        for member in (0..1000).filter(|member| member % 400 != 0) {
+            roster.leave(tickets[member]);
+        }
+        assert_eq!(roster.newest_first().collect::<Vec<usize>>(), [800, 400, 0]);
+        assert!(roster.seats.capacity() <= 40);
     }
 }
