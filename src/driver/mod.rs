@@ -1,6 +1,7 @@
 //! Choosing rules and running them to a fixpoint, in LLVM's order.
 
 mod blame;
+mod budget;
 mod outcome;
 mod plain_reason;
 mod profiles;

@@ -6,6 +6,7 @@
 
 use smallvec::SmallVec;
 
+use super::budget::{Budget, Effort};
 use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use super::{Outcome, Simplifier};
 use crate::analysis::back_edges::back_edges;
@@ -13,9 +14,6 @@ use crate::ir::{BlockId, Function, Op};
 use crate::rules::{About, Context, Glance, LoopHeaders, Rule};
 use crate::trace::{Recorder, Step};
 use crate::{Error, Result};
-
-/// No run needs nearly this many steps per instruction or edge, so more mean that rules undo each other.
-const STEPS_PER_ELEMENT: usize = 200;
 
 pub(super) struct Run<'a> {
     simplifier: &'a Simplifier,
@@ -26,9 +24,8 @@ pub(super) struct Run<'a> {
     glance: Glance,
     is_for_fuzzing: bool,
     outcome: Outcome,
-    step_budget: usize,
-    /// The rules that fired when the budget was nearly spent.
-    suspects: Vec<&'static str>,
+    visits: u64,
+    budget: Budget,
     /// Why no more rules may fire.
     halt: Option<Result<()>>,
 }
@@ -43,7 +40,7 @@ impl<'a> Run<'a> {
         f.keep_journal(recorder.is_some());
         Self {
             is_for_fuzzing: f.attrs().has("optforfuzzing"),
-            step_budget: STEPS_PER_ELEMENT * (f.inst_id_bound() + f.edge_count()),
+            budget: Budget::new(f, recorder.is_some()),
             halt: (simplifier.stop_after == Some(0)).then_some(Ok(())),
             simplifier,
             f,
@@ -51,7 +48,7 @@ impl<'a> Run<'a> {
             loop_headers: LoopHeaders::default(),
             glance: Glance::empty(),
             outcome: Outcome::default(),
-            suspects: Vec::new(),
+            visits: 0,
         }
     }
 
@@ -113,6 +110,7 @@ impl<'a> Run<'a> {
     }
 
     fn visit(&mut self, block: BlockId) -> Then {
+        self.visits += 1;
         let tables = self.simplifier.tables();
         let mut then = self.try_section(tables.every_block, block);
         if then == Then::CarryOn {
@@ -269,15 +267,9 @@ impl<'a> Run<'a> {
                 rule.name
             ))));
         }
-        if steps + STEPS_PER_ELEMENT / 2 > self.step_budget && !self.suspects.contains(&rule.name) {
-            self.suspects.push(rule.name);
-        }
-        if steps > self.step_budget {
-            let error = Error::new(format!(
-                "no end after {steps} steps: these rules cycle: {}",
-                self.suspects.join(", ")
-            ));
-            return Some(Err(error.with_remedy("leave one of them out with `--skip`")));
+        let effort = Effort { steps, edits: self.f.edit_count(), visits: self.visits };
+        if let Err(error) = self.budget.check(rule.name, effort) {
+            return Some(Err(error));
         }
         (self.simplifier.stop_after == Some(steps)).then_some(Ok(()))
     }

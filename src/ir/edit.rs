@@ -133,9 +133,13 @@ pub enum Edit {
 }
 
 impl Function {
-    /// Starts to keep every edit, for [`Self::take_edits`].
+    /// Starts to count edits and, if asked, to keep them for [`Self::take_edits`].
     pub(crate) fn keep_journal(&mut self, keep: bool) {
-        self.journal = keep.then(Vec::new);
+        (self.journal, self.edit_count) = (keep.then(Vec::new), 0);
+    }
+
+    pub(crate) fn edit_count(&self) -> u64 {
+        self.edit_count
     }
 
     /// The edits since the last call.
@@ -145,6 +149,7 @@ impl Function {
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
+        self.edit_count += 1;
         if let Some(journal) = &mut self.journal {
             journal.push(edit.clone());
         }

@@ -35,6 +35,7 @@ pub struct Function {
     pub(super) added_names: FxHashSet<Name>,
     pub(super) style: EditingStyle,
     pub(super) journal: Option<Vec<Edit>>,
+    pub(super) edit_count: u64,
 }
 
 #[derive(Debug)]
@@ -136,6 +137,7 @@ impl Function {
             added_names: FxHashSet::default(),
             style: EditingStyle::default(),
             journal: None,
+            edit_count: 0,
         };
         labels.into_iter().for_each(|name| f.push_block(name, None));
         f
