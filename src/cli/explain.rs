@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::console;
-use super::input::InputArgs;
+use super::input::{Input, InputArgs};
 use super::options::RuleArgs;
 use crate::ir::{BlockId, Function};
 use crate::render::text;
@@ -29,35 +29,45 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let simplifier = self.rules.simplifier(&self.input.loading)?;
         let input = self.input.load_to_simplify()?;
-        let reports = input.module.map_functions(&input.chosen, |f| {
-            let trace = simplifier.trace(f)?;
-            let report = match &self.why_not {
-                None => Some(text::steps(&trace)),
-                Some(None) => Some(text::survivors(&simplifier, &trace)),
-                Some(Some(label)) => about_block(&simplifier, &trace, label),
-            };
-            Ok((report, trace.steps().len()))
-        })?;
-
-        let steps: usize = reports.iter().map(|(_, steps)| steps).sum();
-        let reports: Vec<_> = reports.into_iter().filter_map(|(report, _)| report).collect();
-        if let (Some(Some(label)), true) = (&self.why_not, reports.is_empty()) {
-            let labels = input.module.map_functions(&input.chosen, |f| {
-                Ok(f.blocks().map(|block| f.label(block)).collect::<Vec<_>>())
-            })?;
-            return Err(Error::unknown(
-                "block",
-                label,
-                labels.iter().flatten().map(String::as_str),
-            )
-            .about(input.module.name()));
-        }
-        console::print(reports.join("\n"))?;
-        if steps == 0 && self.why_not.is_none() && !input.chosen.is_empty() {
-            self.input.loading.note_nothing_changed();
+        match &self.why_not {
+            None => self.explain_steps(&simplifier, &input)?,
+            Some(label) => explain_survivors(&simplifier, &input, label.as_deref())?,
         }
         Ok(ExitCode::SUCCESS)
     }
+
+    fn explain_steps(&self, simplifier: &Simplifier, input: &Input) -> Result<()> {
+        // All are simplified first, so that an error leaves no partial result.
+        let traces = input.module.map_functions(&input.chosen, |f| simplifier.trace(f))?;
+        for (index, trace) in traces.iter().enumerate() {
+            console::print(if index == 0 { "" } else { "\n" })?;
+            text::steps(trace).try_for_each(console::print)?;
+        }
+        if !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty()) {
+            self.input.loading.note_nothing_changed();
+        }
+        Ok(())
+    }
+}
+
+fn explain_survivors(simplifier: &Simplifier, input: &Input, label: Option<&str>) -> Result<()> {
+    let Input { module, chosen, .. } = input;
+    let reports = module.map_functions(chosen, |f| {
+        let trace = simplifier.trace(f)?;
+        Ok(match label {
+            None => Some(text::survivors(simplifier, &trace)),
+            Some(label) => about_block(simplifier, &trace, label),
+        })
+    })?;
+    let reports: Vec<_> = reports.into_iter().flatten().collect();
+    if let (Some(label), true) = (label, reports.is_empty()) {
+        let labels = module.map_functions(chosen, |f| {
+            Ok(f.blocks().map(|block| f.label(block)).collect::<Vec<_>>())
+        })?;
+        let labels = labels.iter().flatten().map(String::as_str);
+        return Err(Error::unknown("block", label, labels).about(module.name()));
+    }
+    console::print(reports.join("\n"))
 }
 
 /// Why the block survived, or what became of it. None if the function never had such a block.

@@ -8,33 +8,33 @@ use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
 
 const MOST_BACK_EDGES: usize = 12;
 
-pub fn steps(trace: &Trace) -> String {
-    let (before, after) = (trace.before(), trace.after());
-    let mut text = match trace.steps().len() {
-        0 => format!(
-            "{}: {}, no step\n",
-            title(&before.name()),
-            count(before.block_count(), "block")
-        ),
-        steps => format!(
-            "{}: {} → {} in {}\n",
-            title(&before.name()),
-            before.block_count(),
-            count(after.block_count(), "block"),
-            count(steps, "step")
-        ),
-    };
+/// A paragraph at a time, since the whole can be far larger than the trace.
+pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
     let (mut replay, mut searches) = (trace.replay(), trace.searches().iter().peekable());
-    for taken in 0.. {
+    let paragraphs = (0..=trace.steps().len()).map(move |taken| {
+        let mut text = String::new();
         while let Some(search) = searches.next_if(|search| search.after_steps == taken) {
             if !search.edges.is_empty() {
                 text += &back_edges(search, replay.function());
             }
         }
-        let Some((step, diffs)) = replay.advance_with_diff() else { break };
-        text += &one_step(taken + 1, step, &diffs);
+        if let Some((step, diffs)) = replay.advance_with_diff() {
+            text += &one_step(taken + 1, step, &diffs);
+        }
+        text
+    });
+    std::iter::once(heading(trace)).chain(paragraphs)
+}
+
+fn heading(trace: &Trace) -> String {
+    let (name, before) = (title(&trace.before().name()), trace.before().block_count());
+    match trace.steps().len() {
+        0 => format!("{name}: {}, no step\n", count(before, "block")),
+        steps => {
+            let after = count(trace.after().block_count(), "block");
+            format!("{name}: {before} → {after} in {}\n", count(steps, "step"))
+        }
     }
-    text
 }
 
 fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
