@@ -4,6 +4,7 @@ LLVM ?= 22
 export LLVM
 FEATURES = --no-default-features --features llvm$(LLVM)
 LINTERS = target/linters
+CPP_SOURCES = examples/plugin/SplitReturns.cpp tests/suite/generated/harness.cpp
 
 .PHONY: demo install test lint parity pictures
 
@@ -26,6 +27,8 @@ lint: $(LINTERS)/bin/ruff
 	@scripts/setup.sh lint
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
+	clang-tidy-$(LLVM) --quiet --checks='bugprone-*' --warnings-as-errors='*' $(CPP_SOURCES) \
+	  -- -std=c++17 -Wall -Wextra -isystem "$$(llvm-config-$(LLVM) --includedir)"
 	shellcheck .ci/run scripts/*.sh
 	$(LINTERS)/bin/ruff check scripts
 	$(LINTERS)/bin/ruff format --check scripts

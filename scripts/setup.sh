@@ -9,7 +9,7 @@ packages=(build-essential "llvm-$llvm" "llvm-$llvm-dev" "clang-$llvm" graphviz f
 case ${1:-} in
   use) ;;
   test) packages+=(python3 csmith libcsmith-dev chromium) ;;
-  lint) packages+=(python3-venv shellcheck) ;;
+  lint) packages+=(python3-venv shellcheck "clang-tidy-$llvm") ;;
   corpus) packages+=(libstb-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev time) ;;
   *) echo "usage: setup.sh use|test|lint|corpus" >&2 && exit 2 ;;
 esac

@@ -19,7 +19,7 @@ void effect(int value) {
 
 int clobber(int value) {
     effect(value);
-    return cells[value & 3] = hash >> 40 & 7;
+    return cells[value & 3] = (int)(hash >> 40 & 7);
 }
 
 void may_throw(int value) {
@@ -43,6 +43,7 @@ static bool is_defined(int function, int a, int b, int c) {
     switch (setjmp(leave)) {
     case UNDEFINED: return false;
     case OUT_OF_FUEL: effect(-1); return true;
+    default: break;
     }
     try {
         effect(functions[function](a, b, c, c & 1 ? cells : nullptr));
@@ -54,6 +55,7 @@ static bool is_defined(int function, int a, int b, int c) {
 
 int main() {
     setvbuf(stdout, nullptr, _IOLBF, 0);
+    // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the test wrote these numbers.
     for (int function, a, b, c; scanf("%d %d %d %d", &function, &a, &b, &c) == 4;)
         is_defined(function, a, b, c) ? printf("%llx\n", hash) : puts("undefined");
 }
