@@ -144,8 +144,8 @@ impl Function {
 
     /// The edits since the last call.
     pub(crate) fn take_edits(&mut self) -> Vec<Edit> {
-        // Draining leaves the spare room with the journal, and not with every step.
-        self.journal.as_mut().map(|journal| journal.drain(..).collect()).unwrap_or_default()
+        // Splitting leaves the spare room with the journal, and not with every step.
+        self.journal.as_mut().map(|journal| journal.split_off(0)).unwrap_or_default()
     }
 
     pub(crate) fn apply(&mut self, edit: Edit) {
