@@ -2,7 +2,7 @@
 //!
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
-use super::{Query, effects, pattern};
+use super::{Powers, Query, effects, pattern};
 use crate::ir::{Access, BinaryOp, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
@@ -37,6 +37,19 @@ impl Query<'_> {
     /// LLVM's `isSafeToSpeculativelyExecute`.
     pub fn is_speculatable(self, inst: InstId) -> bool {
         self.speculation_hazard(inst).is_none()
+    }
+
+    /// The load in speculatable `code` that is so only by LLVM 9's guess that its pointer is aligned.
+    pub fn load_of_guessed_alignment(
+        self,
+        code: impl IntoIterator<Item = InstId>,
+    ) -> Option<InstId> {
+        if !self.powers.has_typed_pointers {
+            return None;
+        }
+        let sceptic = Self { powers: Powers { has_typed_pointers: false, ..self.powers }, ..self };
+        code.into_iter()
+            .find(|&inst| sceptic.speculation_hazard(inst) == Some(Hazard::InvalidMemory))
     }
 
     /// What stands against running `inst` unconditionally, if anything does.

@@ -1,6 +1,6 @@
 //! Where a rule of LLVM 9 and its heir in LLVM 22 part ways. Each outcome is that of the real `opt`.
 
-use cfglens::{Module, Profile, Simplifier};
+use cfglens::{Module, Profile, Simplifier, Step};
 
 /// The function with this body after LLVM 9's pass, and after LLVM 22's.
 fn old_and_new(body: &str) -> [String; 2] {
@@ -79,4 +79,31 @@ fn only_llvm22_follows_null_past_a_store() {
     );
     assert!(old.contains("[ null, %entry ]"), "{old}");
     assert!(!new.contains("null"), "{new}");
+}
+
+#[test]
+fn a_load_that_llvm9_speculates_on_a_guessed_alignment_is_flagged() {
+    let start = "entry: br i1 %a, label %read, label %exit
+                 read: %v = load i32, ptr %p, align 4";
+    let join = "exit: %r = phi i32 [ %v, %read ], [ 0, %entry ] ret i32 %r";
+    let test = "%c = icmp eq i32 %v, 0 br i1 %c, label %act, label %exit
+                act: ret i32 1 exit: ret i32 0";
+    for (rule, rest) in [
+        ("if-to-select", &format!("br label %exit {join}")[..]),
+        ("speculate-block", &format!("br label %exit {join}")),
+        ("merge-conditions", test),
+    ] {
+        let flags = |profile, align| {
+            let params = format!("i1 %a, ptr {align} dereferenceable(4) %p");
+            let text = format!("define i32 @f({params}) {{\n{start} {rest}\n}}");
+            let function = Module::parse("test", text).unwrap().function("f").unwrap();
+            let trace = Simplifier::new(profile).only(&[rule]).unwrap().trace(function).unwrap();
+            let is_flagged =
+                |step: &Step| step.unsoundness().is_some_and(|it| it.contains("aligned"));
+            trace.steps().iter().map(is_flagged).collect::<Vec<_>>()
+        };
+        assert_eq!(flags(Profile::Llvm9, ""), [true], "{rule}");
+        assert_eq!(flags(Profile::Llvm9, "align 4"), [false], "{rule}");
+        assert_eq!(flags(Profile::Llvm22, ""), [false; 0], "{rule}");
+    }
 }

@@ -11,6 +11,8 @@ use crate::rules::shared::moving;
 pub struct MergeConditions {
     cascade: Cascade,
     guards_against_poison: bool,
+    /// A load whose alignment is only a guess.
+    unaligned: Option<InstId>,
 }
 
 impl Rule for MergeConditions {
@@ -46,7 +48,8 @@ impl Rule for MergeConditions {
         let copies =
             || if dialect.prices_copies { 1 + willing.count() } else { f.incoming_count(block) };
         check_budget(f, block, condition, copies, cx)?;
-        Ok(Self { cascade, guards_against_poison: dialect.guards_against_poison })
+        let unaligned = cx.query(f).load_of_guessed_alignment(f.body(block));
+        Ok(Self { cascade, guards_against_poison: dialect.guards_against_poison, unaligned })
     }
 
     fn explain(&self, _: &Function) -> Sentence {
@@ -104,7 +107,9 @@ impl Rule for MergeConditions {
     }
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        if self.guards_against_poison { None } else { self.cascade.poison_warning(f) }
+        let poison =
+            || if self.guards_against_poison { None } else { self.cascade.poison_warning(f) };
+        self.unaligned.map(moving::alignment_warning).or_else(poison)
     }
 }
 

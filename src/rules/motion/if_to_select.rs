@@ -7,7 +7,11 @@ use crate::ir::Constant;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 
-pub struct IfToSelect(If);
+pub struct IfToSelect {
+    fork: If,
+    /// A load whose alignment is only a guess.
+    unaligned: Option<InstId>,
+}
 
 impl Rule for IfToSelect {
     const ABOUT: &'static About = about! {
@@ -69,13 +73,14 @@ impl Rule for IfToSelect {
         {
             return refusal!("the address of {} is taken", arm).into();
         }
-        Ok(Self(fork))
+        let unaligned = cx.query(f).at(f.terminator(fork.head)).load_of_guessed_alignment(code);
+        Ok(Self { fork, unaligned })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let If { head, condition, join, .. } = self.0;
+        let If { head, condition, join, .. } = self.fork;
         let phis: Vec<_> = f.phis(join).map(Value::Inst).collect();
-        let busy: Vec<_> = self.0.arms().filter(|&arm| !f.is_bare(arm)).collect();
+        let busy: Vec<_> = self.fork.arms().filter(|&arm| !f.is_bare(arm)).collect();
         let choice = sentence!(
             "{} selects {} by {} and goes straight to {}",
             head,
@@ -84,7 +89,7 @@ impl Rule for IfToSelect {
             join
         );
         if busy.is_empty() {
-            let arms: Vec<_> = self.0.arms().collect();
+            let arms: Vec<_> = self.fork.arms().collect();
             sentence!("Nothing happens in {}, so {}.", &arms[..], choice)
         } else {
             sentence!(
@@ -96,7 +101,7 @@ impl Rule for IfToSelect {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self(fork @ If { head, join, .. }) = self;
+        let fork @ If { head, join, .. } = self.fork;
         let branch = f.terminator(head);
         let first_phi = f.first_inst(join);
         for side in
@@ -122,7 +127,11 @@ impl Rule for IfToSelect {
     }
 
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        self.0.blocks()
+        self.fork.blocks()
+    }
+
+    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
+        self.unaligned.map(moving::alignment_warning)
     }
 }
 

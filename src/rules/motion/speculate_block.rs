@@ -2,8 +2,13 @@
 
 use super::triangle::{self, Speculation};
 use crate::rules::prelude::*;
+use crate::rules::shared::moving;
 
-pub struct SpeculateBlock(Speculation);
+pub struct SpeculateBlock {
+    speculation: Speculation,
+    /// A load whose alignment is only a guess.
+    unaligned: Option<InstId>,
+}
 
 impl Rule for SpeculateBlock {
     const ABOUT: &'static About = about! {
@@ -26,12 +31,15 @@ impl Rule for SpeculateBlock {
         shape!(triangle::first_store(f, arm).is_none());
         let speculation = Speculation::of(f, fork, arm, cx);
         speculation.check(f, &[], 0, cx)?;
-        Ok(Self(speculation))
+        let moved = speculation.moved.iter().copied();
+        let unaligned = cx.query(f).at(f.terminator(head)).load_of_guessed_alignment(moved);
+        Ok(Self { speculation, unaligned })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Speculation { fork, arm, ref moved, .. } = self.0;
-        let phis: Vec<_> = self.0.differing_phis(f).into_iter().map(Value::Inst).collect();
+        let Speculation { fork, arm, ref moved, .. } = self.speculation;
+        let phis: Vec<_> =
+            self.speculation.differing_phis(f).into_iter().map(Value::Inst).collect();
         let choice = sentence!("{} selects what {} gets for {}", fork.head, fork.join, &phis[..]);
         match moved.first() {
             Some(&inst) => sentence!(
@@ -45,11 +53,15 @@ impl Rule for SpeculateBlock {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        self.0.move_code(f, cx);
-        self.0.select_inputs(f);
+        self.speculation.move_code(f, cx);
+        self.speculation.select_inputs(f);
     }
 
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        self.0.fork.blocks()
+        self.speculation.fork.blocks()
+    }
+
+    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
+        self.unaligned.map(moving::alignment_warning)
     }
 }

@@ -7,6 +7,7 @@ use crate::analysis::Powers;
 use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::poison::WELL_DEFINED;
 use crate::ir::{Attrs, CallSite, Function, Inst, InstId, Metadata, Op, OtherOp, Type, Value};
+use crate::{Sentence, sentence};
 
 /// Metadata that at worst makes a result poison, or that promises nothing.
 const HARMLESS: [&str; 8] =
@@ -24,6 +25,14 @@ pub fn drop_promises(f: &mut Function, inst: InstId, powers: Powers) {
                 op.with_call_site(CallSite { result: weaken(site.result), params, ..site.clone() });
         }
     });
+}
+
+/// Why it is unsound to speculate a load whose pointer is not known to be aligned.
+pub fn alignment_warning(load: InstId) -> Sentence {
+    sentence!(
+        "{} now always runs, and is undefined if its pointer is not aligned, which nothing promises",
+        load
+    )
 }
 
 /// Drops the debug location, which would show a line being run that the source does not run.
