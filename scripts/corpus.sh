@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compiles real C, C++ and Rust to bitcode, for parity runs and benchmarks.
 #
-#   scripts/corpus.sh [--second] DIR
+#   scripts/corpus.sh [--second|--unseen] DIR
 #
 #   NAME.raw.bc               what the front end emits
 #   NAME.ssa.bc               after sroa
@@ -9,7 +9,8 @@
 #   llvm9/NAME.{raw,ssa}.bc   the C sources again, if LLVM9_BIN names the bin folder of an LLVM 9
 #
 # --second builds another corpus of about the same size from other libraries.
-# `scripts/setup.sh corpus` installs what both need.
+# --unseen builds one that is only for measuring: no rule may be tuned on it.
+# `scripts/setup.sh corpus` installs what all need.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 
@@ -90,11 +91,24 @@ SOURCE
   from_rustc rustc_demangle "$(library_of rustc-demangle)" -g
 }
 
+unseen_corpus() {
+  from_clang stb c -DSTB_DEFINE <<<'#include <stb/stb.h>'
+  from_clang stb_dxt c -DSTB_DXT_IMPLEMENTATION -include string.h -g <<<'#include <stb/stb_dxt.h>'
+  from_clang cli11 c++ -std=c++17 <<'SOURCE'
+#include <CLI/CLI.hpp>
+int parse(int argc, char **argv, int &n) { CLI::App app; app.add_option("-n", n); CLI11_PARSE(app, argc, argv); return 0; }
+SOURCE
+  local crate
+  for crate in memchr textwrap fixedbitset; do
+    from_rustc "$crate" "$(library_of "$crate")" --edition 2021 --cfg 'feature="std"' --cfg 'feature="alloc"'
+  done
+}
+
 corpus=first_corpus
-if [[ ${1:-} == --second ]]; then
-  corpus=second_corpus
+if [[ ${1:-} == --second || ${1:-} == --unseen ]]; then
+  corpus=${1#--}_corpus
   shift
 fi
-out=${1:?usage: corpus.sh [--second] DIR}
+out=${1:?usage: corpus.sh [--second|--unseen] DIR}
 mkdir -p "$out"
 "$corpus"

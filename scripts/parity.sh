@@ -6,7 +6,7 @@
 # FOLDER adds a row for LLVM's own tests, such as llvm/test/Transforms/SimplifyCFG.
 #
 #   LLVM9_BIN   the bin folder of an LLVM 9 with clang and opt, for the llvm9 rows
-#   CORPORA     the folder in which corpus/ and corpus2/ are built and kept (target)
+#   CORPORA     the folder in which the corpora are built and kept (target)
 #   CFGLENS     the binary to measure (a release build of this checkout)
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -26,7 +26,7 @@ row() {
   sed -E "s/^([0-9]+) changed functions?: same graph (.*), same IR (.*)/| $title | \1 | \2 | \3 |/" <<<"$totals"
 }
 
-# rows NAME [--second]
+# rows NAME [FLAG of corpus.sh]
 rows() {
   local name=$1 folder=$corpora/$1
   shift
@@ -50,6 +50,7 @@ echo '| Input | Functions that change | Same graph | Same IR |'
 echo '|---|--:|--:|--:|'
 rows corpus
 rows corpus2 --second
+rows unseen --unseen
 if (($#)); then
   row "LLVM's tests, \`--respect-optnone\`" "$1" --respect-optnone
 fi
