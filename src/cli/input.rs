@@ -103,7 +103,7 @@ impl LoadArgs {
             language.into_iter().fold(error, |error, language| language.explain_load_error(error))
         };
         let module = Module::parse(&name, bytes).map_err(explain)?;
-        llvm::give_up_huge_pages();
+        llvm::ration_huge_pages(module.text().len());
         if module.dropped_debug_info() {
             console::note(format_args!(
                 "{name} has outdated or invalid debug info, which is dropped, as opt does"

@@ -1,5 +1,6 @@
 //! `cfglens simplify`
 
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -61,7 +62,8 @@ impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
         llvm::leave_modules_to_exit();
-        let input = self.input.load_to_simplify()?;
+        let mut input = self.input.load_to_simplify()?;
+        input.module.forget_source();
         let results =
             input.module.map_functions(&input.chosen, |f| self.simplify(&simplifier, f))?;
 
@@ -75,8 +77,12 @@ impl Args {
             replacements.extend(result.replacement);
             traces.extend(result.trace);
         }
-        let module =
-            self.encode(input.module.name(), input.module.print_replacing(replacements))?;
+        let text = input.module.pieces(&replacements);
+        let bitcode = self.bitcode(input.module.name(), &text)?;
+        let module: Vec<&[u8]> = match &bitcode {
+            Some(bitcode) => vec![bitcode],
+            None => text.iter().map(|piece| piece.as_bytes()).collect(),
+        };
 
         if let Some(path) = &self.trace {
             let trace = TraceJson::new(simplifier.profile().name(), traces);
@@ -86,8 +92,10 @@ impl Args {
             })?;
         }
         match self.output.as_deref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => files::write(path, &module)?,
-            None => console::print_raw(&module)?,
+            Some(path) => files::write_with(path, |file| {
+                module.iter().try_for_each(|piece| file.write_all(piece))
+            })?,
+            None => module.into_iter().try_for_each(console::print_raw)?,
         }
         if self.stats {
             console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());
@@ -123,19 +131,19 @@ impl Args {
         }
     }
 
-    /// The bytes to write, checked by LLVM if that was asked for.
-    fn encode(&self, name: &str, text: String) -> Result<Vec<u8>> {
+    /// The result as bitcode, if that is wanted. With `--verify`, LLVM checks it either way.
+    fn bitcode(&self, name: &str, text: &[Cow<str>]) -> Result<Option<Vec<u8>>> {
         let as_bitcode = self
             .output
             .as_deref()
             .and_then(Path::extension)
             .is_some_and(|extension| extension == "bc");
         if !as_bitcode && !self.verify {
-            return Ok(text.into_bytes());
+            return Ok(None);
         }
-        let bitcode = llvm::assemble("the result", &text)
+        let bitcode = llvm::assemble("the result", text.concat())
             .map_err(|error| Error::internal(error).about(name))?;
-        Ok(if as_bitcode { bitcode } else { text.into_bytes() })
+        Ok(as_bitcode.then_some(bitcode))
     }
 }
 

@@ -36,9 +36,12 @@ pub fn leave_modules_to_exit() {
     FREES_MODULES.store(false, Ordering::Relaxed);
 }
 
-/// Huge pages suit LLVM's parser, which fills memory densely from one thread. On many threads they
-/// would each be nearly empty, so a program gives them up once its input is loaded.
-pub fn give_up_huge_pages() {
+/// Huge pages suit LLVM's parser, which fills memory densely from one thread. Every other thread
+/// leaves some 5 MB of them empty, so a program gives them up once it has loaded a small module.
+pub fn ration_huge_pages(text_len: usize) {
+    if text_len > rayon::current_num_threads() * (4 << 20) {
+        return;
+    }
     // SAFETY: the call takes numbers only.
     #[cfg(target_os = "linux")]
     unsafe {
@@ -46,8 +49,8 @@ pub fn give_up_huge_pages() {
     };
 }
 
-/// Loads UTF-8 text or bitcode. `name` is what messages call it.
-pub fn load(name: &str, bytes: &[u8]) -> Result<Loaded> {
+/// Loads UTF-8 text or bitcode, and leaves `bytes` as they were. `name` is what messages call it.
+pub fn load(name: &str, bytes: &mut Vec<u8>) -> Result<Loaded> {
     with_module(name, bytes, |module| {
         let dropped_debug_info = parse::verify_or_drop_debug_info(module, name)?;
         let text = print::text_of(module);
@@ -64,14 +67,18 @@ pub fn load(name: &str, bytes: &[u8]) -> Result<Loaded> {
 }
 
 /// Has LLVM verify a module that we printed, and returns it as bitcode.
-pub fn assemble(name: &str, text: &str) -> Result<Vec<u8>> {
-    with_module(name, text.as_bytes(), |module| {
+pub fn assemble(name: &str, text: String) -> Result<Vec<u8>> {
+    with_module(name, &mut text.into_bytes(), |module| {
         parse::verify(module, name)?;
         Ok(parse::contents(&module.write_bitcode_to_memory()).to_vec())
     })
 }
 
-fn with_module<T>(name: &str, bytes: &[u8], work: impl FnOnce(&Module) -> Result<T>) -> Result<T> {
+fn with_module<T>(
+    name: &str,
+    bytes: &mut Vec<u8>,
+    work: impl FnOnce(&Module) -> Result<T>,
+) -> Result<T> {
     if !parse::is_bitcode(bytes) {
         nesting::check(name, bytes)?;
     }

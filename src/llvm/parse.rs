@@ -21,7 +21,7 @@ pub fn is_bitcode(bytes: &[u8]) -> bool {
 }
 
 /// Like `opt`, this gives a module that names only its target the data layout of that target.
-pub fn parse<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Module<'c>> {
+pub fn parse<'c>(context: &'c Context, name: &str, bytes: &mut Vec<u8>) -> Result<Module<'c>> {
     // The parser takes default alignments from the layout, so text needs a trial run to find it.
     // That gets a context of its own, or the second run would find the names of its types taken.
     if !is_bitcode(bytes)
@@ -29,8 +29,9 @@ pub fn parse<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Modul
         && !has_line(bytes, b"target datalayout")
         && let Some(layout) = missing_data_layout(&parse_as_is(&Context::create(), name, bytes)?)
     {
-        let amended = [format!("target datalayout = \"{layout}\"\n").as_bytes(), bytes].concat();
-        return parse_as_is(context, name, &amended);
+        let mut amended =
+            [format!("target datalayout = \"{layout}\"\n").as_bytes(), bytes].concat();
+        return parse_as_is(context, name, &mut amended);
     }
     let module = parse_as_is(context, name, bytes)?;
     if let Some(layout) = missing_data_layout(&module) {
@@ -45,7 +46,7 @@ fn has_line(text: &[u8], start: &[u8]) -> bool {
     text.split(|&byte| byte == b'\n').any(|line| line.trim_ascii_start().starts_with(start))
 }
 
-fn parse_as_is<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Module<'c>> {
+fn parse_as_is<'c>(context: &'c Context, name: &str, bytes: &mut Vec<u8>) -> Result<Module<'c>> {
     static SET_UP: Once = Once::new();
     SET_UP.call_once(|| {
         // Otherwise an invalid module with debug info makes the parser abort the process.
@@ -55,19 +56,20 @@ fn parse_as_is<'c>(context: &'c Context, name: &str, bytes: &[u8]) -> Result<Mod
     });
     let c_name = CString::new(name).unwrap_or_default();
     // The parser reads the NUL after the end. It is done with the bytes when it returns.
-    let terminated = [bytes, b"\0"].concat();
-    // SAFETY: `terminated` outlives the parsing, LLVM copies the name, and the new buffer has no other owner.
+    bytes.reserve_exact(1);
+    bytes.push(0);
+    // SAFETY: `bytes` outlives the parsing, LLVM copies the name, and the new buffer has no other owner.
     let buffer = unsafe {
         MemoryBuffer::new(core::LLVMCreateMemoryBufferWithMemoryRange(
-            terminated.as_ptr().cast(),
-            bytes.len(),
+            bytes.as_ptr().cast(),
+            bytes.len() - 1,
             c_name.as_ptr(),
             1,
         ))
     };
-    context
-        .create_module_from_ir(buffer)
-        .map_err(|message| unreadable(name, bytes, &shortened(message.to_bytes())))
+    let module = context.create_module_from_ir(buffer);
+    bytes.pop();
+    module.map_err(|message| unreadable(name, bytes, &shortened(message.to_bytes())))
 }
 
 fn missing_data_layout(module: &Module) -> Option<String> {

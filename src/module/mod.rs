@@ -36,7 +36,7 @@ impl Module {
         if let std::borrow::Cow::Owned(decoded) = files::without_byte_order_mark(&source) {
             source = decoded;
         }
-        let llvm::Loaded { facts, outlines, dropped_debug_info } = llvm::load(name, &source)?;
+        let llvm::Loaded { facts, outlines, dropped_debug_info } = llvm::load(name, &mut source)?;
         let facts = Arc::new(facts);
         Ok(Self { name: name.to_owned(), source, facts, outlines, dropped_debug_info })
     }
@@ -63,6 +63,11 @@ impl Module {
     /// The bytes that were loaded, less any byte-order mark: what the real `opt` is given.
     pub(crate) fn source(&self) -> &[u8] {
         &self.source
+    }
+
+    /// Frees those bytes, for a caller that will not run `opt`.
+    pub(crate) fn forget_source(&mut self) {
+        self.source = Vec::new();
     }
 
     /// The module as LLVM prints it.

@@ -1,5 +1,7 @@
 //! Putting a module's text together again. All that no rule changed is copied as LLVM printed it.
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
@@ -39,6 +41,11 @@ impl Replacement {
 
 impl Module {
     pub(crate) fn print_replacing(&self, replacements: Vec<Replacement>) -> String {
+        self.pieces(&replacements).concat()
+    }
+
+    /// The text in pieces of whole lines, which can be written out without a copy of it all.
+    pub(crate) fn pieces<'a>(&'a self, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
         let mut splices: Vec<_> = replacements
             .iter()
             .filter_map(|replacement| {
@@ -57,25 +64,27 @@ impl Module {
             additions.partition(|line| line.starts_with('@'));
 
         let (text, functions) = (self.text(), self.facts.functions_span());
-        let mut output = String::with_capacity(text.len() + text.len() / 16);
         // The comment about a function's attributes stays with it.
         let mut copied =
             text[..functions.start].rfind("\n\n").map_or(functions.start, |blank| blank + 1);
-        output.push_str(&text[..copied]);
+        let mut output = vec![&text[..copied]];
         output.extend(variables.into_iter().flat_map(|line| [line, "\n"]));
         for (span, replacement) in &splices {
             output.extend([&text[copied..span.start], &replacement.text]);
             copied = span.end;
         }
-        output.push_str(&text[copied..functions.end]);
+        output.push(&text[copied..functions.end]);
         output.extend(declarations.into_iter().flat_map(|line| ["\n", line, "\n"]));
-        output.push_str(&text[functions.end..]);
-        with_addresses_updated(output, &replacements)
+        output.push(&text[functions.end..]);
+        with_addresses_updated(output, replacements)
     }
 }
 
 /// A `blockaddress` may stand anywhere in the module, and must follow its block.
-fn with_addresses_updated(text: String, replacements: &[Replacement]) -> String {
+fn with_addresses_updated<'a>(
+    pieces: Vec<&'a str>,
+    replacements: &[Replacement],
+) -> Vec<Cow<'a, str>> {
     let updates: FxHashMap<_, _> = replacements
         .iter()
         .flat_map(|function| {
@@ -86,14 +95,17 @@ fn with_addresses_updated(text: String, replacements: &[Replacement]) -> String 
         })
         .collect();
     if updates.is_empty() {
-        return text;
+        return pieces.into_iter().map(Cow::Borrowed).collect();
     }
-    let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
-    for mention in block_addresses(&text) {
-        if let Some(constant) = updates.get(&(&mention.function, &mention.label)) {
-            output.extend([&text[copied..mention.span.start], constant]);
-            copied = mention.span.end;
+    let update = |text: &str| {
+        let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
+        for mention in block_addresses(text) {
+            if let Some(constant) = updates.get(&(&mention.function, &mention.label)) {
+                output.extend([&text[copied..mention.span.start], constant]);
+                copied = mention.span.end;
+            }
         }
-    }
-    output + &text[copied..]
+        Cow::Owned(output + &text[copied..])
+    };
+    pieces.into_iter().map(update).collect()
 }
