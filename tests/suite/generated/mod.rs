@@ -86,6 +86,8 @@ impl Bench {
         let input = self.write("calls", &calls.iter().map(line).collect::<String>());
         let mut lli = Command::new("timeout");
         lli.arg("120").arg(llvm("lli").get_program());
+        // LLVM 22's code generator may hoist the load from a jump table above its range check.
+        lli.arg("-disable-machine-licm");
         // A function of no bytes at all would share its address, and unwind table, with the next.
         lli.args(["-O0", "-trap-unreachable", "-extra-module"]).arg(module);
         let run = Run::of(
