@@ -3,7 +3,7 @@
 
 benchmark.py CORPUS [--cfglens PATH] [--runs N] [--only corpus|rules|shapes|quadratic]
 
-CORPUS is a folder made by corpus.sh. Each figure is the best of N runs, taken in turns.
+CORPUS is a folder made by corpus.sh. Each figure is the best of N runs.
 """
 
 import argparse
@@ -103,7 +103,8 @@ class Bench:
             modules = [self.shape(name, size) for size in (SMALL, LARGE)]
             row = f"  {name:<28}"
             for more in ([], ["--trace", str(self.scratch / "trace.json")]):
-                small, large = self.best(*(self.ours(module, *more) for module in modules))
+                # Not in turns: a virtual machine may take back the large run's memory meanwhile.
+                [small], [large] = (self.best(self.ours(module, *more)) for module in modules)
                 row += f"{large.seconds / small.seconds:7.1f} "
                 row += f"{large.kilobytes / small.kilobytes:7.1f} "
             print(row, flush=True)
