@@ -15,8 +15,14 @@ pub fn print(text: impl Display) -> Result<()> {
 
 /// Prints a module or JSON exactly as it is.
 pub fn print_raw(bytes: &[u8]) -> Result<()> {
-    let mut out = io::stdout().lock();
-    out.write_all(bytes).and_then(|()| out.flush()).map_err(Error::stdout)
+    print_pieces(&[bytes])
+}
+
+/// The same for bytes that are not in one place.
+pub fn print_pieces(pieces: &[&[u8]]) -> Result<()> {
+    let mut out = io::BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let written = pieces.iter().try_for_each(|piece| out.write_all(piece));
+    written.and_then(|()| out.flush()).map_err(Error::stdout)
 }
 
 /// JSON with a final newline, indented if people are likely to read it.

@@ -13,7 +13,7 @@ pub fn by_opt(input: &Module, opt: &Opt, settings: &SimplifyCfg) -> Result<Modul
 
 /// Our result as LLVM reads it back, which also verifies it.
 pub fn ours(input: &Module, changed: impl IntoIterator<Item = Replacement>) -> Result<Module> {
-    let text = input.print_replacing(changed.into_iter().collect());
+    let text = input.pieces(&changed.into_iter().collect::<Vec<_>>()).concat();
     Module::parse("the result", text).map_err(|error| Error::internal(error).about(input.name()))
 }
 

@@ -95,7 +95,7 @@ impl Args {
             Some(path) => files::write_with(path, |file| {
                 module.iter().try_for_each(|piece| file.write_all(piece))
             })?,
-            None => module.into_iter().try_for_each(console::print_raw)?,
+            None => console::print_pieces(&module)?,
         }
         if self.stats {
             console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());

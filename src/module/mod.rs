@@ -53,7 +53,7 @@ impl Module {
 
     /// The module as text, with `functions` in place of the ones that they were lifted from.
     pub fn print_with<'f>(&self, functions: impl IntoIterator<Item = &'f Function>) -> String {
-        self.print_replacing(functions.into_iter().map(Replacement::of).collect())
+        self.pieces(&functions.into_iter().map(Replacement::of).collect::<Vec<_>>()).concat()
     }
 
     pub(crate) fn name(&self) -> &str {

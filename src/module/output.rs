@@ -40,10 +40,6 @@ impl Replacement {
 }
 
 impl Module {
-    pub(crate) fn print_replacing(&self, replacements: Vec<Replacement>) -> String {
-        self.pieces(&replacements).concat()
-    }
-
     /// The text in pieces of whole lines, which can be written out without a copy of it all.
     pub(crate) fn pieces<'a>(&'a self, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
         let mut splices: Vec<_> = replacements
