@@ -13,7 +13,7 @@ use super::options::RuleArgs;
 use super::{console, oracle};
 use crate::demangle::short_name;
 use crate::module::Replacement;
-use crate::parity::{Agreement, Difference, Side, Totals, Verdict};
+use crate::parity::{Agreement, Difference, Line, Side, Totals, Verdict};
 use crate::tools::{Language, Opt};
 use crate::{Error, Module, Result, Simplifier};
 
@@ -26,11 +26,13 @@ const RED: Style = AnsiColor::Red.on_default();
 
 /// Check agreement with the real opt, function by function
 #[derive(clap::Args)]
-#[command(after_help = "The exit status is 3 if some function differs.
+#[command(
+    after_help = "The exit status is 3 if some function has other IR. Other text alone does not change it.
 
 Examples:
   cfglens compare examples --prepare sroa
-  cfglens compare examples/all-four.ll --profile basic --diff")]
+  cfglens compare examples/all-four.ll --profile basic --diff"
+)]
 pub struct Args {
     /// Modules, source files, or folders of them
     #[arg(value_name = "IN", required = true)]
@@ -43,6 +45,10 @@ pub struct Args {
     /// As --differing, with the differing blocks as a diff from opt's (-) to ours (+)
     #[arg(long)]
     diff: bool,
+
+    /// With --differing or --diff, also list the functions that differ only in their text
+    #[arg(long)]
+    text: bool,
 
     /// Print only the totals
     #[arg(short, long, conflicts_with_all = ["differing", "diff"])]
@@ -125,7 +131,7 @@ impl Args {
         }
 
         let expected_difference = self.rules.expected_difference(opt_version);
-        let totals = files.iter().flat_map(|it| &it.functions).map(|it| it.agreement).collect();
+        let totals = files.iter().flat_map(|it| &it.functions).collect();
         Ok(Report {
             version: JSON_VERSION,
             profile,
@@ -157,7 +163,7 @@ impl Args {
             verdicts.iter_mut().filter(|it| ours.is_err() && it.agreement != Agreement::Unchanged)
         {
             // A failure must not lift the score.
-            (verdict.agreement, verdict.differences) = (Agreement::DifferentGraph, Vec::new());
+            verdict.fail();
         }
         Ok((verdicts, ours.err()))
     }
@@ -177,7 +183,7 @@ impl Args {
     fn text(&self, report: &Report) -> String {
         let mut text = String::new();
         let is_listed = |verdict: &&Verdict| {
-            !(self.quiet || (self.differing || self.diff) && verdict.agreement.has_same_ir())
+            !(self.quiet || (self.differing || self.diff) && self.agrees(verdict))
         };
         for file in &report.files {
             let mut verdicts = file.functions.iter().filter(is_listed).peekable();
@@ -191,6 +197,10 @@ impl Args {
         format!("{text}{}\n", report.totals)
     }
 
+    fn agrees(&self, verdict: &Verdict) -> bool {
+        if self.text { verdict.same_text } else { verdict.agreement.has_same_ir() }
+    }
+
     fn verdict(&self, verdict: &Verdict) -> String {
         let style = match verdict.agreement {
             Agreement::Unchanged => Style::new().dimmed(),
@@ -199,8 +209,15 @@ impl Args {
             Agreement::DifferentGraph => RED,
         };
         let symbol = verdict.function.trim_matches('"');
-        let mut text = format!("  {style}{:26}{style:#}{}", verdict.agreement, short_name(symbol));
-        if !verdict.agreement.has_same_ir() && short_name(symbol) != symbol {
+        let words = match (verdict.agreement, verdict.same_text) {
+            (Agreement::SameIr, true) => format!("{}, same text", verdict.agreement),
+            (Agreement::SameIr | Agreement::Unchanged, false) => {
+                format!("{}, different text", verdict.agreement)
+            }
+            (agreement, _) => agreement.to_string(),
+        };
+        let mut text = format!("  {style}{words:37}{style:#}{}", short_name(symbol));
+        if !self.agrees(verdict) && short_name(symbol) != symbol {
             // Overloads share a name, and this is what `-f` needs to pick one.
             _ = write!(text, "  ({symbol})");
         }
@@ -210,17 +227,20 @@ impl Args {
                 if blocks.is_empty() { "nothing".into() } else { blocks.join(" ") }
             };
             _ = writeln!(text, "      opt has {}; we have {}", list(opt_blocks), list(our_blocks));
-            for line in lines.iter().filter(|_| self.diff) {
-                let (sign, style) = match line.side {
-                    Side::Both => (' ', Style::new()),
-                    Side::Opt => ('-', RED),
-                    Side::Ours => ('+', GREEN),
-                };
-                _ = writeln!(text, "      {style}{sign} {}{style:#}", line.text);
-            }
+            text.extend(lines.iter().filter(|_| self.diff).map(diff_line));
         }
+        text.extend(verdict.text_differences.iter().filter(|_| self.diff).map(diff_line));
         text
     }
+}
+
+fn diff_line(line: &Line) -> String {
+    let (sign, style) = match line.side {
+        Side::Both => (' ', Style::new()),
+        Side::Opt => ('-', RED),
+        Side::Ours => ('+', GREEN),
+    };
+    format!("      {style}{sign} {}{style:#}\n", line.text)
 }
 
 fn simplified(module: &Module, chosen: &[usize], simplifier: &Simplifier) -> Result<Module> {

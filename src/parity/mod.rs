@@ -3,20 +3,22 @@
 //! - *Same graph*: the same blocks and terminator kinds, with the same successors in the same order.
 //! - *Same IR*: the same instructions too, with their lookup tables' contents, their weights and
 //!   ranges, and the same marks for loops and for undefined behaviour.
+//! - *Same text*: the same lines too, names and order included.
 //!
-//! Both ignore local names, block order, the order of phi entries and of switch cases, other
+//! The first two ignore local names, block order, the order of phi entries and of switch cases, other
 //! metadata, attribute groups and debug records.
 
 mod difference;
 mod form;
 pub mod printed;
+mod text;
 
 use std::fmt::{self, Display};
 
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub use difference::{Difference, Side};
+pub use difference::{Difference, Line, Side};
 use form::Form;
 use printed::Printed;
 
@@ -60,6 +62,17 @@ pub struct Verdict {
     pub agreement: Agreement,
     /// Where the two results part. Empty when they have the same IR.
     pub differences: Vec<Difference>,
+    pub same_text: bool,
+    /// The lines that only one side prints. Empty unless the two have the same IR.
+    pub text_differences: Vec<Line>,
+}
+
+impl Verdict {
+    /// For a function on which our side failed.
+    pub fn fail(&mut self) {
+        (self.agreement, self.same_text) = (Agreement::DifferentGraph, false);
+        (self.differences, self.text_differences) = (Vec::new(), Vec::new());
+    }
 }
 
 /// A verdict for each function that `input` defines, in its order.
@@ -80,9 +93,12 @@ pub fn compare(input: &[u8], by_opt: &[u8], ours: &[u8]) -> Vec<Verdict> {
         } else {
             Agreement::SameIr
         };
-        let differences =
-            if agreement.has_same_ir() { Vec::new() } else { difference::between(&wanted, &got) };
-        Verdict { function: name.to_owned(), agreement, differences }
+        let (differences, text_differences) = match agreement.has_same_ir() {
+            true => (Vec::new(), text::differences(&by_opt, &ours, name)),
+            false => (difference::between(&wanted, &got), Vec::new()),
+        };
+        let same_text = agreement.has_same_ir() && text_differences.is_empty();
+        Verdict { function: name.to_owned(), agreement, differences, same_text, text_differences }
     };
     names.par_iter().map(judge).collect()
 }
@@ -93,15 +109,17 @@ pub struct Totals {
     pub changed: usize,
     pub same_graph: usize,
     pub same_ir: usize,
+    pub same_text: usize,
 }
 
-impl FromIterator<Agreement> for Totals {
-    fn from_iter<I: IntoIterator<Item = Agreement>>(agreements: I) -> Self {
+impl<'a> FromIterator<&'a Verdict> for Totals {
+    fn from_iter<I: IntoIterator<Item = &'a Verdict>>(verdicts: I) -> Self {
         let mut totals = Self::default();
-        for agreement in agreements.into_iter().filter(|&it| it != Agreement::Unchanged) {
+        for verdict in verdicts.into_iter().filter(|it| it.agreement != Agreement::Unchanged) {
             totals.changed += 1;
-            totals.same_graph += usize::from(agreement.has_same_graph());
-            totals.same_ir += usize::from(agreement.has_same_ir());
+            totals.same_graph += usize::from(verdict.agreement.has_same_graph());
+            totals.same_ir += usize::from(verdict.agreement.has_same_ir());
+            totals.same_text += usize::from(verdict.same_text);
         }
         totals
     }
@@ -109,7 +127,7 @@ impl FromIterator<Agreement> for Totals {
 
 impl Display for Totals {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { changed, same_graph, same_ir } = *self;
+        let Self { changed, same_graph, same_ir, same_text } = *self;
         if changed == 0 {
             return out.write_str("no function was changed by either side");
         }
@@ -117,10 +135,12 @@ impl Display for Totals {
         let share = |count: usize| format!("{:.1}%", (1000 * count / changed) as f64 / 10.0);
         write!(
             out,
-            "{changed} changed function{}: same graph {} ({same_graph}), same IR {} ({same_ir})",
+            "{changed} changed function{}: same graph {} ({same_graph}), same IR {} ({same_ir}), \
+             same text {} ({same_text})",
             if changed == 1 { "" } else { "s" },
             share(same_graph),
             share(same_ir),
+            share(same_text),
         )
     }
 }

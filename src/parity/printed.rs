@@ -8,7 +8,7 @@ const BY_CONTENT: [&str; 2] = ["prof", "range"];
 const BY_PRESENCE: [&str; 5] = ["noundef", "nonnull", "align", "dereferenceable", "llvm.loop"];
 
 pub struct Printed<'a> {
-    /// What follows `!7 = ` or `@table = `.
+    /// What follows `!7 = `, `#2 = ` or `@table = `.
     definitions: FxHashMap<&'a str, &'a str>,
     /// The `define` line and the body's lines.
     functions: IndexMap<&'a str, (&'a str, Vec<&'a str>)>,
@@ -22,11 +22,12 @@ impl<'a> Printed<'a> {
         let (mut definitions, mut functions) = (FxHashMap::default(), IndexMap::new());
         let mut lines = text.lines();
         while let Some(line) = lines.next() {
+            let line = line.strip_prefix("attributes ").unwrap_or(line);
             if line.starts_with("define ") {
                 let name = leading_name(line.split_once('@').unwrap_or_default().1);
                 let body = lines.by_ref().take_while(|&line| line != "}").collect();
                 functions.insert(name, (line, body));
-            } else if line.starts_with(['!', '@']) {
+            } else if line.starts_with(['!', '#', '@']) {
                 let (name, rest) = line.split_at(1 + leading_name(&line[1..]).len());
                 definitions.extend(rest.strip_prefix(" = ").map(|rest| (name, rest)));
             }
@@ -36,6 +37,11 @@ impl<'a> Printed<'a> {
 
     pub fn function_names(&self) -> impl Iterator<Item = &'a str> {
         self.functions.keys().copied()
+    }
+
+    /// The lines between a function's braces.
+    pub fn body(&self, name: &str) -> &[&'a str] {
+        self.functions.get(name).map_or(&[], |(_, body)| body)
     }
 
     /// A function's `define` line and its blocks, each instruction on one line and without noise.
@@ -96,7 +102,7 @@ impl<'a> Printed<'a> {
         out + text
     }
 
-    fn definition<'b>(&'b self, name: &'b str) -> &'b str {
+    pub fn definition<'b>(&'b self, name: &'b str) -> &'b str {
         self.definitions.get(name).copied().unwrap_or(name)
     }
 }

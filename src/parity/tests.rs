@@ -86,8 +86,38 @@ fn each_real_difference_counts_and_is_found_in_its_block() {
 fn totals_leave_out_what_neither_side_changed() {
     let untouched = compare(INPUT.as_bytes(), INPUT.as_bytes(), INPUT.as_bytes());
     assert_eq!(untouched[0].agreement, Unchanged);
-    let totals: Totals = [Unchanged, SameIr, SameGraph, DifferentGraph].into_iter().collect();
-    assert_eq!(totals.to_string(), "3 changed functions: same graph 66.6% (2), same IR 33.3% (1)");
+    let others =
+        [("", ""), ("%v", "%w"), ("ret i32 %r", "ret i32 %v"), ("ret i32 %r", "unreachable")]
+            .map(|(from, to)| verdict(&BY_OPT.replace(from, to)));
+    assert_eq!(
+        untouched.iter().chain(&others).collect::<Totals>().to_string(),
+        "4 changed functions: same graph 75.0% (3), same IR 50.0% (2), same text 25.0% (1)"
+    );
+}
+
+#[test]
+fn the_text_counts_names_order_and_metadata_but_not_their_numbers() {
+    let by_opt = format!("{BY_OPT}attributes #1 = {{ cold }}\n!1 = !{{!7}}\n!7 = !{{!\"int\"}}\n");
+    for (from, to, is_same) in [
+        ("!0", "!10", true),
+        ("!7", "!8", true),
+        ("#1", "#4", true),
+        ("%one, %entry", "%entry, %one", true),
+        ("%v", "%v.old", false),
+        ("t wo", "t;wo", false),
+        ("[ %v, %entry ], [ 1, %one ]", "[ 1, %one ], [ %v, %entry ]", false),
+        ("cold", "hot", false),
+        ("\"int\"", "\"char\"", false),
+    ] {
+        let ours = by_opt.replace(from, to);
+        let verdict = compare(INPUT.as_bytes(), by_opt.as_bytes(), ours.as_bytes()).remove(0);
+        assert_eq!((verdict.agreement, verdict.same_text), (SameIr, is_same), "{to}");
+        assert_eq!(
+            verdict.text_differences.iter().any(|it| it.text.contains(to)),
+            !is_same,
+            "{to}"
+        );
+    }
 }
 
 #[test]

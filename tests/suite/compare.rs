@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, cfglens, project, snapshot};
+use crate::support::{Folder, cfglens, llvm, project, snapshot};
 
 const EXAMPLE: &str = "examples/all-four.ll";
 const CHAIN: &str = "{\n  br label %next\nnext:\n  ret void\n}\n";
@@ -20,12 +20,32 @@ fn json_has_verdicts_blocks_and_totals() {
     let run = cfglens(["compare", "examples/empty-returns.ll", "--profile", "basic", "--json"]);
     let report: Value = serde_json::from_str(&run.stdout).unwrap();
     assert_eq!((&report["version"], &report["opt"]), (&json!(1), &json!(22)));
-    assert_eq!(report["totals"], json!({ "changed": 1, "same_graph": 0, "same_ir": 0 }));
+    let totals = json!({ "changed": 1, "same_graph": 0, "same_ir": 0, "same_text": 0 });
+    assert_eq!(report["totals"], totals);
     let verdict = &report["files"][0]["functions"][0];
     assert_eq!(verdict["function"], "clamp");
     assert_eq!(verdict["agreement"], "different-graph");
     assert_eq!(verdict["differences"][0]["opt_blocks"], json!(["%entry"]));
     assert!(report["expected_difference"].as_str().unwrap().contains("`basic`"));
+}
+
+#[test]
+#[cfg(unix)]
+fn other_names_are_reported_and_leave_the_status_alone() {
+    let rename = format!("sed s/sum/total/g | {} \"$@\"", llvm("opt").get_program().display());
+    let module = "define i32 @f(i32 %x) {\n%sum = add i32 %x, 1\nbr label %b\nb: ret i32 %sum\n}";
+    let folder = Folder::new().with("a.ll", module).with_script("renaming-opt", &rename);
+    let compare = |flags: &[&str]| {
+        let arguments = ["compare", "a.ll", "--opt", "./renaming-opt"];
+        folder.cfglens(arguments.iter().chain(flags)).succeeds().stdout
+    };
+    snapshot("compare", "text", &compare(&["--diff", "--text"]));
+    assert!(compare(&["--diff"]).starts_with("1 changed function"));
+
+    let report: Value = serde_json::from_str(&compare(&["--json"])).unwrap();
+    let verdict = &report["files"][0]["functions"][0];
+    assert_eq!((&verdict["agreement"], &verdict["same_text"]), (&json!("same-ir"), &json!(false)));
+    assert_eq!(verdict["text_differences"][0]["text"], "  %total = add i32 %x, 1");
 }
 
 #[test]

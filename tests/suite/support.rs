@@ -93,6 +93,15 @@ impl Folder {
         self
     }
 
+    /// Adds a shell script that can be run.
+    pub fn with_script(self, name: &str, body: &str) -> Self {
+        // Written by a child, since a file that any thread's fork holds open for writing cannot be run.
+        let mut write = Command::new("sh");
+        write.args(["-c", "printf '#!/bin/sh\\n%s\\n' \"$1\" > \"$0\" && chmod +x \"$0\""]);
+        Run::of(write.arg(self.path(name)).arg(body)).succeeds();
+        self
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::symlink;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Duration;
@@ -27,15 +27,6 @@ fn alone(folder: &Folder, args: &[&str]) -> Command {
     command
 }
 
-fn add_script(folder: &Folder, name: &str, body: &str) {
-    // Written by a child, since a file that any thread's fork holds open for writing cannot be run.
-    let text = format!("#!/bin/sh\n{body}\n");
-    let mut write = Command::new("sh");
-    Run::of(write.args(["-c", "printf %s \"$1\" > \"$0\""]).arg(folder.path(name)).arg(text))
-        .succeeds();
-    fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o755)).unwrap();
-}
-
 #[test]
 #[cfg(target_os = "linux")]
 fn a_missing_tool_comes_with_its_remedy() {
@@ -56,8 +47,7 @@ fn a_missing_tool_comes_with_its_remedy() {
 
 #[test]
 fn the_linked_version_wins_over_the_plain_name() {
-    let folder = folder();
-    add_script(&folder, "opt", "echo LLVM version 14.0.6");
+    let folder = folder().with_script("opt", "echo LLVM version 14.0.6");
     let doctor = || Run::of(&mut alone(&folder, &["doctor"])).succeeds().stdout;
     assert!(doctor().contains("warning  opt    14.0.6"), "{}", doctor());
     symlink(llvm("opt").get_program(), folder.path("opt-22")).unwrap();
@@ -66,10 +56,9 @@ fn the_linked_version_wins_over_the_plain_name() {
 
 #[test]
 fn a_compiler_that_is_too_new_is_named_as_the_cause() {
-    let folder = folder();
     let body = "[ $1 = --version ] && echo clang version 99.1.0 && exit\n\
                 for last; do :; done; printf 'BC\\300\\336what' > $last";
-    add_script(&folder, "clang", body);
+    let folder = folder().with_script("clang", body);
     let run =
         Run::of(folder.command(["simplify", "f.c"]).env("CFGLENS_CLANG", folder.path("clang")));
     run.fails_with("`clang` writes IR of LLVM 99");
@@ -113,8 +102,8 @@ fn utf16_source_still_finds_its_headers() {
 #[test]
 fn an_interrupt_leaves_no_child_and_no_temporary_file() {
     for (signal, number) in [("-INT", 2), ("-TERM", 15)] {
-        let (folder, temporary) = (folder(), Folder::new());
-        add_script(&folder, "slow", "echo $$ > draft && mv draft pid && exec sleep 600");
+        let slow = "echo $$ > draft && mv draft pid && exec sleep 600";
+        let (folder, temporary) = (folder().with_script("slow", slow), Folder::new());
         let mut command = folder.command(["simplify", "f.c"]);
         command.env("CFGLENS_CLANG", folder.path("slow")).env("TMPDIR", temporary.path(""));
         let mut cfglens = command.spawn().unwrap();

@@ -15,6 +15,7 @@ use crate::{Module, Result};
 pub struct Report {
     /// One for each chosen function.
     pub functions: Vec<ByOpt>,
+    totals: Totals,
     expected_difference: Option<String>,
 }
 
@@ -49,12 +50,13 @@ pub fn run(args: &Args, input: &Input, traces: &[Trace]) -> Result<Report> {
         version,
     });
     let expected_difference = args.rules.expected_difference(version);
-    Ok(Report { functions: functions.collect(), expected_difference })
+    let totals = input.chosen.iter().map(|&index| &verdicts[index]).collect();
+    Ok(Report { functions: functions.collect(), totals, expected_difference })
 }
 
 impl Report {
     pub fn print(&self) -> Result<()> {
-        let totals: Totals = self.functions.iter().map(|function| function.agreement).collect();
+        let totals = self.totals;
         if self.functions.len() > 1 {
             console::print(format!("against opt: {totals}\n"))?;
         }
