@@ -59,6 +59,7 @@ mod tools;
 mod demangle;
 mod error;
 mod files;
+mod terminal;
 
 #[doc(hidden)]
 pub mod cli;

@@ -4,7 +4,6 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anstyle::{AnsiColor, Style};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -14,15 +13,12 @@ use super::{console, oracle};
 use crate::demangle::short_name;
 use crate::module::Replacement;
 use crate::parity::{Agreement, Difference, Line, Side, Totals, Verdict};
+use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use crate::tools::{Language, Opt};
 use crate::{Error, Module, Result, Simplifier};
 
 const FOUND_A_DIFFERENCE: u8 = 3;
 const JSON_VERSION: u32 = 1;
-
-const GREEN: Style = AnsiColor::Green.on_default();
-const YELLOW: Style = AnsiColor::Yellow.on_default();
-const RED: Style = AnsiColor::Red.on_default();
 
 /// Check agreement with the real opt, function by function
 #[derive(clap::Args)]
@@ -188,8 +184,7 @@ impl Args {
         for file in &report.files {
             let mut verdicts = file.functions.iter().filter(is_listed).peekable();
             if verdicts.peek().is_some() {
-                let bold = Style::new().bold();
-                _ = writeln!(text, "{bold}{}{bold:#}", file.file);
+                _ = writeln!(text, "{BOLD}{}{BOLD:#}", file.file);
                 text.extend(verdicts.map(|verdict| self.verdict(verdict)));
                 text.push('\n');
             }
@@ -203,7 +198,7 @@ impl Args {
 
     fn verdict(&self, verdict: &Verdict) -> String {
         let style = match verdict.agreement {
-            Agreement::Unchanged => Style::new().dimmed(),
+            Agreement::Unchanged => DIM,
             Agreement::SameIr => GREEN,
             Agreement::SameGraph => YELLOW,
             Agreement::DifferentGraph => RED,
@@ -236,7 +231,7 @@ impl Args {
 
 fn diff_line(line: &Line) -> String {
     let (sign, style) = match line.side {
-        Side::Both => (' ', Style::new()),
+        Side::Both => (' ', PLAIN),
         Side::Opt => ('-', RED),
         Side::Ours => ('+', GREEN),
     };

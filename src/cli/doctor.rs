@@ -2,15 +2,10 @@
 
 use std::process::ExitCode;
 
-use anstyle::{AnsiColor, Style};
-
 use super::console;
 use crate::Result;
+use crate::terminal::{GREEN, RED, YELLOW};
 use crate::tools::{Program, Tool, linked_llvm};
-
-const GOOD: Style = AnsiColor::Green.on_default();
-const DOUBTFUL: Style = AnsiColor::Yellow.on_default();
-const MISSING: Style = AnsiColor::Red.on_default();
 
 /// Show the linked LLVM, the tools that were found, and what is missing
 #[derive(clap::Args)]
@@ -32,11 +27,11 @@ fn report(program: Program) -> String {
     let (style, status, lines) = match program.find() {
         Err(error) => {
             let needed = format!("{error}, which is needed for {}", purpose(program));
-            (MISSING, "missing", vec![needed, error.remedy().unwrap_or_default().to_owned()])
+            (RED, "missing", vec![needed, error.remedy().unwrap_or_default().to_owned()])
         }
         Ok(tool) => match doubt(program, &tool) {
-            Some(doubt) => (DOUBTFUL, "warning", vec![describe(program, &tool), doubt]),
-            None => (GOOD, "ok", vec![describe(program, &tool)]),
+            Some(doubt) => (YELLOW, "warning", vec![describe(program, &tool), doubt]),
+            None => (GREEN, "ok", vec![describe(program, &tool)]),
         },
     };
     let indent = format!("\n{:16}", "");

@@ -23,6 +23,7 @@ use clap::{Parser, Subcommand};
 
 use crate::Result;
 
+const WRONG_USAGE: u8 = 2;
 const WORKER_STACK: usize = 16 << 20;
 
 /// Opens up LLVM's SimplifyCFG: named rules, explained steps, before-and-after pictures.
@@ -75,7 +76,11 @@ impl Command {
 pub fn main() -> ExitCode {
     crate::tools::interrupt::clean_up_on_signal();
     crate::llvm::exit_on_crash();
-    let command = Cli::parse().command;
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(misuse) if misuse.use_stderr() => return report_misuse(&misuse),
+        Err(help) => help.exit(),
+    };
     match without_panics(|| command.run()) {
         Ok(status) => status,
         Err(error) if error.is_closed_pipe() => ExitCode::SUCCESS,
@@ -84,6 +89,16 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// clap would print the argument at fault as it is, and a shell's `*` can match any name.
+fn report_misuse(misuse: &clap::Error) -> ExitCode {
+    let text = misuse.to_string();
+    match text.trim_end().strip_prefix("error: ") {
+        Some(cause) => console::error(cause),
+        None => console::aside(text.trim_end()),
+    }
+    ExitCode::from(WRONG_USAGE)
 }
 
 /// A panic is a bug of ours, and is reported as an internal error. `RUST_BACKTRACE` shows where it was.

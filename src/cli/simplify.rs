@@ -95,7 +95,7 @@ impl Args {
             Some(path) => files::write_with(path, |file| {
                 module.iter().try_for_each(|piece| file.write_all(piece))
             })?,
-            None => console::print_pieces(&module)?,
+            None => console::print_raw(&module.concat())?,
         }
         if self.stats {
             console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());

@@ -6,6 +6,8 @@
 use std::cell::Cell;
 use std::sync::RwLock;
 
+use crate::terminal::printable;
+
 /// For a crash outside LLVM, on any thread.
 static OWN_FAULT: RwLock<String> = RwLock::new(String::new());
 
@@ -15,6 +17,7 @@ thread_local! {
 
 /// Names the file that the process works on from now on.
 pub fn note_input(name: &str) {
+    let name = printable(name);
     let words = format!(
         "error: {name}: cfglens ran out of memory, or crashed\n\
          help: choose fewer functions with `-f`; if there was memory to spare, please report this bug\n"
@@ -32,6 +35,7 @@ pub fn blaming<T>(name: &str, work: impl FnOnce() -> T) -> T {
             LAST_WORDS.set(self.0);
         }
     }
+    let name = printable(name);
     let words = format!(
         "error: {name}: LLVM gave up on this file: it is damaged, nested too deeply, or too large for the memory\n\
          help: make it again from its source, or cut it down with `llvm-extract`\n"

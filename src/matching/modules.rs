@@ -10,6 +10,7 @@ use super::blocks::unique_pairs;
 use super::{Change, Follower, Size};
 use crate::demangle::demangle;
 use crate::listing::Listing;
+use crate::terminal::printable;
 
 const JSON_VERSION: u32 = 1;
 
@@ -62,7 +63,7 @@ impl Comparison {
             let _ = writeln!(
                 out,
                 "{}: {} changed; blocks {} → {} ({} gone, {} new), edges {} → {}, instructions {} → {}",
-                demangle(&pair.listings[1].name),
+                printable(&demangle(&pair.listings[1].name)),
                 change.word(),
                 old.blocks,
                 new.blocks,
@@ -76,7 +77,7 @@ impl Comparison {
         }
         for (module, names) in modules.iter().zip(&self.unpaired) {
             for name in names {
-                let _ = writeln!(out, "{}: only in {module}", demangle(name));
+                let _ = writeln!(out, "{}: only in {module}", printable(&demangle(name)));
             }
         }
         let changed = self.pairs.iter().filter(|pair| pair.change.is_some()).count();

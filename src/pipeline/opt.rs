@@ -16,6 +16,7 @@ use super::log::{self, Entry, Log};
 use super::plan::{self, Level, Place, Plan};
 use super::recorder::Recorder;
 use super::{Input, Outcome, Subjects, remarks};
+use crate::terminal::printable;
 use crate::tools::{Job, Opt, Scratch};
 use crate::{Error, Result, files};
 
@@ -200,7 +201,7 @@ impl Watch<'_> {
         };
         let per_function = self.plan.places[places].iter().filter(is_counted).count();
         self.progress.reset();
-        self.progress.set_message(what.to_string());
+        self.progress.set_message(printable(&what.to_string()));
         self.progress.set_length((per_function * self.subjects.in_module) as u64);
     }
 }

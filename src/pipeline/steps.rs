@@ -17,7 +17,7 @@ use crate::matching::Numbers;
 use crate::parity::printed::locals;
 use crate::parity::{self, Agreement, Verdict};
 use crate::render::page::{Naming, Timeline};
-use crate::{Module, Profile, Result, Simplifier};
+use crate::{Error, Module, Profile, Result, Simplifier};
 
 const PASS: &str = "simplifycfg";
 
@@ -95,7 +95,10 @@ fn redo_one(
     let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
     let module = with_one_body(&String::from_utf8_lossy(&module), function);
     let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
-    let trace = simplifier.trace(module.function(function)?)?;
+    // Not by `Module::function`, to which a name is a pattern, with its control characters escaped.
+    let index = definitions(module.text()).position(|it| it.name() == function);
+    let index = index.ok_or_else(|| Error::new(format!("{} lacks the function", module.name())))?;
+    let trace = simplifier.trace(module.lift(index)?)?;
 
     // Only LLVM's printer numbers new metadata as it does in the dumps.
     let result = Module::parse("our result", module.print_with([trace.after()]))?;

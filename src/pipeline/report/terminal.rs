@@ -2,8 +2,6 @@
 
 use std::fmt::Write;
 
-use anstyle::{AnsiColor, Style};
-
 use super::{kind_word, position};
 use crate::demangle::demangle;
 use crate::listing::Block;
@@ -13,12 +11,11 @@ use crate::pipeline::history::{State, Visit};
 use crate::pipeline::plan::Role;
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Plan};
-use crate::render::picture::printable;
-use crate::render::text::{BOLD, DIM, count};
+use crate::render::text::count;
+use crate::terminal::{BOLD, DIM, PLAIN, RED, printable};
 
 const MAX_REMARKS_PER_PASS: usize = 4;
 const MAX_BLOCKS_LISTED: usize = 60;
-const ALARM: Style = AnsiColor::Red.on_default();
 
 pub fn tree(plan: &Plan) -> String {
     let mut out = String::new();
@@ -50,7 +47,7 @@ pub fn table(history: &History) -> String {
     );
     for visit in shown {
         let sizes = sizes(visit.before.size(), visit.after.size());
-        let style = if visit.change == Some(Change::Graph) { BOLD } else { Style::new() };
+        let style = if visit.change == Some(Change::Graph) { BOLD } else { PLAIN };
         let change = visit.change.map_or("nothing", Change::word);
         let name = pass_name(visit);
         let _ =
@@ -85,7 +82,7 @@ fn our_steps(visit: &Visit) -> String {
     let Some(redone) = &visit.redone else { return String::new() };
     let steps = count(redone.steps.len(), "step");
     match redone.objection() {
-        Some(objection) => format!("  {ALARM}{steps}: {objection}{ALARM:#}"),
+        Some(objection) => format!("  {RED}{steps}: {objection}{RED:#}"),
         None if redone.steps.is_empty() => String::new(),
         None => format!("  {DIM}{steps}, ending as opt does{DIM:#}"),
     }
@@ -112,7 +109,7 @@ fn add_remarks<'a>(
 pub fn findings(findings: &[Finding]) -> String {
     let mut out = String::new();
     for finding in findings {
-        let (style, verdict) = if finding.granted { (BOLD, "done") } else { (ALARM, "refused") };
+        let (style, verdict) = if finding.granted { (BOLD, "done") } else { (RED, "refused") };
         let _ = writeln!(out, "{}: {style}{verdict}{style:#}", printable(&finding.request));
         out.extend(finding.report.iter().map(|line| format!("  {}\n", printable(line))));
     }

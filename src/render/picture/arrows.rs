@@ -3,9 +3,10 @@
 use indexmap::IndexMap;
 
 use super::Arrow;
-use super::rows::{printable, wrap};
+use super::rows::wrap;
 use crate::listing::{Block, EdgeKind};
 use crate::render::theme::Stroke;
+use crate::terminal::printable;
 
 const LABEL_COLUMNS: usize = 24;
 /// Beyond this many values and ranges, a label only counts the rest.

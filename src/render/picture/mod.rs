@@ -11,12 +11,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
-pub use rows::{Row, RowKind, columns, printable, rows_of_line, shortened, wrap};
+pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
 use super::walk::Walk;
 use crate::demangle::demangle;
 use crate::listing::{Block, Listing};
+use crate::terminal::printable;
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]
@@ -91,7 +92,7 @@ impl Picture {
             caption += &format!("; {} hidden", counted(all - cards.len(), "block"));
         }
         Self {
-            title: rows::printable(&demangle(&of.name)),
+            title: printable(&demangle(&of.name)),
             heading: heading.to_owned(),
             caption,
             cards,
@@ -101,7 +102,7 @@ impl Picture {
 
     /// Puts a sentence in front of the caption.
     pub fn saying(mut self, sentence: &str) -> Self {
-        self.caption = format!("{} ({})", rows::printable(sentence), self.caption);
+        self.caption = format!("{} ({})", printable(sentence), self.caption);
         self
     }
 }

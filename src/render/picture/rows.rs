@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::{Detail, counted};
 use crate::listing::{Block, Line};
+use crate::terminal::printable;
 
 const CODE_COLUMNS: usize = 72;
 const LABEL_COLUMNS: usize = 56;
@@ -159,17 +160,4 @@ pub fn shortened(label: &str) -> String {
     }
     let (start, end) = (&letters[..LABEL_COLUMNS - 12], &letters[letters.len() - 11..]);
     start.iter().chain(&['…']).chain(end).collect()
-}
-
-/// Writes the characters that XML forbids as LLVM would.
-pub fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for letter in text.chars() {
-        if letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}') {
-            shown.extend(letter.to_string().bytes().map(|byte| format!("\\{byte:02X}")));
-        } else {
-            shown.push(letter);
-        }
-    }
-    shown
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::{DIM, Size, WARNING, count, title};
+use super::{DIM, PLAIN, Size, WARNING, count, title};
 use crate::analysis::back_edges::{self, BackEdge, Move, unreachable_blocks};
 use crate::analysis::loops::Cycles;
 use crate::demangle::demangle;
@@ -110,7 +110,7 @@ pub fn walk(f: &Function) -> String {
         let (style, action) = match step {
             Move::Enter(block) => {
                 stack.push(f.label(block));
-                (anstyle::Style::new(), format!("enter %{}", f.label(block)))
+                (PLAIN, format!("enter %{}", f.label(block)))
             }
             Move::Leave(block) => {
                 stack.pop();

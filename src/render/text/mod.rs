@@ -5,23 +5,17 @@ mod statistics;
 mod steps;
 mod why_not;
 
-use anstyle::{AnsiColor, Color, Style};
-
 pub use info::{FunctionInfo, walk};
 pub use statistics::{Size, statistics};
 pub use steps::steps;
 pub use why_not::{one_block, survivors};
 
 use crate::demangle::demangle;
+pub use crate::terminal::{BOLD, DIM};
+use crate::terminal::{CYAN, PLAIN, Style, YELLOW};
 
-pub const BOLD: Style = Style::new().bold();
-pub const DIM: Style = Style::new().dimmed();
-const RULE: Style = colored(AnsiColor::Cyan).bold();
-const WARNING: Style = colored(AnsiColor::Yellow).bold();
-
-const fn colored(color: AnsiColor) -> Style {
-    Style::new().fg_color(Some(Color::Ansi(color)))
-}
+const RULE: Style = CYAN.bold();
+const WARNING: Style = YELLOW.bold();
 
 /// "1 block", "2 blocks"
 pub fn count(number: usize, noun: &str) -> String {
@@ -44,7 +38,7 @@ pub fn table(heads: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> Str
     let lines = rows.iter().enumerate().map(|(position, row)| {
         let cells: Vec<_> =
             row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
-        let style = if position == 0 { BOLD } else { Style::new() };
+        let style = if position == 0 { BOLD } else { PLAIN };
         format!("{style}{}{style:#}\n", cells.join("  ").trim_end())
     });
     lines.collect()

@@ -1,9 +1,8 @@
 //! A trace in words, each step with its diff.
 
-use anstyle::{AnsiColor, Style};
-
-use super::{DIM, RULE, WARNING, colored, count, title};
+use super::{DIM, RULE, WARNING, count, title};
 use crate::ir::Function;
+use crate::terminal::{GREEN, RED};
 use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
 
 const MOST_BACK_EDGES: usize = 12;
@@ -49,9 +48,9 @@ fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
         text += &format!("     {WARNING}Unsound, as in LLVM:{WARNING:#} {danger}.\n");
     }
     for (sign, line) in diffs.iter().flat_map(|diff| &diff.lines) {
-        let style: Style = match sign {
-            Sign::Removed => colored(AnsiColor::Red),
-            Sign::Added => colored(AnsiColor::Green),
+        let style = match sign {
+            Sign::Removed => RED,
+            Sign::Added => GREEN,
             Sign::Kept | Sign::Gap => DIM,
         };
         text += &format!("     {style}{} {line}{style:#}\n", sign.mark());
