@@ -1,8 +1,8 @@
-//! Reading text as users save it, and writing files whole or not at all.
+//! Reading text as users save it, and writing scratch files.
 
 use std::borrow::Cow;
 use std::fs;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::{Error, Result};
@@ -40,38 +40,7 @@ pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// Replaces `path` in one step, so that a failure leaves the old file as it was.
+/// For a file in a scratch folder. The user's files are written by `cli::outputs`.
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    write_with(path, |file| file.write_all(contents))
-}
-
-/// The same for contents that are made while they are written.
-pub fn write_with(path: &Path, fill: impl FnOnce(&mut Buffer) -> io::Result<()>) -> Result<()> {
-    let fill = |file: &fs::File| {
-        let mut buffer = io::BufWriter::with_capacity(1 << 16, file);
-        fill(&mut buffer).and_then(|()| buffer.flush())
-    };
-    replace(path, fill).map_err(|cause| Error::io("write", path, &cause))
-}
-
-type Buffer<'file> = io::BufWriter<&'file fs::File>;
-
-fn replace(path: &Path, fill: impl FnOnce(&fs::File) -> io::Result<()>) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // Renaming over a device or a pipe, such as /dev/null, would destroy it.
-        return fill(&fs::File::create(path)?);
-    }
-    let target = if old.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
-    let folder = target.parent().unwrap_or(&target);
-    let _no_draft_left_behind = crate::tools::interrupt::postpone();
-    let draft = tempfile::Builder::new()
-        .prefix(".cfglens-")
-        .make_in(folder, |draft| fs::File::create_new(draft))?;
-    fill(draft.as_file())?;
-    if let Some(old) = old {
-        draft.as_file().set_permissions(old.permissions())?;
-    }
-    draft.persist(&target)?;
-    Ok(())
+    fs::write(path, contents).map_err(|cause| Error::io("write", path, &cause))
 }

@@ -189,7 +189,8 @@ impl Args {
                 text.push('\n');
             }
         }
-        format!("{text}{}\n", report.totals)
+        let is_void = report.files.iter().all(|it| it.functions.is_empty() && it.error.is_some());
+        if is_void { text } else { format!("{text}{}\n", report.totals) }
     }
 
     fn agrees(&self, verdict: &Verdict) -> bool {

@@ -5,8 +5,9 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
+use super::outputs::{Kind, Outputs};
 use super::{Cli, console};
-use crate::{Error, Result, files};
+use crate::Result;
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -44,11 +45,13 @@ impl ManArgs {
         let Some(folder) = self.output else {
             return console::print_raw(&page(&cli).1).map(|()| ExitCode::SUCCESS);
         };
-        std::fs::create_dir_all(&folder).map_err(|cause| Error::io("create", &folder, &cause))?;
+        let outputs = Outputs::default();
+        outputs.add_folder(&folder)?;
         for command in cli.get_subcommands().chain([&cli]) {
             let (name, roff) = page(command);
-            files::write(&folder.join(name), &roff)?;
+            outputs.write(outputs.reserve(&folder.join(name), Kind::Manual)?, &roff)?;
         }
+        outputs.commit()?;
         console::note(format_args!("wrote the manual pages to {}", folder.display()));
         Ok(ExitCode::SUCCESS)
     }

@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 use super::console;
 use super::gallery::PictureArgs;
 use super::input::LoadArgs;
+use super::outputs::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::listing::Listing;
 use crate::matching::modules::{Comparison, Pair};
 use crate::pipeline::dump::definitions;
 use crate::render::names::file_stems;
 use crate::render::page::{Cause, Page, Timeline};
 use crate::render::picture::{Diff, Picture};
-use crate::{Module, Result, files};
+use crate::{Module, Result};
 
 /// Draw how the graphs of two modules differ
 #[derive(clap::Args)]
@@ -41,25 +42,28 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        let outputs = self.loading.outputs([&self.old, &self.new]);
+        outputs.reserve_standard_output()?;
+        let page_output = reserve_page(&outputs, &self.output)?;
         let (old, new) =
             (self.loading.module(&self.old, '0')?, self.loading.module(&self.new, '0')?);
         let [old_functions, new_functions] = self.chosen([&old, &new])?;
         let comparison = Comparison::of(old_functions, new_functions);
         let names = [old.name(), new.name()];
-        match self.json {
-            true => console::print_raw(&console::json(&comparison.json(), true))?,
-            false => console::print(comparison.summary(names))?,
-        }
+        ignoring_closed_pipe(match self.json {
+            true => console::print_raw(&console::json(&comparison.json(), true)),
+            false => console::print(comparison.summary(names)),
+        })?;
 
         let is_shown = |pair: &Pair| pair.change.is_some() || !self.loading.functions.is_empty();
         let pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
-        if !is_page(&self.output) {
+        let Some(page_output) = page_output else {
             if !pairs.is_empty() {
-                draw(&self.pictures, &self.output, &pairs, names)?;
+                draw(&self.pictures, outputs, &self.output, &pairs, names)?;
             }
             return Ok(ExitCode::SUCCESS);
-        }
+        };
         let function = |[before, after]: &[Listing; 2]| {
             let mut timeline = Timeline::new(names[0], before);
             timeline.push(Cause::Snapshot { title: names[1].to_owned() }, after);
@@ -71,7 +75,8 @@ impl Args {
             functions: pairs.iter().map(function).collect(),
             ..Page::default()
         };
-        write_page(&self.output, &page).map(|()| ExitCode::SUCCESS)
+        outputs.write(page_output, page.html().as_bytes())?;
+        commit_page(outputs, &self.output).map(|()| ExitCode::SUCCESS)
     }
 
     /// Each `-f` must match in at least one of the modules.
@@ -98,20 +103,27 @@ pub fn is_page(path: &Path) -> bool {
         .is_some_and(|it| it.eq_ignore_ascii_case("html") || it.eq_ignore_ascii_case("htm"))
 }
 
-pub fn write_page(path: &Path, page: &Page) -> Result<()> {
-    files::write(path, page.html().as_bytes())?;
+/// None if `path` names a folder for pictures.
+pub fn reserve_page(outputs: &Outputs, path: &Path) -> Result<Option<Output>> {
+    is_page(path).then(|| outputs.reserve(path, Kind::Page)).transpose()
+}
+
+pub fn commit_page(outputs: Outputs, path: &Path) -> Result<()> {
+    outputs.commit()?;
     console::note(format_args!("wrote {}", path.display()));
     Ok(())
 }
 
 /// Draws each pair of listings, whose blocks share their ids: each side, and both in one.
+/// Then commits `outputs`.
 pub fn draw(
     args: &PictureArgs,
+    outputs: Outputs,
     folder: &Path,
     pairs: &[[Listing; 2]],
     headings: [&str; 2],
 ) -> Result<()> {
-    let gallery = args.open(folder, false)?;
+    let gallery = args.open(outputs, folder, false)?;
     let stems = file_stems(&pairs.iter().map(|[_, after]| &after.name).collect::<Vec<_>>());
     let named: Vec<_> = stems.iter().zip(pairs).collect();
     let no_merges = FxHashMap::default();

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::console;
+use super::outputs::{Kind, Outputs, ignoring_closed_pipe};
 use crate::render::dot;
 use crate::render::picture::{Detail, Picture};
 use crate::render::sheet::Sheet;
 use crate::tools::{Program, Tool};
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 const SMALLER_PICTURES: &str = "--names-only, --fold 10 or --hide-unreachable-paths";
 /// After this many pictures that could not be made, the rest are only counted.
@@ -89,7 +90,8 @@ impl PictureArgs {
 
     /// Makes the folder, once it is clear that the tools are there.
     /// `with_foreign` says that [`Gallery::add_foreign`] will be used.
-    pub fn open(&self, folder: &Path, with_foreign: bool) -> Result<Gallery> {
+    /// The gallery takes over `outputs`, and commits them as it closes.
+    pub fn open(&self, outputs: Outputs, folder: &Path, with_foreign: bool) -> Result<Gallery> {
         let mut formats = self.formats.clone();
         formats.sort_unstable();
         formats.dedup();
@@ -97,14 +99,15 @@ impl PictureArgs {
         let needs_dot =
             formats.iter().any(|&it| it == Format::Pdf || it.is_builtin() && all_by_dot);
         let graphviz = needs_dot.then(|| Program::Dot.find()).transpose()?;
-        std::fs::create_dir_all(folder).map_err(|cause| Error::io("create", folder, &cause))?;
+        outputs.add_folder(folder)?;
         Ok(Gallery {
+            outputs,
             folder: folder.to_owned(),
             formats,
             engine: self.layout,
             graphviz,
             time_limit: Duration::from_secs(self.dot_timeout.into()),
-            written: AtomicUsize::new(0),
+            written: Mutex::default(),
             missing: Mutex::default(),
         })
     }
@@ -112,12 +115,13 @@ impl PictureArgs {
 
 /// Takes pictures from any thread. A `name` is a file's name without its extension.
 pub struct Gallery {
+    outputs: Outputs,
     folder: PathBuf,
     formats: Vec<Format>,
     engine: Engine,
     graphviz: Option<Tool>,
     time_limit: Duration,
-    written: AtomicUsize,
+    written: Mutex<FxHashSet<PathBuf>>,
     /// The pictures that could not be made. They do not stop the others.
     missing: Mutex<Vec<(PathBuf, Missing)>>,
 }
@@ -182,6 +186,8 @@ impl Gallery {
         } else if String::from_utf8_lossy(&ended.stderr).contains("graph is too large") {
             // It has shrunk the picture, and calls that success.
             Err(Missing::TooLarge(Error::new("Graphviz would shrink it to 32,767 pixels")))
+        } else if ended.stdout.is_empty() {
+            Err(Missing::GraphvizFailed(graphviz.wrote_nothing()))
         } else {
             Ok(ended.stdout)
         }
@@ -191,28 +197,29 @@ impl Gallery {
         let path = self.folder.join(format!("{name}.{}", format.extension()));
         match made {
             Ok(contents) => {
-                files::write(&path, &contents)?;
-                self.written.fetch_add(1, Ordering::Relaxed);
+                self.outputs.write(self.outputs.reserve(&path, Kind::Picture)?, &contents)?;
+                self.written.lock().expect("no holder panics").insert(path);
             }
             Err(why) => self.missing.lock().expect("no holder panics").push((path, why)),
         }
         Ok(())
     }
 
-    /// Says where the files went and which are missing. Fails if Graphviz did.
-    pub fn close(self) -> Result<()> {
-        self.close_saying(console::print)
+    /// Puts the files in place, says where, and returns them. Fails if Graphviz did.
+    pub fn close(self) -> Result<FxHashSet<PathBuf>> {
+        self.close_saying(|line| ignoring_closed_pipe(console::print(line)))
     }
 
     /// For commands whose standard output may be JSON.
     pub fn close_aside(self) -> Result<()> {
-        self.close_saying(|line| {
+        let note = |line: String| {
             console::note(line.trim_end());
             Ok(())
-        })
+        };
+        self.close_saying(note).map(drop)
     }
 
-    fn close_saying(self, say: impl Fn(String) -> Result<()>) -> Result<()> {
+    fn close_saying(self, say: impl Fn(String) -> Result<()>) -> Result<FxHashSet<PathBuf>> {
         let mut missing = self.missing.into_inner().expect("no holder panics");
         missing.sort_by(|a, b| a.0.cmp(&b.0));
         for (path, Missing::TooLarge(why) | Missing::GraphvizFailed(why)) in
@@ -228,11 +235,22 @@ impl Gallery {
                 "SVG has no limit (-T svg); for a smaller PNG try {SMALLER_PICTURES}"
             ));
         }
-        let written = console::count(self.written.into_inner(), "file");
-        say(format!("wrote {written} to {}\n", self.folder.display()))?;
-        missing.into_iter().try_for_each(|(path, why)| match why {
-            Missing::GraphvizFailed(error) => Err(error.about(path.display())),
-            Missing::TooLarge(_) => Ok(()),
-        })
+        let failure = missing.into_iter().find_map(|(path, why)| match why {
+            Missing::GraphvizFailed(error) => Some(error.about(path.display())),
+            Missing::TooLarge(_) => None,
+        });
+        // Some pictures are better than none, but not in place of a whole earlier set.
+        if let Some(failure) = failure.clone().filter(|_| self.outputs.would_replace_any()) {
+            console::note(format_args!("{} stays as it was", self.folder.display()));
+            return Err(failure);
+        }
+        self.outputs.commit()?;
+        let written = self.written.into_inner().expect("no holder panics");
+        say(format!(
+            "wrote {} to {}\n",
+            console::count(written.len(), "file"),
+            self.folder.display()
+        ))?;
+        failure.map_or(Ok(written), Err)
     }
 }

@@ -4,6 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::console;
+use super::outputs::Outputs;
 use crate::analysis::target;
 use crate::tools::{self, Language, Opt};
 use crate::{Module, Result, files, llvm};
@@ -115,6 +116,15 @@ impl LoadArgs {
             &name,
             prepared.map_err(|error| error.about(format_args!("{name}: --prepare")))?,
         )
+    }
+
+    /// The outputs of a command that loads `inputs`, and must not write over them.
+    pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outputs {
+        let named = inputs.into_iter().chain(&self.opt).map(|path| match path.as_os_str() == "-" {
+            true => Path::new("/dev/stdin"),
+            false => path,
+        });
+        Outputs::beside(named.chain(self.compiler_args.iter().map(Path::new)))
     }
 
     pub fn opt(&self) -> Result<Opt> {

@@ -12,6 +12,7 @@ mod info;
 mod input;
 mod options;
 mod oracle;
+mod outputs;
 mod pipeline;
 mod rules;
 mod simplify;

@@ -8,7 +8,16 @@ use crate::{Error, Module, Result};
 pub fn by_opt(input: &Module, opt: &Opt, settings: &SimplifyCfg) -> Result<Module> {
     let bitcode = opt.simplifycfg(input.source(), settings);
     let result = bitcode.and_then(|bitcode| Module::parse("opt's result", bitcode));
-    result.map_err(|error| error.about(input.name()))
+    let result = result.map_err(|error| error.about(input.name()))?;
+    // Callers pair the functions by position.
+    let [given, returned] = [input, &result].map(|it| it.definitions().iter().map(|it| &it.name));
+    if !given.eq(returned) {
+        let error = Error::new(format!("`{}` gave back a module with other functions", opt.tool()));
+        return Err(error
+            .about(input.name())
+            .with_remedy("it must run only the passes that it is given"));
+    }
+    Ok(result)
 }
 
 /// Our result as LLVM reads it back, which also verifies it.

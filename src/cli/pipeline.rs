@@ -10,6 +10,7 @@ use super::console;
 use super::diff::{self, is_page};
 use super::gallery::PictureArgs;
 use super::input::InputArgs;
+use super::outputs::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::pipeline::experiment::{Calls, Experiments, Finding, Requests, Unroll};
 use crate::pipeline::remarks::{self, Remark};
 use crate::pipeline::report::{self, json, terminal};
@@ -103,6 +104,7 @@ impl Args {
         }
         pipeline.until = self.until.as_deref().map(|it| pipeline.plan.find(it)).transpose()?;
 
+        let (outputs, [emit_output, page_output]) = self.reserve(&pipeline)?;
         let mut seen = observe(&pipeline, &subjects)?;
         seen.outcome.said.iter().for_each(console::aside);
         if let strays @ 1.. = seen.add_outside_remarks(outside_remarks) {
@@ -132,15 +134,41 @@ impl Args {
             findings,
             failure: failure.as_ref(),
         };
-        match (self.emit.as_deref(), emitted) {
-            (Some(path), Some(result)) if path.as_os_str() == "-" => console::print_raw(&result)?,
-            (path, result) => {
-                path.zip(result).map(|(path, result)| files::write(path, &result)).transpose()?;
-                self.print(&report, &seen.histories)?;
-            }
+        let prints_result =
+            emitted.is_some() && emit_output.as_ref().is_some_and(Output::is_standard);
+        emit_output
+            .zip(emitted)
+            .map(|(output, result)| outputs.write(output, &result))
+            .transpose()?;
+        if !prints_result {
+            ignoring_closed_pipe(self.print(&report, &seen.histories))?;
         }
-        self.draw(&report, seen.histories)?;
+        match (&self.output, page_output) {
+            (Some(path), Some(output)) => {
+                outputs.write(output, page(&report, seen.histories)?.html().as_bytes())?;
+                diff::commit_page(outputs, path)?;
+            }
+            (Some(folder), None) => self.draw(outputs, folder, &seen.histories)?,
+            (None, _) => outputs.commit()?,
+        }
         failure.map_or(Ok(ExitCode::SUCCESS), |error| Err(error.about(module.name())))
+    }
+
+    /// With the outputs of `--emit` and of the page.
+    fn reserve(&self, pipeline: &Pipeline) -> Result<(Outputs, [Option<Output>; 2])> {
+        let inputs = [&self.input.path].into_iter().chain(&self.plugins).chain(&self.remarks);
+        let outputs = self.input.loading.outputs(inputs);
+        if let Some(folder) = self.output.as_ref().filter(|path| !is_page(path)) {
+            outputs.add_folder(folder)?;
+        }
+        let kind =
+            if pipeline.reached_generator().is_some() { Kind::MachineCode } else { Kind::Module };
+        let emit = self.emit.as_ref().map(|path| outputs.reserve(path, kind)).transpose()?;
+        if !emit.as_ref().is_some_and(Output::is_standard) {
+            outputs.reserve_standard_output()?;
+        }
+        let page = self.output.as_ref().map_or(Ok(None), |it| diff::reserve_page(&outputs, it))?;
+        Ok((outputs, [emit, page]))
     }
 
     /// Whether the experiments are all that is to happen.
@@ -291,35 +319,27 @@ impl Args {
         console::print(parts.join("\n"))
     }
 
-    fn draw(&self, report: &Report, histories: Vec<History>) -> Result<()> {
-        match &self.output {
-            Some(path) if is_page(path) => self.write_page(path, report, histories),
-            Some(folder) => {
-                let ends =
-                    |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-                let pairs: Vec<_> = histories.iter().map(ends).collect();
-                diff::draw(&self.pictures, folder, &pairs, ["before", "after"])
-            }
-            None => Ok(()),
-        }
+    fn draw(&self, outputs: Outputs, folder: &Path, histories: &[History]) -> Result<()> {
+        let ends = |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
+        let pairs: Vec<_> = histories.iter().map(ends).collect();
+        diff::draw(&self.pictures, outputs, folder, &pairs, ["before", "after"])
     }
+}
 
-    fn write_page(&self, path: &Path, report: &Report, histories: Vec<History>) -> Result<()> {
-        let refused = report.findings.iter().filter(|finding| !finding.granted);
-        let refused =
-            refused.map(|it| format!("LLVM refused to {}: {}", it.request, it.report.join("; ")));
-        let warnings: Vec<_> =
-            report.failure.map(Error::to_string).into_iter().chain(refused).collect();
-        let has_steps = histories.iter().flat_map(|it| &it.visits).any(|it| it.redone.is_some());
-        let page = Page {
-            title: Path::new(report.name).file_name().unwrap_or_default().display().to_string(),
-            subtitle: report.pipeline.describe(),
-            warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
-            functions: histories.into_iter().map(report::page::function).collect(),
-            rules: if has_steps { RulePage::all()? } else { Vec::new() },
-        };
-        diff::write_page(path, &page)
-    }
+fn page(report: &Report, histories: Vec<History>) -> Result<Page> {
+    let refused = report.findings.iter().filter(|finding| !finding.granted);
+    let refused =
+        refused.map(|it| format!("LLVM refused to {}: {}", it.request, it.report.join("; ")));
+    let warnings: Vec<_> =
+        report.failure.map(Error::to_string).into_iter().chain(refused).collect();
+    let has_steps = histories.iter().flat_map(|it| &it.visits).any(|it| it.redone.is_some());
+    Ok(Page {
+        title: Path::new(report.name).file_name().unwrap_or_default().display().to_string(),
+        subtitle: report.pipeline.describe(),
+        warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
+        functions: histories.into_iter().map(report::page::function).collect(),
+        rules: if has_steps { RulePage::all()? } else { Vec::new() },
+    })
 }
 
 /// What is said besides the functions' histories.

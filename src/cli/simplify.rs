@@ -1,7 +1,7 @@
 //! `cfglens simplify`
 
 use std::borrow::Cow;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -9,12 +9,13 @@ use std::time::{Duration, Instant};
 use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
+use super::outputs::Kind;
 use crate::driver::Outcome;
 use crate::ir::Function;
 use crate::module::Replacement;
 use crate::render::text::{Size, statistics};
 use crate::trace::{FunctionJson, TraceJson};
-use crate::{Error, Result, Simplifier, files, llvm};
+use crate::{Error, Result, Simplifier, llvm};
 
 /// Simplify a module and print it
 #[derive(clap::Args)]
@@ -61,6 +62,11 @@ struct Simplified {
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
         let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
+        let outputs = self.input.loading.outputs([&self.input.path]);
+        let output =
+            outputs.reserve(self.output.as_deref().unwrap_or("-".as_ref()), Kind::Module)?;
+        let trace_output =
+            self.trace.as_ref().map(|it| outputs.reserve(it, Kind::Trace)).transpose()?;
         llvm::leave_modules_to_exit();
         let mut input = self.input.load_to_simplify()?;
         input.module.forget_source();
@@ -84,19 +90,18 @@ impl Args {
             None => text.iter().map(|piece| piece.as_bytes()).collect(),
         };
 
-        if let Some(path) = &self.trace {
+        if let Some(output) = trace_output {
             let trace = TraceJson::new(simplifier.profile().name(), traces);
-            files::write_with(path, |file| {
-                serde_json::to_writer(&mut *file, &trace)?;
-                writeln!(file)
+            outputs.write_with(output, |out| {
+                // JSON comes in tiny pieces, and each call through `out` has its price.
+                let mut out = BufWriter::new(out);
+                serde_json::to_writer(&mut out, &trace)?;
+                writeln!(out).and_then(|()| out.flush())
             })?;
         }
-        match self.output.as_deref().filter(|path| path.as_os_str() != "-") {
-            Some(path) => files::write_with(path, |file| {
-                module.iter().try_for_each(|piece| file.write_all(piece))
-            })?,
-            None => console::print_raw(&module.concat())?,
-        }
+        outputs
+            .write_with(output, |out| module.iter().try_for_each(|piece| out.write_all(piece)))?;
+        outputs.commit()?;
         if self.stats {
             console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());
         }

@@ -5,11 +5,12 @@ use std::process::{Command, ExitCode, Stdio};
 
 use super::input::{Input, InputArgs};
 use super::options::RuleArgs;
+use super::outputs::Kind;
 use super::{console, oracle};
 use crate::module::Replacement;
 use crate::parity::{self, Agreement};
 use crate::render::page::{self, OwnNames, Page, RulePage, Timeline};
-use crate::{Error, Result, files};
+use crate::{Error, Result};
 
 /// Write one interactive page that steps through the rewrites
 #[derive(clap::Args)]
@@ -37,12 +38,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let html = self.page()?.html();
         let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
+        let outputs = self.input.loading.outputs([&self.input.path]);
+        let output = outputs.reserve(&path, Kind::Page)?;
+        outputs.write(output, self.page()?.html().as_bytes())?;
+        outputs.commit()?;
         if path == Path::new("-") {
-            return console::print_raw(html.as_bytes()).map(|()| ExitCode::SUCCESS);
+            return Ok(ExitCode::SUCCESS);
         }
-        files::write(&path, html.as_bytes())?;
         console::note(format_args!("wrote {}", path.display()));
         if self.open {
             open(&path)?;

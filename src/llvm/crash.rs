@@ -76,5 +76,16 @@ pub fn exit_on_crash() {
     }
 }
 
+/// Whether the process has been told to ignore `signal`.
+#[cfg(unix)]
+pub fn is_ignored(signal: libc::c_int) -> bool {
+    // SAFETY: all zeros is a valid `sigaction`, and with no new action the call only reads.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut action);
+        action.sa_sigaction == libc::SIG_IGN
+    }
+}
+
 #[cfg(not(unix))]
 pub fn exit_on_crash() {}

@@ -16,6 +16,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use inkwell::context::Context;
 use inkwell::module::Module;
 
+#[cfg(unix)]
+pub use crash::is_ignored;
 pub use crash::{exit_on_crash, note_input};
 
 use crate::ir::{ModuleFacts, Outline};

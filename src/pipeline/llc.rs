@@ -74,8 +74,9 @@ impl CodeGenerator {
                 &output.stderr,
             ));
         }
+        let said = self.llc.product(output.stderr)?;
         let mut places = vec![Place::new("llc", Level::Module, Role::Group, 0)];
-        for banner in String::from_utf8_lossy(&output.stderr).lines().filter_map(Banner::read) {
+        for banner in String::from_utf8_lossy(&said).lines().filter_map(Banner::read) {
             let place = Place::new(banner.name, banner.level(), Role::Pass, 1);
             places.push(Place { title: banner.title.to_owned(), ..place });
         }
@@ -95,7 +96,8 @@ impl CodeGenerator {
             format!("-stop-after={name},{}", earlier.count())
         });
         let format = (as_object && stop.is_none()).then_some("-filetype=obj");
-        input.give_to(self.job().args(stop).args(format).args(["-o", "-"])).stdout()
+        let job = self.job().args(stop).args(format).args(["-o", "-"]);
+        self.llc.product(input.give_to(job).stdout()?)
     }
 
     /// Generates code and records each pass. `runs` have been made before it.

@@ -212,7 +212,7 @@ impl Pipeline {
     }
 
     /// The code generator, unless the pipeline is to stop before it.
-    fn reached_generator(&self) -> Option<&CodeGenerator> {
+    pub fn reached_generator(&self) -> Option<&CodeGenerator> {
         self.generator.as_ref().filter(|_| self.until.is_none_or(|last| last >= self.plan.in_opt))
     }
 

@@ -52,24 +52,23 @@ impl Optimizer {
             let remedy = format!("install LLVM {OLDEST_VERSION}, and name its opt with `--opt`");
             return Err(Error::new(message).with_remedy(remedy));
         }
-        let mut places = self.expand(&self.passes, input).map_err(|error| {
+        let printed = self.print_pipeline(&self.passes, input).map_err(|error| {
             let remedy = match error.to_string().contains("Could not load") {
                 true => format!("a plugin is a shared library, built against LLVM {version}"),
                 false => format!("`{} -print-passes` lists the passes", self.opt.tool()),
             };
             error.about(format!("the pipeline `{}` was rejected", self.passes)).with_remedy(remedy)
         })?;
+        let mut places = places_in(&self.opt.tool().product(printed)?);
         if !self.plugins.is_empty() {
             self.name_plugin_passes(&mut places, input);
         }
         Ok(places)
     }
 
-    fn expand(&self, passes: &str, input: &Input) -> Result<Vec<Place>> {
+    fn print_pipeline(&self, passes: &str, input: &Input) -> Result<Vec<u8>> {
         let flags = ["-print-pipeline-passes", "-disable-pipeline-verification", "-disable-verify"];
-        let text = input.give_to(self.job(passes).args(flags).arg("-disable-output")).stdout()?;
-        let text = String::from_utf8_lossy(&text);
-        Ok(plan::read_places(&log::without_anonymous_namespace(&text)))
+        input.give_to(self.job(passes).args(flags).arg("-disable-output")).stdout()
     }
 
     /// Most plugins do not tell LLVM their passes' names, so it prints their classes.
@@ -78,7 +77,8 @@ impl Optimizer {
             if places.iter().any(|place| place.name == written.name) {
                 continue;
             }
-            let alone = self.expand(&written.written(), input).unwrap_or_default();
+            let alone =
+                places_in(&self.print_pipeline(&written.written(), input).unwrap_or_default());
             let mut passes = alone.iter().filter(|place| place.role == plan::Role::Pass);
             let (Some(class), None) = (passes.next(), passes.next()) else { continue };
             for place in places.iter_mut().filter(|place| place.name == class.name) {
@@ -94,7 +94,7 @@ impl Optimizer {
         input
             .give_to(self.job(passes).args(as_text.then_some("-S")).arg("-o").arg(&file))
             .stdout()?;
-        files::read(&file)
+        self.opt.tool().product_in(&file)
     }
 
     /// The remarks of an unobserved run.
@@ -172,7 +172,7 @@ impl Optimizer {
         outcome.runs = log.runs;
 
         let remarks = if outcome.end(self.opt.tool(), ended) {
-            recorder.see(&String::from_utf8_lossy(&files::read(&result)?), true);
+            recorder.see(&String::from_utf8_lossy(&self.opt.tool().product_in(&result)?), true);
             remarks::read(&files::read(&yaml)?)?
         } else {
             // An `opt` that does not finish leaves no remarks, so the finished passes run again.
@@ -204,6 +204,10 @@ impl Watch<'_> {
         self.progress.set_message(printable(&what.to_string()));
         self.progress.set_length((per_function * self.subjects.in_module) as u64);
     }
+}
+
+fn places_in(printed: &[u8]) -> Vec<Place> {
+    plan::read_places(&log::without_anonymous_namespace(&String::from_utf8_lossy(printed)))
 }
 
 /// A dump of a function for a loop pass starts with ` (loop: %header)`.

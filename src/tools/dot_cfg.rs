@@ -8,7 +8,7 @@ use std::fmt::Write;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Opt, Scratch};
-use crate::{Result, files};
+use crate::Result;
 
 /// With `cfg.` before it and `.dot` after it, this still fits every file system.
 const LONGEST_NAME: usize = 200;
@@ -24,11 +24,13 @@ impl Opt {
         let folder = Scratch::new()?;
         let pass = if names_only { "-passes=dot-cfg-only" } else { "-passes=dot-cfg" };
         let job = self.job(renamed(&text, &aliases).as_bytes())?.current_dir(folder.path());
-        self.finish(job.args([pass, "-cfg-dot-filename-prefix=cfg", "-disable-output"]))?;
+        self.run(job.args([pass, "-cfg-dot-filename-prefix=cfg", "-disable-output"]))?;
         let read = |&name: &&str| {
             let alias = aliases.get(name);
             let file = format!("cfg.{}.dot", alias.map_or(name, String::as_str));
-            let dot = numbered(&String::from_utf8_lossy(&files::read(&folder.path().join(file))?));
+            let dot = numbered(&String::from_utf8_lossy(
+                &self.tool().product_in(&folder.path().join(file))?,
+            ));
             Ok(without_aliases(&dot, &names))
         };
         names.iter().map(read).collect()

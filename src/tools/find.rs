@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Job;
-use crate::{Error, Result};
+use crate::{Error, Result, files};
 
 /// The oldest LLVM whose tools are looked for under a numbered name.
 const OLDEST_LLVM: u32 = 9;
@@ -133,6 +133,23 @@ impl Tool {
 
     pub fn job(&self) -> Job {
         Job::new(&self.path)
+    }
+
+    /// What a run that succeeded has made. A broken wrapper script can succeed and make nothing.
+    pub fn product(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
+        if bytes.is_empty() { Err(self.wrote_nothing()) } else { Ok(bytes) }
+    }
+
+    /// The same for what it was to write into `file`.
+    pub fn product_in(&self, file: &Path) -> Result<Vec<u8>> {
+        self.product(if file.exists() { files::read(file)? } else { Vec::new() })
+    }
+
+    pub fn wrote_nothing(&self) -> Error {
+        let (path, name) = (self.path.display(), self.program.name());
+        Error::new(format!("`{self}` wrote nothing, though it reported success")).with_remedy(
+            format!("check that {path} runs the real `{name}`, with all its arguments"),
+        )
     }
 
     /// The tool's own version, such as `22.1.8`.

@@ -19,13 +19,16 @@ fn living() -> MutexGuard<'static, Living> {
     LIVING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// From now on, SIGINT and SIGTERM clean up before they end the process.
+/// From now on, the signals that ask the process to end clean up first.
 #[cfg(unix)]
 pub fn clean_up_on_signal() {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
+    // `nohup` and a shell's `&` mean these to be ignored.
+    let heeded = [SIGHUP, SIGQUIT].into_iter().filter(|&it| !crate::llvm::is_ignored(it));
+    let heeded = heeded.chain([SIGINT, SIGTERM]);
     // Without a handler the signal still ends the process, only less tidily.
-    let Ok(mut signals) = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]) else { return };
+    let Ok(mut signals) = signal_hook::iterator::Signals::new(heeded) else { return };
     std::thread::spawn(move || {
         let Some(signal) = signals.forever().next() else { return };
         // Both locks are held to the end, so that no other thread starts anything new.
@@ -89,12 +92,21 @@ pub struct Scratch {
 
 impl Scratch {
     pub fn new() -> Result<Self> {
-        let mut living = living();
-        let folder = tempfile::Builder::new().prefix("cfglens-").tempdir().map_err(|cause| {
-            Error::io("make a temporary folder in", &std::env::temp_dir(), &cause)
+        let parent = std::env::temp_dir();
+        Self::within(&parent, "cfglens-").map_err(|cause| {
+            Error::io("make a temporary folder in", &parent, &cause)
                 .with_remedy("set TMPDIR to a folder that you can write to")
-        })?;
-        let path = folder.keep();
+        })
+    }
+
+    pub fn hidden_in(parent: &Path) -> io::Result<Self> {
+        // The full error would name the folder, which means nothing to the user.
+        Self::within(parent, ".cfglens-").map_err(|cause| cause.kind().into())
+    }
+
+    fn within(parent: &Path, prefix: &str) -> io::Result<Self> {
+        let mut living = living();
+        let path = tempfile::Builder::new().prefix(prefix).tempdir_in(parent)?.keep();
         living.folders.push(path.clone());
         Ok(Self { path })
     }

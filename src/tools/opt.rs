@@ -79,8 +79,13 @@ impl Opt {
         self.finish(self.job(module)?.args(arguments))
     }
 
-    /// Runs a job, and where it fails names a version that does not match as the likely cause.
+    /// The module that a job writes.
     pub fn finish(&self, job: Job) -> Result<Vec<u8>> {
+        self.tool.product(self.run(job)?)
+    }
+
+    /// Runs a job, and where it fails names a version that does not match as the likely cause.
+    pub(super) fn run(&self, job: Job) -> Result<Vec<u8>> {
         job.stdout().map_err(|error| match self.tool.llvm_version() {
             Some(major) if major < linked_llvm() => error.with_remedy(format!(
                 "this `opt` is LLVM {major} and cannot read newer IR: give it a file made by LLVM \

@@ -3,7 +3,7 @@
 
 use std::fs;
 use std::os::unix::fs::symlink;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Command;
 use std::time::Duration;
 
@@ -101,11 +101,13 @@ fn utf16_source_still_finds_its_headers() {
 
 #[test]
 fn an_interrupt_leaves_no_child_and_no_temporary_file() {
-    for (signal, number) in [("-INT", 2), ("-TERM", 15)] {
+    for (signal, number) in [("-HUP", 1), ("-INT", 2), ("-TERM", 15)] {
         let slow = "echo $$ > draft && mv draft pid && exec sleep 600";
         let (folder, temporary) = (folder().with_script("slow", slow), Folder::new());
         let mut command = folder.command(["simplify", "f.c"]);
         command.env("CFGLENS_CLANG", folder.path("slow")).env("TMPDIR", temporary.path(""));
+        // SAFETY: `signal` may be called after a fork. The tests themselves may run under `nohup`.
+        unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGHUP, libc::SIG_DFL))) };
         let mut cfglens = command.spawn().unwrap();
         while !folder.path("pid").exists() {
             assert_eq!(cfglens.try_wait().unwrap(), None);
@@ -122,4 +124,42 @@ fn an_interrupt_leaves_no_child_and_no_temporary_file() {
         let child = fs::read_to_string(folder.path("pid")).unwrap();
         assert_ne!(kill("-0", child.trim()).status, Some(0), "the compiler is still running");
     }
+}
+
+#[test]
+fn under_nohup_a_hangup_is_ignored() {
+    let opt = format!("kill -HUP $PPID; exec {} \"$@\"", llvm("opt").get_program().display());
+    let folder = folder().with_script("opt", &opt);
+    let mut nohup = Command::new("nohup");
+    nohup.args([env!("CARGO_BIN_EXE_cfglens"), "compare", "f.ll", "--opt", "./opt"]);
+    Run::of(nohup.current_dir(folder.path(""))).succeeds();
+}
+
+#[test]
+fn a_tool_that_writes_nothing_is_the_same_error_everywhere() {
+    let silent = "[ $1 = --version ] && echo LLVM version 22.1.0; exit 0";
+    let folder = folder().with_script("silent", silent).with("out.ll", "old");
+    for (variable, line) in [
+        ("CFGLENS_OPT", "draw f.ll --with-opt -T dot"),
+        ("CFGLENS_OPT", "view f.ll --with-opt"),
+        ("CFGLENS_OPT", "simplify f.ll --prepare sroa -o out.ll"),
+        ("CFGLENS_OPT", "compare f.ll"),
+        ("CFGLENS_OPT", "pipeline f.ll --list"),
+        ("CFGLENS_OPT", "pipeline f.ll --emit out.ll"),
+        ("CFGLENS_LLC", "pipeline f.ll --codegen"),
+        ("CFGLENS_DOT", "diff f.ll f.ll -f find -T pdf"),
+    ] {
+        let run = Run::of(folder.command(line.split(' ')).env(variable, folder.path("silent")));
+        let run = run.fails_with("`silent` wrote nothing");
+        assert!(run.stdout.is_empty() || line.starts_with("diff"), "{line}: {run:?}");
+    }
+    assert_eq!(folder.read("out.ll"), "old");
+}
+
+#[test]
+fn an_opt_that_loses_functions_is_named() {
+    let opt = format!("exec {} \"$@\" < /dev/null", llvm("opt").get_program().display());
+    let run =
+        folder().with_script("opt", &opt).cfglens(["view", "f.ll", "--with-opt", "--opt", "./opt"]);
+    run.fails_with("`opt` gave back a module with other functions");
 }

@@ -2,6 +2,7 @@
 
 mod by_opt;
 mod measure;
+mod stale;
 
 use std::cmp::Reverse;
 use std::path::PathBuf;
@@ -16,6 +17,7 @@ use super::console;
 use super::gallery::{Gallery, PictureArgs};
 use super::input::InputArgs;
 use super::options::RuleArgs;
+use super::outputs::ignoring_closed_pipe;
 use crate::ir::{BlockId, Fate};
 use crate::listing::Listing;
 use crate::render::names::file_stems;
@@ -88,19 +90,23 @@ impl Args {
                 by_opt: by_opt.as_ref().map(|all| &all.functions[at]),
             })
             .collect();
-        let gallery = self.pictures.open(&self.output, self.with_opt)?;
+        let outputs = self.input.loading.outputs([&self.input.path]);
+        let gallery = self.pictures.open(outputs, &self.output, self.with_opt)?;
         let table = summary(&subjects);
 
         // The largest go first, so that no core is left alone with one at the end.
         subjects.sort_by_cached_key(|subject| Reverse(subject.trace.before().blocks().count()));
         gallery.fill(&subjects, |subject| self.draw(subject, &gallery))?;
-        console::print(table)?;
-        by_opt.iter().try_for_each(by_opt::Report::print)?;
+        ignoring_closed_pipe(console::print(table))?;
+        ignoring_closed_pipe(by_opt.iter().try_for_each(by_opt::Report::print))?;
         let is_idle = !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty());
         if is_idle && self.rules.stop_after != Some(0) {
             self.input.loading.note_nothing_changed();
         }
-        gallery.close().map(|()| ExitCode::SUCCESS)
+        let written = gallery.close()?;
+        let steps = subjects.iter().map(|subject| (subject.stem, subject.trace.steps().len()));
+        stale::sweep(&self.output, &steps.collect(), &written);
+        Ok(ExitCode::SUCCESS)
     }
 
     fn draw(&self, subject: &Subject, gallery: &Gallery) -> Result<()> {
@@ -134,7 +140,6 @@ impl Args {
 
 fn draw_steps(subject: &Subject, detail: Detail, gallery: &Gallery) -> Result<()> {
     let steps = subject.trace.steps();
-    let digits = steps.len().to_string().len().max(3);
     let changes = changes(subject.trace).zip(steps).zip(1..);
     changes.par_bridge().try_for_each(|(((before, after), step), number)| {
         let heading = format!("step {number} of {}: {}", steps.len(), step.rule().name);
@@ -142,7 +147,8 @@ fn draw_steps(subject: &Subject, detail: Detail, gallery: &Gallery) -> Result<()
         let sentence = step.explanation().to_owned() + &warning.unwrap_or_default();
         let picture =
             Diff::new(&before, &after, &heirs(step.departures()), detail).combined(&heading);
-        gallery.add(&format!("{}.step-{number:0digits$}", subject.stem), &picture.saying(&sentence))
+        gallery
+            .add(&stale::step_name(subject.stem, number, steps.len()), &picture.saying(&sentence))
     })
 }
 
