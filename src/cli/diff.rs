@@ -13,7 +13,7 @@ use crate::listing::Listing;
 use crate::matching::modules::{Comparison, Pair};
 use crate::pipeline::dump::definitions;
 use crate::render::names::file_stems;
-use crate::render::page::{Cause, Page, Timeline};
+use crate::render::page::{Cause, Page, Sources, Timeline};
 use crate::render::picture::{Diff, Picture};
 use crate::{Module, Result};
 
@@ -75,7 +75,7 @@ impl Args {
             functions: pairs.iter().map(function).collect(),
             ..Page::default()
         };
-        outputs.write(page_output, page.html().as_bytes())?;
+        outputs.write(page_output, page.html(&Sources::default()).as_bytes())?;
         commit_page(outputs, &self.output).map(|()| ExitCode::SUCCESS)
     }
 

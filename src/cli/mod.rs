@@ -14,6 +14,7 @@ mod options;
 mod oracle;
 mod outputs;
 mod pipeline;
+mod quoting;
 mod rules;
 mod simplify;
 mod view;

@@ -11,6 +11,7 @@ use super::diff::{self, is_page};
 use super::gallery::PictureArgs;
 use super::input::InputArgs;
 use super::outputs::{Kind, Output, Outputs, ignoring_closed_pipe};
+use super::quoting::QuotingArgs;
 use crate::pipeline::experiment::{Calls, Experiments, Finding, Requests, Unroll};
 use crate::pipeline::remarks::{self, Remark};
 use crate::pipeline::report::{self, json, terminal};
@@ -71,6 +72,8 @@ pub struct Args {
     /// An argument for llc, such as -mtriple=aarch64
     #[arg(long, value_name = "ARG", allow_hyphen_values = true, requires = "codegen")]
     llc_arg: Vec<String>,
+    #[command(flatten)]
+    quoting: QuotingArgs,
 
     /// Inline these calls. Without --passes, do nothing else
     #[arg(long, value_name = "[CALLER:]CALLEE", help_heading = "Experiments")]
@@ -145,7 +148,11 @@ impl Args {
         }
         match (&self.output, page_output) {
             (Some(path), Some(output)) => {
-                outputs.write(output, page(&report, seen.histories)?.html().as_bytes())?;
+                let page = page(&report, seen.histories)?;
+                outputs.write(
+                    output,
+                    self.quoting.html(&page, &self.input.path, &module).as_bytes(),
+                )?;
                 diff::commit_page(outputs, path)?;
             }
             (Some(folder), None) => self.draw(outputs, folder, &seen.histories)?,

@@ -6,11 +6,12 @@ use std::process::{Command, ExitCode, Stdio};
 use super::input::{Input, InputArgs};
 use super::options::RuleArgs;
 use super::outputs::Kind;
+use super::quoting::QuotingArgs;
 use super::{console, oracle};
 use crate::module::Replacement;
 use crate::parity::{self, Agreement};
 use crate::render::page::{self, OwnNames, Page, RulePage, Timeline};
-use crate::{Error, Result};
+use crate::{Error, Result, Simplifier};
 
 /// Write one interactive page that steps through the rewrites
 #[derive(clap::Args)]
@@ -30,6 +31,9 @@ pub struct Args {
     open: bool,
 
     #[command(flatten)]
+    quoting: QuotingArgs,
+
+    #[command(flatten)]
     input: InputArgs,
 
     #[command(flatten)]
@@ -41,7 +45,11 @@ impl Args {
         let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
         let outputs = self.input.loading.outputs([&self.input.path]);
         let output = outputs.reserve(&path, Kind::Page)?;
-        outputs.write(output, self.page()?.html().as_bytes())?;
+        let simplifier = self.rules.simplifier(&self.input.loading)?;
+        let input = self.input.load_to_simplify()?;
+        let page = self.page(&simplifier, &input)?;
+        outputs
+            .write(output, self.quoting.html(&page, &self.input.path, &input.module).as_bytes())?;
         outputs.commit()?;
         if path == Path::new("-") {
             return Ok(ExitCode::SUCCESS);
@@ -53,12 +61,10 @@ impl Args {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn page(&self) -> Result<Page> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let input = self.input.load_to_simplify()?;
+    fn page(&self, simplifier: &Simplifier, input: &Input) -> Result<Page> {
         let results = input.module.map_functions(&input.chosen, |f| {
             let trace = simplifier.trace(f)?;
-            let timeline = Timeline::of_trace("Input", &simplifier, &trace, &OwnNames)?;
+            let timeline = Timeline::of_trace("Input", simplifier, &trace, &OwnNames)?;
             let is_compared = self.with_opt && !trace.steps().is_empty();
             Ok((
                 page::Function::from(timeline),
@@ -67,7 +73,7 @@ impl Args {
         })?;
         let (mut functions, replacements): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         if self.with_opt {
-            let verdicts = self.verdicts(&input, replacements.into_iter().flatten().collect())?;
+            let verdicts = self.verdicts(input, replacements.into_iter().flatten().collect())?;
             for (function, verdict) in functions.iter_mut().zip(verdicts) {
                 function.verdict = Some(verdict);
             }

@@ -15,6 +15,7 @@ mod limits;
 mod motion;
 mod outputs;
 mod pipeline;
+mod quoting;
 mod rules;
 mod smoke;
 mod support;

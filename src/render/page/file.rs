@@ -32,14 +32,13 @@ const MODULES: &[(&str, &str)] = embed!("src", ".js":
 
 impl Page {
     /// The whole file.
-    pub fn html(&self) -> String {
+    pub fn html(&self, sources: &Sources) -> String {
         let styles = STYLES
             .iter()
             .map(|(name, css)| format!("<style id=\"{name}-style\">\n{css}</style>\n"));
-        let sources = Sources::default();
         let functions = self.functions.par_iter().enumerate().map(|(number, function)| {
             let opts = function.verdict.as_ref().map(|it| Timeline::new("opt", &it.listing));
-            let data = FunctionData::of(function, opts.as_ref(), &sources);
+            let data = FunctionData::of(function, opts.as_ref(), sources);
             packed(&format!("function-{number}"), &data)
         });
         let scripts = [packed("index", &Index::of(self)), functions.collect(), import_map()];

@@ -11,9 +11,12 @@ mod model;
 mod sources;
 mod steps;
 mod timeline;
+mod trust;
 
 pub use model::{
     Cause, Function, Page, Pass, Refusal, Remark, RemarkKind, RulePage, Step, Verdict,
 };
+pub use sources::Sources;
 pub use steps::{Naming, OwnNames};
 pub use timeline::Timeline;
+pub use trust::{Omission, Trust};

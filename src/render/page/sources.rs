@@ -1,12 +1,14 @@
 //! The text of the source lines that debug info points to.
 
-use std::fs;
-use std::sync::{Arc, Mutex};
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use super::trust::{BUDGET, Omission, Trust};
+use super::{Cause, Page, Remark, Timeline};
 use crate::files;
+use crate::listing::SourceLine;
 
 /// Generated code can have a whole program on one line.
 const MOST_LETTERS: usize = 200;
@@ -15,29 +17,81 @@ const MOST_LETTERS: usize = 200;
 pub struct Source<'a> {
     file: &'a str,
     line: u32,
-    /// Missing if the file is not on this machine.
+    /// Missing if the file was left out.
     text: Option<String>,
 }
 
-/// Reads each file once.
+/// Just the lines that one page shows.
 #[derive(Default)]
-pub struct Sources(Mutex<FxHashMap<Arc<str>, Vec<String>>>);
+pub struct Sources {
+    texts: FxHashMap<String, FxHashMap<u32, String>>,
+    /// The files that are not quoted, for each reason.
+    pub left_out: BTreeMap<Omission, Vec<String>>,
+}
 
 impl Sources {
-    pub fn quote<'a>(&self, file: &'a Arc<str>, line: u32) -> Source<'a> {
-        let mut files = self.0.lock().expect("reading does not panic");
-        let lines =
-            files.entry(file.clone()).or_insert_with(|| read_lines(file).unwrap_or_default());
-        let text = (line as usize).checked_sub(1).and_then(|index| lines.get(index)).cloned();
+    /// Has one file in memory at a time.
+    pub fn of(page: &Page, trust: &Trust) -> Self {
+        let (mut sources, mut budget) = (Self::default(), BUDGET);
+        for (file, numbers) in Wanted::by(page).0 {
+            match trust.read(file, &mut budget) {
+                Ok(bytes) => _ = sources.texts.insert(file.to_owned(), lines(&bytes, &numbers)),
+                Err(why) => sources.left_out.entry(why).or_default().push(file.to_owned()),
+            }
+        }
+        sources
+    }
+
+    pub(super) fn quote<'a>(&self, file: &'a str, line: u32) -> Source<'a> {
+        let text = self.texts.get(file).and_then(|lines| lines.get(&line)).cloned();
         Source { file, line, text }
     }
 }
 
-fn read_lines(path: &str) -> Option<Vec<String>> {
-    // Code compiled from /dev/stdin names a device, which would never finish reading.
-    fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
-    let bytes = fs::read(path).ok()?;
-    let bytes = files::without_byte_order_mark(&bytes);
-    let text = String::from_utf8_lossy(&bytes);
-    Some(text.lines().map(|line| line.trim().chars().take(MOST_LETTERS).collect()).collect())
+fn lines(bytes: &[u8], numbers: &BTreeSet<u32>) -> FxHashMap<u32, String> {
+    let bytes = files::without_byte_order_mark(bytes);
+    let all = (1..=numbers.last().copied().unwrap_or(0)).zip(bytes.split(|&byte| byte == b'\n'));
+    let text = |line| String::from_utf8_lossy(line).trim().chars().take(MOST_LETTERS).collect();
+    all.filter(|(number, _)| numbers.contains(number))
+        .map(|(number, line)| (number, text(line)))
+        .collect()
+}
+
+/// The numbers of the lines that are wanted of each file.
+#[derive(Default)]
+struct Wanted<'a>(BTreeMap<&'a str, BTreeSet<u32>>);
+
+impl<'a> Wanted<'a> {
+    fn by(page: &'a Page) -> Self {
+        let mut wanted = Self::default();
+        for function in &page.functions {
+            wanted.add_timeline(&function.timeline);
+            wanted.add_remarks(&function.remarks);
+            let by_opt = function.verdict.iter().flat_map(|it| &it.listing.blocks);
+            wanted.add_lines(by_opt.flat_map(|block| &block.lines).flat_map(|it| &it.source));
+        }
+        wanted
+    }
+
+    fn add_timeline(&mut self, timeline: &'a Timeline) {
+        timeline.lines.places.iter().for_each(|(file, line)| self.add(file, *line));
+        for frame in &timeline.frames {
+            if let Cause::Pass(pass) = &frame.cause {
+                self.add_remarks(&pass.remarks);
+                pass.steps.iter().for_each(|steps| self.add_timeline(steps));
+            }
+        }
+    }
+
+    fn add_remarks(&mut self, remarks: &'a [Remark]) {
+        self.add_lines(remarks.iter().flat_map(|it| &it.source));
+    }
+
+    fn add_lines(&mut self, lines: impl Iterator<Item = &'a SourceLine>) {
+        lines.for_each(|it| self.add(&it.file, it.line));
+    }
+
+    fn add(&mut self, file: &'a str, line: u32) {
+        self.0.entry(file).or_default().insert(line);
+    }
 }
