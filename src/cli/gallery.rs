@@ -246,11 +246,8 @@ impl Gallery {
         }
         self.outputs.commit()?;
         let written = self.written.into_inner().expect("no holder panics");
-        say(format!(
-            "wrote {} to {}\n",
-            console::count(written.len(), "file"),
-            self.folder.display()
-        ))?;
+        let files = console::count(written.len(), "file");
+        say(format!("wrote {files} to {}\n", self.folder.display()))?;
         failure.map_or(Ok(written), Err)
     }
 }

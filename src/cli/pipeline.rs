@@ -139,20 +139,17 @@ impl Args {
         };
         let prints_result =
             emitted.is_some() && emit_output.as_ref().is_some_and(Output::is_standard);
-        emit_output
-            .zip(emitted)
-            .map(|(output, result)| outputs.write(output, &result))
-            .transpose()?;
+        if let (Some(output), Some(result)) = (emit_output, emitted) {
+            outputs.write(output, &result)?;
+        }
         if !prints_result {
             ignoring_closed_pipe(self.print(&report, &seen.histories))?;
         }
         match (&self.output, page_output) {
             (Some(path), Some(output)) => {
                 let page = page(&report, seen.histories)?;
-                outputs.write(
-                    output,
-                    self.quoting.html(&page, &self.input.path, &module).as_bytes(),
-                )?;
+                let html = self.quoting.html(&page, &self.input.path, &module);
+                outputs.write(output, html.as_bytes())?;
                 diff::commit_page(outputs, path)?;
             }
             (Some(folder), None) => self.draw(outputs, folder, &seen.histories)?,

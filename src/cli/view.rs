@@ -48,8 +48,8 @@ impl Args {
         let simplifier = self.rules.simplifier(&self.input.loading)?;
         let input = self.input.load_to_simplify()?;
         let page = self.page(&simplifier, &input)?;
-        outputs
-            .write(output, self.quoting.html(&page, &self.input.path, &input.module).as_bytes())?;
+        let html = self.quoting.html(&page, &self.input.path, &input.module);
+        outputs.write(output, html.as_bytes())?;
         outputs.commit()?;
         if path == Path::new("-") {
             return Ok(ExitCode::SUCCESS);

@@ -75,6 +75,7 @@ fn nor_is_anything_else_that_cannot_be_made_again() {
         .with("p.profdata", b"\xfflprofi\x81")
         .with("start.s", "\t.text\n_start: ret\n")
         .with("package.json", "{}")
+        .with("find.pair.svg", "<svg>mine</svg>")
         .with("a.html", "<!doctype html><title>Mine</title>");
     shell(&folder, "ln -s b.h soft.ll; ln b.h hard.ll; ln -s b.h cfglens.1").succeeds();
     for line in [
@@ -88,6 +89,7 @@ fn nor_is_anything_else_that_cannot_be_made_again() {
         "view a.ll",
         "diff a.ll a.ll -o a.html",
         "pipeline a.ll --codegen --emit start.s",
+        "draw a.ll -o .",
         "man -o .",
     ] {
         fails_and_changes_nothing(&folder, &format!("cfglens {line}"), "does not look like");
@@ -107,6 +109,7 @@ fn ir_is_rewritten_in_place_and_earlier_outputs_are_replaced() {
         "view a.ll",
         "view a.ll -o page",
         "draw a.ll -T dot,svg,png",
+        "draw a.ll --with-opt --layout dot",
         "man -o man1",
         "pipeline b.c --passes sroa --codegen --emit b.s",
         "pipeline a.ll --passes sroa --emit a.ll -o p.html",

@@ -22,7 +22,7 @@ impl Kind {
             Self::Trace => "a trace of cfglens",
             Self::MachineCode => "a compiler's output",
             Self::Page => "a page of cfglens",
-            Self::Picture => "a picture",
+            Self::Picture => "a picture of cfglens",
             Self::Manual => "a manual page of cfglens",
         }
     }
@@ -40,23 +40,25 @@ impl Kind {
             }
             Self::Page => starts(&["<!doctype html>"]) && has(&["<title>cfglens</title>"]),
             Self::Picture => {
-                starts(&["digraph cfg {", "\u{89}PNG", "%PDF"])
-                    || starts(&["<"])
-                        && has(&[r#"geometricPrecision" xml:space"#, "Title: cfg Pages"])
+                // SVG by us, and by Graphviz from our DOT or from opt's.
+                let svg =
+                    [r#"geometricPrecision" xml:space"#, "Title: cfg Pages", "Title: CFG for"];
+                starts(&["digraph cfg {", "digraph \"CFG for", "\u{89}PNG", "%PDF"])
+                    || starts(&["<"]) && has(&svg)
             }
             Self::Manual => starts(&["."]) && has(&["\n.TH cfglens"]),
         }
     }
 
     /// Whether the file's name says that it is meant for this kind of output. It is not believed
-    /// where the file is somebody else's JSON or HTML, nor for `.s`, which people write by hand.
+    /// where the file is somebody else's JSON, HTML or SVG, nor for `.s`, which people write by hand.
     pub fn is_meant_for(self, path: &Path, head: &str) -> bool {
         let (extensions, foreign_starts): (&[&str], &[char]) = match self {
             Self::Module => (&["ll", "bc"], &[]),
             Self::Trace => (&["json"], &['{', '[']),
             Self::MachineCode => (&["o", "mir"], &[]),
             Self::Page => (&["html", "htm"], &['<']),
-            Self::Picture => (&["dot", "svg", "png", "pdf"], &[]),
+            Self::Picture => (&["dot", "svg", "png", "pdf"], &['<']),
             Self::Manual => (&["1"], &[]),
         };
         let extension = path.extension().unwrap_or_default();
