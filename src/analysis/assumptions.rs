@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::Query;
-use crate::ir::{BinaryOp, BlockId, CastOp, Function, InstId, Op, Value};
+use crate::ir::{BinaryOp, BlockId, Call, CastOp, Function, InstId, Op, Value};
 
 /// How many uses are followed in search of assumptions about one value.
 const MOST_USES: usize = 64;
@@ -46,6 +46,26 @@ impl Query<'_> {
             }
         }
         found
+    }
+
+    /// The largest number that a bundle such as `"align"(ptr %p, i64 8)` assumes of `value` at
+    /// the query's place. It is 0 for a bundle that has none.
+    pub(super) fn assumed_attribute(self, value: Value, tag: &str) -> Option<u64> {
+        let (f, context) = (self.f, self.context?);
+        let users = f.uses(value).take(MOST_USES).map(|used| used.user);
+        let assumptions = users
+            .filter(|&user| f[user].is_intrinsic("assume") && has_run_before(f, user, context));
+        let bundles =
+            assumptions.filter_map(|assumption| f[assumption].call()).flat_map(Call::bundles);
+        bundles
+            .filter_map(|bundle| match bundle {
+                (name, &[subject]) if (name, subject) == (tag, value) => Some(0),
+                (name, &[subject, number]) if (name, subject) == (tag, value) => {
+                    number.as_int()?.unsigned().try_into().ok()
+                }
+                _ => None,
+            })
+            .max()
     }
 }
 

@@ -1,64 +1,46 @@
 //! What an instruction may do besides giving its result.
 
-use crate::ir::{Attrs, Call, Constant, Function, Inst, InstId, Op, OtherOp, Value};
+use super::memory_effects::MemoryEffects;
+use super::pointers;
+use crate::ir::{Call, Constant, Flags, Function, Inst, InstId, Op, OtherOp, Value};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct MemoryUse {
-    reads: bool,
-    writes: bool,
+fn memory_effects(inst: &Inst) -> MemoryEffects {
+    use OtherOp::*;
+    match inst.op {
+        Op::Load(access) if access.is_unordered() => MemoryEffects::READ,
+        Op::Store(access) if access.is_unordered() => MemoryEffects::WRITE,
+        // An ordered or volatile access counts as both, so that nothing is moved across it.
+        Op::Load(_) | Op::Store(_) => MemoryEffects::ANY,
+        Op::Other(Fence | CmpXchg | AtomicRmw | VaArg | CatchPad, _) | Op::CatchRet => {
+            MemoryEffects::ANY
+        }
+        _ => inst.call().map_or(MemoryEffects::NONE, memory_effects_of_call),
+    }
 }
 
-impl MemoryUse {
-    const NONE: Self = Self { reads: false, writes: false };
-    const ALL: Self = Self { reads: true, writes: true };
-
-    /// From `memory(read, argmem: readwrite)` and the like, whichever memory it is about.
-    fn of_attrs(attrs: Attrs) -> Self {
-        let Some(effects) = attrs.get("memory") else { return Self::ALL };
-        Self { reads: effects.contains("read"), writes: effects.contains("write") }
-    }
-
-    fn of_call(call: Call) -> Self {
-        let mut callee = call.function().map_or(Self::ALL, |callee| Self::of_attrs(callee.attrs()));
-        if !call.is_intrinsic("assume") {
-            // The runtime may look at the operands of a bundle, whatever the callee promises.
-            for bundle in &call.site.bundles {
-                let is_inert = matches!(
-                    &*bundle.tag,
-                    "ptrauth" | "kcfi" | "convergencectrl" | "deactivation-symbol"
-                );
-                callee.reads |= !is_inert;
-                callee.writes |= !is_inert && !matches!(&*bundle.tag, "deopt" | "funclet");
-            }
-        }
-        let site = Self::of_attrs(call.site.attrs);
-        Self { reads: site.reads && callee.reads, writes: site.writes && callee.writes }
-    }
-
-    fn of(inst: &Inst) -> Self {
-        use OtherOp::*;
-        match inst.op {
-            // An ordered or volatile access counts as both, so that nothing is moved across it.
-            Op::Load(access) => Self { reads: true, writes: !access.is_unordered() },
-            Op::Store(access) => Self { reads: !access.is_unordered(), writes: true },
-            Op::Other(Fence | CmpXchg | AtomicRmw | VaArg | CatchPad, _) | Op::CatchRet => {
-                Self::ALL
-            }
-            _ => inst.call().map_or(Self::NONE, Self::of_call),
-        }
-    }
+fn memory_effects_of_call(call: Call) -> MemoryEffects {
+    // The runtime may act on the operands of a bundle, whatever the callee promises.
+    let of_bundle = |(tag, _)| match tag {
+        _ if call.is_intrinsic("assume") => MemoryEffects::NONE,
+        "ptrauth" | "kcfi" | "convergencectrl" | "deactivation-symbol" => MemoryEffects::NONE,
+        "deopt" | "funclet" => MemoryEffects::READ,
+        _ => MemoryEffects::ANY,
+    };
+    let callee = MemoryEffects::of(call.callee_attrs());
+    let possible = call.bundles().map(of_bundle).fold(callee, MemoryEffects::union);
+    possible.intersection(MemoryEffects::of(call.site.attrs))
 }
 
 pub fn may_read_memory(inst: &Inst) -> bool {
-    MemoryUse::of(inst).reads
+    memory_effects(inst).reads()
 }
 
 pub fn may_write_memory(inst: &Inst) -> bool {
-    MemoryUse::of(inst).writes
+    memory_effects(inst).writes()
 }
 
 pub fn may_access_memory(inst: &Inst) -> bool {
-    MemoryUse::of(inst) != MemoryUse::NONE
+    memory_effects(inst) != MemoryEffects::NONE
 }
 
 /// Whether an exception may leave the function here. An `invoke` catches its own.
@@ -101,7 +83,16 @@ pub fn is_removable(f: &Function, inst: InstId) -> bool {
     let op = f[inst].op;
     !op.is_terminator()
         && !op.is_pad()
-        && (!has_side_effects(f, inst) || f[inst].call().is_some_and(is_needless_call))
+        && (!has_side_effects(f, inst)
+            || f[inst].call().is_some_and(is_needless_call)
+            || loads_a_constant(f, &f[inst]))
+}
+
+/// Even an ordered load synchronises with nothing if nothing can store there.
+fn loads_a_constant(f: &Function, inst: &Inst) -> bool {
+    let source = || pointers::strip_offsets(f, inst.operands[0], Flags::empty()).0.as_global();
+    matches!(inst.op, Op::Load(access) if !access.volatile)
+        && source().is_some_and(|global| global.keywords.has("constant"))
 }
 
 /// Calls that claim an effect only to stay in place while their result is used.
@@ -110,11 +101,26 @@ fn is_needless_call(call: Call) -> bool {
         ["stacksave", "launder.invariant.group", "allow.runtime.check", "allow.ubsan.check"];
     let is_true =
         |value: &Value| matches!(value.as_const(), Some(Constant::Int(int)) if !int.is_zero());
-    let allocates = call.function().and_then(|callee| callee.attrs().get("allockind"));
+    let is_allocator = |wanted| {
+        let kinds = call.attr("allockind").unwrap_or("").trim_matches('"');
+        kinds.split(',').any(|kind| kind == wanted)
+    };
+    let frees_nothing = |(index, pointer): (usize, &Value)| {
+        call.param_attr(index, "allocptr").is_some()
+            && (pointer.is_zero() || pointer.is_undefined())
+    };
+    let may_lose_exceptions = |mode: &Value| {
+        matches!(mode.as_const(), Some(Constant::Metadata(text))
+            if ["!\"fpexcept.ignore\"", "!\"fpexcept.maytrap\""].contains(&text.as_str()))
+    };
     PINNED.iter().any(|name| call.is_intrinsic(name))
         || call.is_intrinsic("assume")
             && call.site.bundles.is_empty()
             && call.args().iter().all(is_true)
-        || allocates
-            .is_some_and(|kinds| kinds.trim_matches('"').split(',').any(|kind| kind == "alloc"))
+        || call.is_intrinsic("experimental.constrained")
+            && call.args().iter().any(may_lose_exceptions)
+        || is_allocator("alloc")
+        || is_allocator("free")
+            && call.has_attr("willreturn")
+            && call.args().iter().enumerate().any(frees_nothing)
 }

@@ -1,7 +1,8 @@
 //! Memory that only this function can see, so that an extra store to it goes unnoticed.
 
-use super::{Query, pointers};
-use crate::ir::{CastOp, Function, Op, OtherOp, Type, Use, Value};
+use super::captures::{Captures, captured_by};
+use super::{Query, effects, pointers};
+use crate::ir::{Call, CastOp, Function, Inst, Op, OtherOp, Type, Use, Value};
 
 /// An address with more uses than this, its derived addresses' included, is taken to escape.
 const MOST_USES: usize = 100;
@@ -60,20 +61,52 @@ fn may_escape(f: &Function, object: Value) -> bool {
 fn handling(f: &Function, Use { user, index }: Use) -> Handling {
     let inst = &f[user];
     let forgets = match inst.op {
+        Op::Gep(_) if inst.ty.is_vector() => false,
         Op::Gep(_) | Op::Phi | Op::Select | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
             return Handling::PassesOn;
         }
         Op::Load(access) => !access.volatile,
-        Op::Store(access) => index == 1 && !access.volatile,
+        Op::Store(access) if index == 1 => !access.volatile,
+        Op::Store(_) => {
+            let kept = inst.metadata.get("captures").and_then(|node| captured_by(f.facts(), node));
+            kept.is_some_and(|kept| !kept.has_provenance())
+        }
         Op::Other(OtherOp::AtomicRmw | OtherOp::CmpXchg, text) => {
             index == 0 && !text.contains("volatile")
         }
         Op::ICmp(_) | Op::Ret | Op::Cast(CastOp::PtrToAddr) | Op::Other(OtherOp::VaArg, _) => true,
-        _ => match inst.call().map(|call| (call, call.param_attr(index, "captures"))) {
-            Some((_, Some(kept))) if !kept.contains("provenance") => true,
-            Some((call, _)) => call.param_attr(index, "byval").is_some(),
-            None => false,
-        },
+        _ => {
+            return inst
+                .call()
+                .map_or(Handling::MayPublish, |call| handling_by_call(inst, call, index));
+        }
     };
     if forgets { Handling::Forgets } else { Handling::MayPublish }
+}
+
+fn handling_by_call(inst: &Inst, call: Call, index: usize) -> Handling {
+    let is_volatile = ["memcpy", "memmove", "memset"].iter().any(|name| call.is_intrinsic(name))
+        && call.args().last() == Some(&Value::bool(true));
+    let has_no_way_out = inst.ty == Type::Void
+        && !effects::may_write_memory(inst)
+        && call.has_attr("nounwind")
+        && call.has_attr("willreturn");
+    let is_only_looked_at = match index.checked_sub(call.args().len()) {
+        _ if index + 1 == inst.operands.len() => true,
+        None => call.param_attr(index, "byval").is_some(),
+        Some(_) => call.is_intrinsic("assume") || call.bundles().all(|(tag, _)| tag == "deopt"),
+    };
+    match call.param_attr(index, "captures").map(Captures::parse) {
+        _ if pointers::is_address_preserving(inst) => Handling::PassesOn,
+        _ if is_volatile => Handling::MayPublish,
+        _ if has_no_way_out || is_only_looked_at => Handling::Forgets,
+        Some(kept) if !kept.otherwise.has_provenance() => {
+            if kept.returned.has_provenance() {
+                Handling::PassesOn
+            } else {
+                Handling::Forgets
+            }
+        }
+        _ => Handling::MayPublish,
+    }
 }

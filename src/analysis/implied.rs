@@ -4,7 +4,7 @@ use super::Query;
 use super::fold::float;
 use super::pattern::{self, Compare};
 use super::range::Range;
-use crate::ir::{BinaryOp, Flags, Inst, Int, Op, Predicate, Type, Value};
+use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Predicate, Type, Value};
 
 /// Which conditions are understood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -75,7 +75,7 @@ impl Query<'_> {
         }
         if let Op::FCmp(_) = inst.op {
             return self.by_any_part(known, outcome, &|part, outcome| {
-                implied_float_compare(f.def(part)?, outcome, inst)
+                implied_float_compare(f, f.def(part)?, outcome, inst)
             });
         }
         // One true part settles an `or`, and one false part an `and`.
@@ -248,7 +248,7 @@ impl Query<'_> {
 }
 
 /// Two float compares of the same operands, or of one operand with constants.
-fn implied_float_compare(known: &Inst, outcome: bool, asked: &Inst) -> Option<bool> {
+fn implied_float_compare(f: &Function, known: &Inst, outcome: bool, asked: &Inst) -> Option<bool> {
     let (Op::FCmp(known_predicate), Op::FCmp(asked_predicate)) = (known.op, asked.op) else {
         return None;
     };
@@ -263,7 +263,7 @@ fn implied_float_compare(known: &Inst, outcome: bool, asked: &Inst) -> Option<bo
         return verdict(possible, float::swapped(wanted));
     }
     // Both answers change only at the two constants, so the numbers around those stand for all.
-    let (limit, other) = (float::number(b).filter(|_| a == c)?, float::number(d)?);
+    let (limit, other) = (float::input(f, b).filter(|_| a == c)?, float::input(f, d)?);
     let samples = [limit, other].into_iter().flat_map(|at| [at.next_down(), at, at.next_up()]);
     let samples =
         samples.chain([f64::NAN, 0.0]).filter(|&x| float::outcome(x, limit) & possible != 0);

@@ -5,13 +5,16 @@
 mod assumptions;
 pub mod back_edges;
 pub mod bits;
+mod captures;
 pub mod cost;
+mod dereferenceable;
 pub mod effects;
 mod escape;
 pub mod fold;
 mod implied;
 mod known_bits;
 pub mod loops;
+mod memory_effects;
 pub mod merged;
 mod nonzero;
 pub mod pattern;
@@ -25,6 +28,7 @@ pub mod speculation;
 pub mod target;
 pub mod undefined;
 pub mod value_range;
+pub mod vocabulary;
 
 pub use query::{Powers, Query};
 

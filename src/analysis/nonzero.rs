@@ -10,7 +10,11 @@ impl Query<'_> {
     /// LLVM's `isKnownNonZero`, for an integer or a pointer.
     pub(super) fn is_nonzero(self, value: Value) -> bool {
         let f = self.f;
-        if f.type_of(value).is_ptr() && pointers::is_declared_nonnull(f, value) {
+        let is_nonnull = || {
+            pointers::is_declared_nonnull(f, value)
+                || self.assumed_attribute(value, "nonnull").is_some()
+        };
+        if f.type_of(value).is_ptr() && is_nonnull() {
             return true;
         }
         let excludes_zero = |range: Range| !range.contains(range.first().with_bits(0));

@@ -1,8 +1,9 @@
-//! Where pointers point, and whether it is safe to load from there.
+//! Where pointers point, and what their definitions promise.
 
-use super::assumptions::has_run_before;
-use super::{Query, pattern, poison};
-use crate::ir::{CastOp, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value};
+use super::pattern;
+use crate::ir::{
+    CastOp, DataLayout, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value,
+};
 
 /// How many casts and offsets are looked through.
 const LONGEST_CHAIN: usize = 16;
@@ -77,7 +78,11 @@ pub fn strip_casts(f: &Function, pointer: Value) -> Value {
 }
 
 /// Each address that `pointer` is a constant distance from, nearest first, with the step from it.
-fn offsets(f: &Function, pointer: Value, flags: Flags) -> impl Iterator<Item = (Value, i128)> {
+pub(super) fn offsets(
+    f: &Function,
+    pointer: Value,
+    flags: Flags,
+) -> impl Iterator<Item = (Value, i128)> {
     let back = move |derived: Value| {
         let inst = f.operation(derived).filter(|inst| inst.ty.is_ptr())?;
         let step = match inst.op {
@@ -99,7 +104,8 @@ pub fn strip_offsets(f: &Function, pointer: Value, flags: Flags) -> (Value, i128
 pub fn underlying_object(f: &Function, pointer: Value) -> Value {
     let stays_inside = |inst: &Inst| match inst.op {
         Op::Gep(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => true,
-        op => op == Op::Phi && inst.operands.len() == 1,
+        Op::Phi => inst.operands.len() == 1,
+        _ => is_address_preserving(inst),
     };
     origins(f, pointer, stays_inside).last().unwrap_or(pointer)
 }
@@ -111,7 +117,7 @@ pub fn number_in(f: &Function, metadata: &Metadata) -> Option<u64> {
 }
 
 /// The number that an attribute or the metadata called `name` gives for an argument or a result.
-fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> {
+pub(super) fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> {
     match pointer {
         Value::Arg(index) => f.arguments()[index as usize].attrs.number(name),
         Value::Inst(inst) => match f[inst].call() {
@@ -123,14 +129,14 @@ fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> {
 }
 
 /// The type of the memory that an argument passes by value or by reference.
-fn passed_type(f: &Function, pointer: Value) -> Option<Type> {
+pub(super) fn passed_type(f: &Function, pointer: Value) -> Option<Type> {
     let Value::Arg(index) = pointer else { return None };
     let attrs = f.arguments()[index as usize].attrs;
     let kinds = ["byval", "sret", "byref", "inalloca", "preallocated"];
     f.facts().read_type(kinds.iter().find_map(|kind| attrs.get(kind))?)
 }
 
-/// The size of the variable that `pointer` is the address of.
+/// The least size of the variable that `pointer` is the address of.
 pub(super) fn variable_size(f: &Function, pointer: Value) -> Option<u64> {
     let layout = f.facts().layout();
     if let Some(global) = pointer.as_global() {
@@ -139,80 +145,30 @@ pub(super) fn variable_size(f: &Function, pointer: Value) -> Option<u64> {
     }
     let alloca = f.def(pointer)?;
     let Op::Alloca { contents, .. } = alloca.op else { return None };
-    layout
-        .store_size(contents)
-        .filter(|_| alloca.operands[0].as_int().map(Int::unsigned) == Some(1))
+    match u64::try_from(alloca.operands[0].as_int()?.unsigned()).ok()? {
+        1 => layout.least_store_size(contents),
+        count => layout.stride(contents)?.checked_mul(count),
+    }
 }
 
 /// The alignment that the definition of `pointer` promises, if it says.
 pub(super) fn declared_alignment(f: &Function, pointer: Value) -> Option<u64> {
-    let natural = |ty| f.facts().layout().align(ty);
-    match (pointer.as_global().map(|global| &global.kind), f.def(pointer).map(|inst| inst.op)) {
-        (Some(&GlobalKind::Variable { contents, align }), _) => align.or(Some(natural(contents))),
-        (_, Some(Op::Alloca { align, .. })) => Some(align),
+    if let Some(global) = pointer.as_global() {
+        let (layout, GlobalKind::Variable { contents, align }) = (f.facts().layout(), &global.kind)
+        else {
+            return None;
+        };
+        // Another module's definition need only follow the ABI.
+        let usual = if global.is_strong_definition() {
+            DataLayout::preferred_align
+        } else {
+            DataLayout::align
+        };
+        return Some(align.unwrap_or_else(|| usual(layout, *contents)));
+    }
+    match f.def(pointer).map(|inst| inst.op) {
+        Some(Op::Alloca { align, .. }) => Some(align),
         _ => declared(f, pointer, "align"),
-    }
-}
-
-impl Query<'_> {
-    /// Whether a value of type `ty` can be loaded from `pointer` at the query's place.
-    pub fn is_dereferenceable(self, pointer: Value, ty: Type, align: u64) -> bool {
-        let size = self.f.facts().layout().store_size(ty);
-        size.is_some_and(|size| self.holds_bytes(pointer, size, align))
-    }
-
-    fn holds_bytes(self, pointer: Value, size: u64, align: u64) -> bool {
-        let f = self.f;
-        let Some(deeper) = self.deeper() else { return false };
-        // Every step must go forward and keep the alignment, not only their sum.
-        let (mut base, mut end) = (pointer, size);
-        for (origin, step) in offsets(f, pointer, Flags::empty()) {
-            let step = u64::try_from(step).ok().filter(|step| step % align == 0);
-            let Some(further) = step.and_then(|step| step.checked_add(end)) else { return false };
-            (base, end) = (origin, further);
-        }
-
-        let is_aligned = declared_alignment(f, base)
-            .map_or(align == 1 || self.powers.has_typed_pointers, |known| known >= align);
-        if is_aligned
-            && self.keeps_promises(base)
-            && deeper.dereferenceable_bytes(base) >= end.max(1)
-        {
-            return true;
-        }
-        let holds = |origin: &Value| deeper.holds_bytes(*origin, end, align);
-        f.def(base).is_some_and(|inst| match inst.op {
-            // A poison condition makes the address poison, however good both choices are.
-            Op::Select => {
-                self.powers.learns_from_conditions
-                    && inst.operands[1..].iter().all(holds)
-                    && poison::is_well_defined(f, inst.operands[0])
-            }
-            _ => returned_argument(inst).as_ref().is_some_and(holds),
-        })
-    }
-
-    /// What an instruction promises of its result is dropped if it is speculated itself, so it
-    /// counts only if the instruction is sure to have run.
-    fn keeps_promises(self, pointer: Value) -> bool {
-        let f = self.f;
-        pointer.as_inst().is_none_or(|def| match f[def].op {
-            Op::Alloca { .. } => true,
-            Op::Call(_) | Op::Invoke(_) if self.powers.trusts_distant_calls => {
-                !self.is_speculatable(def)
-            }
-            _ => self.context.is_some_and(|context| has_run_before(f, def, context)),
-        })
-    }
-
-    fn dereferenceable_bytes(self, pointer: Value) -> u64 {
-        let f = self.f;
-        let unless_null = || declared(f, pointer, "dereferenceable_or_null");
-        variable_size(f, pointer)
-            .or_else(|| declared(f, pointer, "dereferenceable"))
-            .or_else(|| f.facts().layout().store_size(passed_type(f, pointer)?))
-            .or_else(|| unless_null().filter(|_| self.is_nonzero(pointer)))
-            .unwrap_or(0)
     }
 }
 
@@ -221,18 +177,16 @@ pub(super) fn is_declared_nonnull(f: &Function, pointer: Value) -> bool {
     let is_marked = match pointer {
         Value::Arg(index) => f.arguments()[index as usize].attrs.has("nonnull"),
         Value::Inst(inst) => {
-            f[inst].metadata.has("nonnull")
+            matches!((f[inst].op, f[inst].ty), (Op::Alloca { .. }, Type::Ptr(0)))
+                || f[inst].metadata.has("nonnull")
                 || f[inst].call().is_some_and(|call| call.result_attr("nonnull").is_some())
         }
         Value::Const(_) => pointer
             .as_global()
             .is_some_and(|global| global.ty == Type::Ptr(0) && !global.keywords.has("extern_weak")),
     };
-    let is_object = || {
-        f.def(pointer).is_some_and(|inst| matches!(inst.op, Op::Alloca { .. }))
-            || declared(f, pointer, "dereferenceable").is_some()
-            || passed_type(f, pointer).is_some()
-    };
+    let is_object =
+        || declared(f, pointer, "dereferenceable").is_some() || passed_type(f, pointer).is_some();
     is_marked || !is_null_valid(f, f.type_of(pointer)) && is_object()
 }
 
@@ -241,4 +195,9 @@ pub(super) fn returned_argument(inst: &Inst) -> Option<Value> {
     let call = inst.call()?;
     let index = (0..call.args().len()).find(|&at| call.param_attr(at, "returned").is_some())?;
     Some(call.args()[index])
+}
+
+/// Whether this intrinsic gives the address that it is given, and keeps nothing of it.
+pub(super) fn is_address_preserving(inst: &Inst) -> bool {
+    ["launder.invariant.group", "strip.invariant.group"].iter().any(|name| inst.is_intrinsic(name))
 }

@@ -7,7 +7,10 @@ use smallvec::{SmallVec, smallvec};
 
 use super::query::{MAX_DEPTH, WIDEST_PHI};
 use super::{effects, pattern, pointers};
-use crate::ir::{BinaryOp, CastOp, Constant, Flags, Function, Inst, InstId, Op, OtherOp, Value};
+use crate::ir::{
+    BinaryOp, CastOp, Constant, Flags, Function, Global, GlobalKind, Inst, InstId, Op, OtherOp,
+    Type, Value,
+};
 
 /// How many instructions are searched for a use that poison would make undefined.
 const LOOKAHEAD: usize = 32;
@@ -54,11 +57,12 @@ impl Search<'_> {
             Some(Constant::Aggregate { parts, .. }) => {
                 return parts.iter().all(|&part| self.is_clean(part, depth + 1));
             }
+            Some(Constant::Global(global)) => return is_object(global),
             Some(Constant::Expression { .. }) | None => {}
             Some(_) => return true,
         }
         let is_inherited = |inst: &Inst| {
-            let is_source = if self.poison { can_create_poison(inst) } else { is_opaque(inst) };
+            let is_source = if self.poison { can_create_poison(f, inst) } else { is_opaque(inst) };
             let mut inputs = inst.operands.iter().filter(|&&operand| operand != value);
             !is_source && inputs.all(|&operand| self.is_clean(operand, depth + 1))
         };
@@ -78,8 +82,13 @@ fn is_declared_clean(f: &Function, value: Value) -> bool {
     };
     let origin = pointers::strip_casts(f, value);
     WELL_DEFINED.iter().any(is_marked)
-        || origin.as_global().is_some()
+        || origin.as_global().is_some_and(is_object)
         || f.def(origin).is_some_and(|inst| matches!(inst.op, Op::Freeze | Op::Alloca { .. }))
+}
+
+/// An alias may stand for an expression that is poison.
+fn is_object(global: &Global) -> bool {
+    matches!(global.kind, GlobalKind::Function { .. } | GlobalKind::Variable { .. })
 }
 
 /// Whether the result may come from somewhere other than the operands.
@@ -101,7 +110,7 @@ fn is_counting_intrinsic(inst: &Inst) -> bool {
 }
 
 /// Whether the result can be poison though no operand is.
-pub fn can_create_poison(inst: &Inst) -> bool {
+pub fn can_create_poison(f: &Function, inst: &Inst) -> bool {
     use BinaryOp::{AShr, LShr, Shl};
     let harmless = Flags::FAST.difference(Flags::NNAN | Flags::NINF);
     let is_promised = |name: &&str| {
@@ -110,17 +119,14 @@ pub fn can_create_poison(inst: &Inst) -> bool {
     let is_below = |at: usize, limit: u64| {
         pattern::uniform_int(inst.operands[at]).is_some_and(|int| int.unsigned() < limit.into())
     };
+    let lanes = |ty| if let Type::Vector(vector) = ty { vector.len } else { 0 };
+    let shifts_too_far = || !is_below(1, inst.ty.scalar().int_width().unwrap_or(0).into());
     let by_nature = match inst.op {
-        Op::Binary(Shl | LShr | AShr) => {
-            !is_below(1, inst.ty.scalar().int_width().unwrap_or(0).into())
-        }
+        Op::Binary(Shl | LShr | AShr) => shifts_too_far(),
         Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::AddrSpaceCast) => true,
-        // Every vector has the first lane.
-        Op::Other(OtherOp::ExtractElement, _) => !is_below(1, 1),
-        Op::Other(OtherOp::InsertElement, _) => match inst.ty {
-            crate::ir::Type::Vector(vector) => !is_below(2, vector.len),
-            _ => true,
-        },
+        Op::Other(OtherOp::ExtractElement, _) => !is_below(1, lanes(f.type_of(inst.operands[0]))),
+        Op::Other(OtherOp::InsertElement, _) => !is_below(2, lanes(inst.ty)),
+        _ if inst.is_intrinsic("ushl.sat") || inst.is_intrinsic("sshl.sat") => shifts_too_far(),
         Op::Other(OtherOp::ShuffleVector, text) => text.contains("poison"),
         _ if is_counting_intrinsic(inst) => !inst.operands[1].is_zero(),
         _ => is_opaque(inst),
@@ -130,7 +136,9 @@ pub fn can_create_poison(inst: &Inst) -> bool {
 
 /// Whether the result is poison whenever operand `index` is.
 pub fn propagates_poison(inst: &Inst, index: usize) -> bool {
-    const STRICT: [&str; 10] = [
+    const STRICT: [&str; 12] = [
+        "sshl.sat",
+        "ushl.sat",
         "ctpop",
         "ctlz",
         "cttz",
@@ -218,7 +226,7 @@ fn traces_to(f: &Function, suspect: Value, other: Value, depth: u32) -> bool {
         let is_current = |operand: Value| {
             !inst.is_phi() || operand.as_inst().is_none_or(|def| f.block_of(def) == f.entry())
         };
-        !can_create_poison(inst)
+        !can_create_poison(f, inst)
             && inst.operands.len() <= WIDEST_PHI
             && inst.operands.iter().all(|&operand| match is_current(operand) {
                 true => traces_to(f, operand, other, depth + 1),

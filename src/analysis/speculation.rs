@@ -2,8 +2,9 @@
 //!
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
+use super::vocabulary::{self, Unknown};
 use super::{Powers, Query, effects, pattern};
-use crate::ir::{Access, BinaryOp, Inst, InstId, Int, Op, OtherOp};
+use crate::ir::{Access, BinaryOp, Constant, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,7 +16,9 @@ pub enum Hazard {
     Sanitized,
     Effects,
     UnknownCall,
+    MistypedCall,
     Pinned,
+    Unknown(Unknown),
 }
 
 impl Hazard {
@@ -28,7 +31,9 @@ impl Hazard {
             Self::Sanitized => "is watched by a sanitizer",
             Self::Effects => "has side effects",
             Self::UnknownCall => "calls a function that is not marked `speculatable`",
+            Self::MistypedCall => "calls a function with another type than it has",
             Self::Pinned => "belongs to its block",
+            Self::Unknown(_) => "has something that cfglens does not know",
         }
     }
 }
@@ -57,7 +62,7 @@ impl Query<'_> {
         use BinaryOp::{SDiv, SRem, UDiv, URem};
         use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
         let inst = &self.f[id];
-        match inst.op {
+        let hazard = match inst.op {
             Op::Binary(UDiv | URem) => division_hazard(inst, false),
             Op::Binary(SDiv | SRem) => division_hazard(inst, true),
             Op::Load(access) => self.load_hazard(inst, access),
@@ -66,9 +71,15 @@ impl Query<'_> {
             Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => None,
             Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => None,
             _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
+            Op::Call(_)
+                if inst.call().is_some_and(|call| call.callee_attrs().has("speculatable")) =>
+            {
+                Some(Hazard::MistypedCall)
+            }
             Op::Call(_) => Some(Hazard::UnknownCall),
             _ => Some(Hazard::Pinned),
-        }
+        };
+        hazard.or_else(|| vocabulary::unknown_in(inst).map(Hazard::Unknown))
     }
 
     fn load_hazard(self, load: &Inst, access: Access) -> Option<Hazard> {
@@ -92,6 +103,11 @@ fn is_speculatable_call(inst: &Inst) -> bool {
 
 /// Only a constant divisor is trusted, since any other may be poison.
 fn division_hazard(division: &Inst, is_signed: bool) -> Option<Hazard> {
+    if let Some(Constant::Number { text, .. }) = division.operands[1].as_const() {
+        // It is too wide to compute with, but only two numbers matter.
+        let overflows = (is_signed && text == "-1").then_some(Hazard::DivisionOverflow);
+        return if text == "0" { Some(Hazard::DivisionByZero) } else { overflows };
+    }
     let [dividend, divisor] = [0, 1].map(|at| pattern::uniform_int(division.operands[at]));
     let Some(divisor) = divisor.filter(|divisor| !divisor.is_zero()) else {
         return Some(Hazard::DivisionByZero);

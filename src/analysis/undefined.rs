@@ -2,7 +2,7 @@
 
 use super::effects::{may_write_memory, passes_control_on};
 use super::pointers::is_null_valid;
-use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Use, Value};
+use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Type, Use, Value};
 
 /// How far a use may stand from the value, and through how many GEPs and casts it may be reached.
 const LONGEST_SCAN: usize = 4096;
@@ -112,6 +112,7 @@ fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_mo
                 && (value.is_undefined() || result.has("nonnull") && !may_have_moved)
         }
         (_, Some(call)) if call.is_intrinsic("assume") => used.index == 0,
+        (_, Some(_)) if !value.is_undefined() && is_null_valid(f, Type::Ptr(0)) => false,
         (_, Some(call)) => {
             is_argument(call, used)
                 && breaks_promise(&|name| call.param_attr(used.index, name).is_some())

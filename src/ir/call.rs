@@ -1,18 +1,18 @@
 //! Calls, invokes and `callbr`s.
 
-use super::{Attrs, Constant, Global, GlobalKind, Value};
+use super::{Attrs, Constant, FunctionType, Global, GlobalKind, Value};
 
 /// All of a call but its operands and its result type.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct CallSite {
+    pub ty: FunctionType,
     pub tail: Tail,
     /// The calling convention with a space before it, or nothing.
     pub convention: String,
     pub result: Attrs,
     /// Whether the callee's address space is written out.
     pub names_address_space: bool,
-    /// The parameter list of a variadic callee, such as `(ptr, ...)`.
-    pub variadic_params: Option<String>,
+
     /// One per argument.
     pub params: Vec<Attrs>,
     /// A `musttail` call that passes its caller's `...` on.
@@ -23,7 +23,22 @@ pub struct CallSite {
 
 impl CallSite {
     /// Stands among the attributes of a local value that is passed as `metadata ptr %x`.
-    pub(super) const WRAPPED_IN_METADATA: &str = "metadata";
+    pub const WRAPPED_IN_METADATA: &str = "metadata";
+
+    /// A call with no attributes, and no more arguments than its type names.
+    pub fn plain(ty: FunctionType) -> Self {
+        Self {
+            params: vec![Attrs::default(); ty.params.len()],
+            ty,
+            tail: Tail::Unmarked,
+            convention: String::new(),
+            result: Attrs::default(),
+            names_address_space: false,
+            forwards_varargs: false,
+            attrs: Attrs::default(),
+            bundles: Vec::new(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -58,11 +73,17 @@ impl<'a> Call<'a> {
         self.operands[self.operands.len() - 1]
     }
 
-    /// The function that a direct call names.
+    /// The function that a direct call names, if the call has that function's type. Otherwise
+    /// what the function says of its parameters and result does not apply.
     pub fn function(self) -> Option<&'static Global> {
-        self.callee()
-            .as_global()
-            .filter(|global| matches!(global.kind, GlobalKind::Function { .. }))
+        self.callee().as_global().filter(
+            |global| matches!(&global.kind, GlobalKind::Function { ty, .. } if *ty == self.site.ty),
+        )
+    }
+
+    /// The attributes of the function that is called. They hold whatever type the call has.
+    pub fn callee_attrs(self) -> Attrs {
+        self.callee().as_global().map(Global::attrs).unwrap_or_default()
     }
 
     pub fn is_inline_asm(self) -> bool {
@@ -71,7 +92,8 @@ impl<'a> Call<'a> {
 
     /// The name of the intrinsic after `llvm.`, with its type suffixes: `umin.i32`.
     pub fn intrinsic(self) -> Option<&'static str> {
-        self.function()?.name.text().strip_prefix("llvm.")
+        let name = self.callee().as_global()?.name.text().strip_prefix("llvm.")?;
+        self.function().map(|_| name)
     }
 
     /// Whether this calls `llvm.NAME`, for any types.
@@ -82,7 +104,20 @@ impl<'a> Call<'a> {
 
     #[inline]
     pub fn has_attr(self, name: &str) -> bool {
-        self.site.attrs.has(name) || self.function().is_some_and(|callee| callee.attrs().has(name))
+        self.attr(name).is_some()
+    }
+
+    #[inline]
+    pub fn attr(self, name: &str) -> Option<&'static str> {
+        self.site.attrs.get(name).or_else(|| self.callee_attrs().get(name))
+    }
+
+    /// Each operand bundle's tag, with its operands.
+    pub fn bundles(self) -> impl Iterator<Item = (&'static str, &'a [Value])> {
+        self.site.bundles.iter().scan(self.site.params.len(), move |next, bundle| {
+            let first = std::mem::replace(next, *next + bundle.len);
+            Some((&*bundle.tag, &self.operands[first..*next]))
+        })
     }
 
     pub fn result_attr(self, name: &str) -> Option<&'static str> {

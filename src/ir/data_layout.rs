@@ -11,10 +11,11 @@ use super::Type;
 #[derive(Debug, Default)]
 pub struct DataLayout {
     /// By the letter of the kind of type, and its width.
-    alignments: BTreeMap<(char, u64), u64>,
+    alignments: BTreeMap<(char, u64), Alignment>,
     /// By address space.
     pointers: BTreeMap<u32, Pointer>,
     big_endian: bool,
+    globals_space: u32,
     legal_widths: Vec<u32>,
     non_integral_spaces: Vec<u32>,
     /// Structs can nest so that laying them out afresh would take exponential time.
@@ -22,9 +23,15 @@ pub struct DataLayout {
 }
 
 #[derive(Debug, Clone, Copy)]
+struct Alignment {
+    abi: u64,
+    preferred: u64,
+}
+
+#[derive(Debug, Clone, Copy)]
 struct Pointer {
     width: u32,
-    align: u64,
+    align: Alignment,
     index_width: u32,
 }
 
@@ -36,7 +43,7 @@ struct StructLayout {
 }
 
 /// What holds unless the module says otherwise.
-const DEFAULTS: &str = "p:64:64-i8:8-i16:16-i32:32-i64:32-f16:16-f32:32-f64:64-f128:128";
+const DEFAULTS: &str = "p:64:64-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128-a:0:64";
 
 impl DataLayout {
     /// `text` has passed LLVM's own parser.
@@ -51,19 +58,24 @@ impl DataLayout {
         let letters = &item[..item.len() - rest.len()];
         let numbers: Vec<u32> = rest.split(':').map(|field| field.parse().unwrap_or(0)).collect();
         let bytes = |bits: u32| u64::from(bits / 8).max(1);
+        let alignment = |at: usize| Alignment {
+            abi: bytes(numbers[at]),
+            preferred: bytes(*numbers.get(at + 1).unwrap_or(&numbers[at])),
+        };
         match (letters.chars().next(), &numbers[..]) {
+            (Some('G'), &[space]) => self.globals_space = space,
             (Some('E'), _) => self.big_endian = true,
             _ if letters == "ni" => self.non_integral_spaces.extend(&numbers[1..]),
             (Some('n'), _) => self.legal_widths = numbers,
-            (Some('p'), &[space, width, align, ..]) => {
+            (Some('p'), &[space, width, _, ..]) => {
                 let index_width = numbers.get(4).copied().unwrap_or(width);
-                self.pointers.insert(space, Pointer { width, align: bytes(align), index_width });
+                self.pointers.insert(space, Pointer { width, align: alignment(2), index_width });
                 if letters != "p" {
                     self.non_integral_spaces.push(space);
                 }
             }
-            (Some(kind @ ('i' | 'f' | 'v' | 'a')), &[width, align, ..]) => {
-                self.alignments.insert((kind, width.into()), bytes(align));
+            (Some(kind @ ('i' | 'f' | 'v' | 'a')), &[width, _, ..]) => {
+                self.alignments.insert((kind, width.into()), alignment(1));
             }
             _ => {}
         }
@@ -71,6 +83,11 @@ impl DataLayout {
 
     pub fn is_big_endian(&self) -> bool {
         self.big_endian
+    }
+
+    /// The address space of global variables.
+    pub fn globals_space(&self) -> u32 {
+        self.globals_space
     }
 
     /// Whether the target has registers of just this width.
@@ -124,6 +141,11 @@ impl DataLayout {
         Some(self.width(ty)?.div_ceil(8))
     }
 
+    /// The same, with the least size for a scalable vector.
+    pub fn least_store_size(&self, ty: Type) -> Option<u64> {
+        self.store_size(if let Type::Vector(v) = ty { Type::vector(v.element, v.len) } else { ty })
+    }
+
     /// The distance between neighbours in an array: the size with its padding.
     pub fn stride(&self, ty: Type) -> Option<u64> {
         self.store_size(ty)?.checked_next_multiple_of(self.align(ty))
@@ -131,9 +153,19 @@ impl DataLayout {
 
     /// The alignment that the ABI demands.
     pub fn align(&self, ty: Type) -> u64 {
+        self.alignment(ty, |alignment| alignment.abi)
+    }
+
+    /// The alignment that a global variable gets if it states none.
+    pub fn preferred_align(&self, contents: Type) -> u64 {
+        let least = if self.width(contents) > Some(128) { 16 } else { 1 };
+        self.alignment(contents, |alignment| alignment.preferred).max(least)
+    }
+
+    fn alignment(&self, ty: Type, which: fn(&Alignment) -> u64) -> u64 {
         let listed_or_natural = |kind| {
             let width = self.width(ty).unwrap_or(8);
-            let listed = self.alignments.get(&(kind, width)).copied();
+            let listed = self.alignments.get(&(kind, width)).map(which);
             listed.unwrap_or(width.div_ceil(8).next_power_of_two())
         };
         match ty {
@@ -141,14 +173,14 @@ impl DataLayout {
             Type::Int(width) => {
                 let mut listed = self.alignments.range(('i', 0)..=('i', u64::MAX));
                 let wider = listed.clone().find(|((_, other), _)| *other >= width.into());
-                wider.or_else(|| listed.next_back()).map_or(1, |(_, &align)| align)
+                wider.or_else(|| listed.next_back()).map_or(1, |(_, alignment)| which(alignment))
             }
             Type::Float(_) => listed_or_natural('f'),
             Type::Vector(_) => listed_or_natural('v'),
-            Type::Ptr(_) => self.pointer(ty).align,
-            Type::Array(array) => self.align(array.element),
+            Type::Ptr(_) => which(&self.pointer(ty).align),
+            Type::Array(array) => self.alignment(array.element, which),
             Type::Struct(record) if !record.packed => {
-                let least = self.alignments.get(&('a', 0)).copied().unwrap_or(1);
+                let least = self.alignments.get(&('a', 0)).map_or(1, which);
                 self.struct_layout(ty).map_or(1, |layout| layout.align).max(least)
             }
             _ => 1,

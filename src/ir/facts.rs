@@ -9,13 +9,14 @@ use memchr::memmem;
 use rustc_hash::FxHashMap;
 
 use super::read::{AddressMention, Cursor, Read, attribute_list, block_addresses};
-use super::{Attrs, DataLayout, Global, Name, Reader, Type, Value};
+use super::{Attrs, DataLayout, Global, GlobalKind, Name, Reader, Type, Value};
 
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
     text: String,
     triple: String,
     layout: DataLayout,
+    has_convergence_loops: bool,
     definitions: Vec<Definition>,
     /// Where the first function is declared or defined, and where the last one ends.
     functions_span: Range<usize>,
@@ -82,6 +83,8 @@ impl ModuleFacts {
             facts.addresses.entry(mention.function.clone()).or_default().push(mention);
         }
         facts.text = text;
+        facts.has_convergence_loops =
+            facts.has_global(&"llvm.experimental.convergence.loop".into());
         Ok(Self { nodes: facts.index_nodes(), ..facts })
     }
 
@@ -153,21 +156,41 @@ impl ModuleFacts {
         self.globals.contains_key(name)
     }
 
+    /// Asked at every merge of two blocks, so it is worked out once.
+    pub fn has_convergence_loops(&self) -> bool {
+        self.has_convergence_loops
+    }
+
     pub fn global(&self, name: &Name) -> Option<Value> {
         let entry = self.globals.get(name)?;
         *entry.read.get_or_init(|| self.read_global(self.slice(&entry.span)))
     }
 
-    /// The initial value of a global that neither the program nor the linker can change.
+    /// Whether the linker or the loader may put a different definition in the place of this one.
+    pub fn is_interposable(&self, global: &Global) -> bool {
+        let is_local =
+            || global.has_any(&["dso_local", "internal", "private", "hidden", "protected"]);
+        let interposes =
+            || self.module_flag("SemanticInterposition").is_some_and(|on| on != "i32 0");
+        global.has_any(&Global::WEAK_LINKAGES) || !is_local() && interposes()
+    }
+
+    /// The initial value of a global that neither the program, the linker nor the loader can change.
     pub fn fixed_contents(&self, global: &Global) -> Option<Value> {
-        const REPLACEABLE: [&str; 6] =
-            ["external", "extern_weak", "weak", "linkonce", "common", "externally_initialized"];
         /// It is read afresh each time, so a very large table is left alone.
         const LONGEST: usize = 1 << 16;
-        let has = |keyword: &str| global.keywords.has(keyword);
         let line = self.slice(&self.globals.get(&global.name)?.span);
-        let is_fixed = has("constant") && !REPLACEABLE.into_iter().any(has);
+        let is_fixed = global.keywords.has("constant")
+            && !global.has_any(&["external", "externally_initialized"])
+            && !self.is_interposable(global);
         (is_fixed && line.len() <= LONGEST).then(|| Reader::new(self).initializer(line).ok())?
+    }
+
+    /// The address that an alias is sure to stand for.
+    pub fn aliasee(&self, global: &Global) -> Option<Value> {
+        let line = self.slice(&self.globals.get(&global.name)?.span);
+        let is_fixed = global.kind == GlobalKind::Alias && !self.is_interposable(global);
+        is_fixed.then(|| Reader::new(self).aliasee(line).ok())?
     }
 
     pub(super) fn read_global(&self, line: &str) -> Option<Value> {

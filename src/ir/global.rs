@@ -1,6 +1,6 @@
 //! What rules may know of the functions and variables that code refers to.
 
-use super::{Attrs, Name, Type};
+use super::{Attrs, FunctionType, Name, Type};
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Global {
@@ -15,6 +15,7 @@ pub struct Global {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub enum GlobalKind {
     Function {
+        ty: FunctionType,
         attrs: Attrs,
         result: Attrs,
         params: Vec<Attrs>,
@@ -23,11 +24,25 @@ pub enum GlobalKind {
         contents: Type,
         align: Option<u64>,
     },
-    /// An alias or an ifunc.
     Alias,
+    /// A function whose address a resolver picks when the program is loaded.
+    IFunc,
 }
 
 impl Global {
+    /// Whether this module's definition is the one that the linker keeps.
+    pub fn is_strong_definition(&self) -> bool {
+        let others = ["external", "available_externally", "weak_odr", "linkonce_odr"];
+        !self.has_any(&others) && !self.has_any(&Self::WEAK_LINKAGES)
+    }
+
+    /// With these, the linker may pick a definition that means something else.
+    pub(super) const WEAK_LINKAGES: [&str; 4] = ["weak", "linkonce", "common", "extern_weak"];
+
+    pub fn has_any(&self, keywords: &[&str]) -> bool {
+        keywords.iter().any(|keyword| self.keywords.has(keyword))
+    }
+
     /// The attributes of a function; none for anything else.
     pub fn attrs(&self) -> Attrs {
         if let GlobalKind::Function { attrs, .. } = self.kind { attrs } else { Attrs::default() }

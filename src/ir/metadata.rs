@@ -37,6 +37,13 @@ pub struct Location {
     pub inlined_at: Option<u32>,
 }
 
+impl Metadata {
+    /// `!{a, b}`
+    pub fn tuple(members: &[&str]) -> Self {
+        Self::Inline(format!("!{{{}}}", members.join(", ")).into())
+    }
+}
+
 impl From<Weights> for Metadata {
     fn from(weights: Weights) -> Self {
         Self::Weights(Arc::new(weights))
@@ -95,8 +102,10 @@ impl Attachments {
         match (self.0.iter().position(|(other, _)| *other == kind), node) {
             (Some(at), Some(node)) => self.0[at].1 = node,
             (Some(at), None) => drop(self.0.remove(at)),
-            (None, Some(node)) if kind == "dbg" => self.0.insert(0, (kind, node)),
-            (None, Some(node)) => self.0.push((kind, node)),
+            (None, Some(node)) => {
+                let before = self.0.iter().rposition(|(other, _)| rank(other) <= rank(kind));
+                self.0.insert(before.map_or(0, |at| at + 1), (kind, node));
+            }
             (None, None) => {}
         }
     }
@@ -105,6 +114,23 @@ impl Attachments {
     pub fn only(&self, kinds: &[&str]) -> Self {
         Self(self.0.iter().filter(|(kind, _)| kinds.contains(kind)).cloned().collect())
     }
+}
+
+/// LLVM prints its own kinds in this order, and any others after them.
+fn rank(kind: &str) -> usize {
+    #[rustfmt::skip]
+    const KINDS: [&str; 47] = [
+        "dbg", "tbaa", "prof", "fpmath", "range", "tbaa.struct", "invariant.load", "alias.scope",
+        "noalias", "nontemporal", "llvm.mem.parallel_loop_access", "nonnull", "dereferenceable",
+        "dereferenceable_or_null", "make.implicit", "unpredictable", "invariant.group", "align",
+        "llvm.loop", "type", "section_prefix", "absolute_symbol", "associated", "callees",
+        "irr_loop", "llvm.access.group", "callback", "llvm.preserve.access.index",
+        "vcall_visibility", "noundef", "annotation", "nosanitize", "func_sanitize", "exclude",
+        "memprof", "callsite", "kcfi_type", "pcsections", "DIAssignID", "coro.outside.frame",
+        "mmra", "noalias.addrspace", "callee_type", "nofree", "captures", "alloc_token",
+        "implicit.ref",
+    ];
+    KINDS.iter().position(|known| *known == kind).unwrap_or(KINDS.len())
 }
 
 /// Each attachment with a comma before it.

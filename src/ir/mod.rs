@@ -55,5 +55,5 @@ pub use name::{Name, unescaped_bytes};
 pub use op::{Access, BinaryOp, CastOp, FLOAT_PREDICATES, Flags, Op, OtherOp, Predicate};
 pub use print::{LARGE, Printer};
 pub use read::{DEEPEST_NESTING, Reader, block_addresses};
-pub use types::{FloatType, Type};
+pub use types::{FloatType, FunctionType, Type};
 pub use value::{Constant, Value};

@@ -20,12 +20,19 @@ impl ModuleFacts {
         lines.filter(|line| matches!(text[line.clone()], [b'!', b'0'..=b'9', ..])).collect()
     }
 
-    /// The members of a node of the form `!{a, b}`, as printed. None may hold a comma.
+    /// The members of a node of the form `!{a, b}`, as printed.
     pub fn members(&self, number: u32) -> Option<impl Iterator<Item = &str> + Clone> {
-        let text = self.node(number)?;
-        let inner =
-            text.strip_prefix("distinct ").unwrap_or(text).strip_prefix("!{")?.strip_suffix('}')?;
-        Some(inner.split(", ").filter(|member| !member.is_empty()))
+        members_in(self.node(number)?)
+    }
+
+    /// The same, of a node that may also be written in place.
+    pub fn members_of<'a>(&'a self, metadata: &'a Metadata) -> Option<Vec<&'a str>> {
+        let text = match metadata {
+            Metadata::Node(number) => self.node(*number)?,
+            Metadata::Inline(text) => text,
+            _ => return None,
+        };
+        Some(members_in(text)?.collect())
     }
 
     /// The value of `name: value` in a node of debug info, without any quotes or `!`.
@@ -48,15 +55,15 @@ impl ModuleFacts {
         self.field(number, name)?.parse().ok()
     }
 
-    /// Whether `!llvm.module.flags` has an entry of this name.
-    pub fn has_module_flag(&self, name: &str) -> bool {
+    /// The value of an entry of `!llvm.module.flags`, such as `i32 1`.
+    pub fn module_flag(&self, name: &str) -> Option<&str> {
         let metadata = &self.text()[self.metadata_start..];
         let mut named = metadata.lines().take_while(|line| !line.is_empty());
-        let flags = named.find_map(|line| line.strip_prefix("!llvm.module.flags = ")).unwrap_or("");
-        let mut nodes = flags
-            .split(['!', '{', '}', ','])
-            .filter_map(|number| self.members(number.parse().ok()?));
-        nodes.any(|mut flag| flag.nth(1).is_some_and(|key| key.trim_matches(['!', '"']) == name))
+        let flags = named.find_map(|line| line.strip_prefix("!llvm.module.flags = "))?;
+        flags.split(['!', '{', '}', ',']).find_map(|number| {
+            let mut flag = self.members(number.parse().ok()?)?;
+            (flag.nth(1)?.trim_matches(['!', '"']) == name).then(|| flag.next())?
+        })
     }
 
     /// Of `!prof`.
@@ -106,6 +113,17 @@ impl ModuleFacts {
         let path = std::path::Path::new(&directory).join(unescape(self.field(file, "filename")?));
         Some(path.to_string_lossy().into_owned())
     }
+}
+
+fn members_in(node: &str) -> Option<impl Iterator<Item = &str> + Clone> {
+    let list =
+        node.strip_prefix("distinct ").unwrap_or(node).strip_prefix("!{")?.strip_suffix('}')?;
+    let mut in_string = false;
+    let separates = move |next| {
+        in_string ^= next == '"';
+        next == ',' && !in_string
+    };
+    Some(list.split(separates).map(str::trim_start).filter(|member| !member.is_empty()))
 }
 
 /// `i32 -1`

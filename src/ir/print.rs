@@ -266,7 +266,11 @@ impl<'f> Printer<'f> {
             self.address_space(space);
         }
         self.text(" ").ty(result).text(" ");
-        site.variadic_params.iter().for_each(|params| _ = self.text(params).text(" "));
+        if site.ty.is_variadic {
+            self.text("(");
+            site.ty.params.iter().for_each(|&param| _ = self.ty(param).text(", "));
+            self.text("...) ");
+        }
         self.value(call.callee()).text("(").list(
             call.args().iter().zip(&site.params),
             |this, (&value, attrs)| {
@@ -287,13 +291,9 @@ impl<'f> Printer<'f> {
             None => self.show(site.attrs),
         };
         if !site.bundles.is_empty() {
-            let mut operands = call.operands[site.params.len()..].iter().copied();
-            self.text(" [ ").list(&site.bundles, |this, bundle| {
-                this.text("\"")
-                    .text(&bundle.tag)
-                    .text("\"(")
-                    .list(operands.by_ref().take(bundle.len), Self::typed)
-                    .text(")")
+            self.text(" [ ").list(call.bundles(), |this, (tag, operands)| {
+                this.text("\"").text(tag).text("\"(");
+                this.list(operands.iter().copied(), Self::typed).text(")")
             });
             self.text(" ]");
         }

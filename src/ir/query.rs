@@ -367,12 +367,12 @@ impl Function {
         }
     }
 
-    /// Empty for a constant or an unnamed value.
+    /// Empty for an unnamed value, and for any constant but a global.
     pub(crate) fn name_of(&self, value: Value) -> &str {
         match value {
             Value::Inst(inst) => self[inst].name.text(),
             Value::Arg(index) => self.arguments()[index as usize].name.text(),
-            Value::Const(_) => "",
+            Value::Const(_) => value.as_global().map_or("", |global| global.name.text()),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::fmt::{self, Display};
 
 use internment::Intern;
+use smallvec::SmallVec;
 
 /// The type of a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -50,6 +51,14 @@ pub struct Struct {
     depth: usize,
 }
 
+/// The type of a function, or of a call. The two need not agree.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub result: Type,
+    pub params: SmallVec<[Type; 4]>,
+    pub is_variadic: bool,
+}
+
 impl Type {
     pub const BOOL: Self = Self::Int(1);
 
@@ -85,6 +94,18 @@ impl Type {
 
     pub fn is_vector(self) -> bool {
         matches!(self, Self::Vector(_))
+    }
+
+    /// The name in `target("NAME", …)`.
+    pub fn target_name(self) -> Option<&'static str> {
+        let Self::Other(text) = self else { return None };
+        text.as_ref().strip_prefix("target(\"")?.split('"').next()
+    }
+
+    /// Whether the place that a value comes from must be plain to see, so no phi or select may
+    /// stand in between.
+    pub fn is_token_like(self) -> bool {
+        self == Self::Token || self.target_name().is_some_and(|name| name.starts_with("dx."))
     }
 
     /// A vector's element, or the type itself.

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::analysis::speculation::Hazard;
+use crate::analysis::vocabulary::Unknown;
 use crate::ir::{BlockId, Function, InstId, Int, LARGE, Printer, Type, Value};
 
 /// A list is cut short after this many members, and an instruction after this many characters.
@@ -131,7 +132,13 @@ facts_from! {
     Value => Fact::Value,
     Int => |int| Fact::Value(Value::from(int)),
     Type => |ty: Type| Fact::Words(internment::Intern::new(ty.to_string()).as_ref().as_str()),
-    Hazard => |hazard: Hazard| Fact::Words(hazard.words()),
+    Hazard => |hazard| match hazard {
+        Hazard::Unknown(unknown) => Fact::from(unknown),
+        _ => Fact::Words(hazard.words()),
+    },
+    Unknown => |Unknown { kind, name }| {
+        sentence!("has the {} `{}`, which cfglens does not know", kind, name).into()
+    },
     bool => |truth| Fact::Words(if truth { "true" } else { "false" }),
     &'static str => Fact::Words,
     Sentence => |clause| Fact::Clause(Box::new(clause)),

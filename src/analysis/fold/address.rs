@@ -31,6 +31,9 @@ pub fn cast(f: &Function, op: CastOp, inst: &Inst) -> Option<Value> {
 /// A `getelementptr`, in LLVM's canonical form: so many bytes from a base.
 pub fn element(f: &Function, gep: &Inst) -> Option<Value> {
     let start = gep.operands[0];
+    if gep.ty.is_ptr() && gep.operands[1..].iter().all(|index| index.is_zero()) {
+        return Some(start);
+    }
     let added = pointers::constant_offset(f, gep)?;
     if added.is_zero() || start.is_undefined() {
         return Some(start);
@@ -86,14 +89,16 @@ fn is_surely_somewhere(f: &Function, base: Value) -> bool {
 
 /// Whether no other global can have this address.
 fn is_unique(f: &Function, base: Value, offset: i128) -> bool {
-    const MERGEABLE: [&str; 5] = ["unnamed_addr", "weak", "linkonce", "common", "extern_weak"];
     let Some(global) = base.as_global() else { return false };
     let is_inside = match global.kind {
         GlobalKind::Variable { .. } => {
             pointers::variable_size(f, base).is_some_and(|size| size > 0)
         }
-        GlobalKind::Function { .. } => true,
+        GlobalKind::Function { .. } | GlobalKind::IFunc => true,
         GlobalKind::Alias => false,
     };
-    is_inside && offset == 0 && !MERGEABLE.iter().any(|keyword| global.keywords.has(keyword))
+    is_inside
+        && offset == 0
+        && !global.keywords.has("unnamed_addr")
+        && !f.facts().is_interposable(global)
 }

@@ -17,7 +17,13 @@ fn member_count(ty: Type) -> Option<u64> {
 
 pub fn member(whole: Value, index: usize) -> Option<Value> {
     let whole = whole.as_const()?;
-    let ty = whole.ty().member(index).filter(|_| Some(index as u64) < member_count(whole.ty()))?;
+    // A scalable vector has at least the lanes that its type names.
+    let least = if let Type::Vector(vector) = whole.ty() {
+        Some(vector.len)
+    } else {
+        member_count(whole.ty())
+    };
+    let ty = whole.ty().member(index).filter(|_| Some(index as u64) < least)?;
     match whole {
         Constant::Zero(_) => super::zero(ty),
         Constant::Undef(_) => Some(Value::undef(ty)),

@@ -1,4 +1,4 @@
-//! Arithmetic on `float` and `double`. A result that is NaN is left to the machine.
+//! Arithmetic on `float` and `double`. What becomes of a NaN operand is left to the machine.
 
 use std::cmp::Ordering;
 
@@ -35,10 +35,36 @@ pub fn outcome(a: f64, b: f64) -> u8 {
 /// LLVM prints both types as a `double`, in decimal or as its bits.
 pub fn number(value: Value) -> Option<f64> {
     let Constant::Number { ty: SINGLE | DOUBLE, text } = value.as_const()? else { return None };
+    parse(text)
+}
+
+pub fn parse(text: &str) -> Option<f64> {
     match text.strip_prefix("0x") {
         Some(digits) => u64::from_str_radix(digits, 16).ok().map(f64::from_bits),
         None => text.parse().ok(),
     }
+}
+
+/// `number` as the function's arithmetic sees an operand, or else as it leaves a result.
+///
+/// `"denormal-fp-math"="RESULTS,OPERANDS"` may flush subnormal numbers to zero.
+fn flushed(f: &Function, ty: Type, number: f64, is_operand: bool) -> Option<f64> {
+    let is_subnormal =
+        if ty == SINGLE { (number as f32).is_subnormal() } else { number.is_subnormal() };
+    let for_singles = f.attrs().get("\"denormal-fp-math-f32\"").filter(|_| ty == SINGLE);
+    let modes = for_singles.or(f.attrs().get("\"denormal-fp-math\"")).unwrap_or("ieee");
+    let (results, operands) = modes.split_once(',').unwrap_or((modes, modes));
+    match if is_operand { operands } else { results } {
+        mode if mode == "ieee" || !is_subnormal => Some(number),
+        "preserve-sign" => Some(0_f64.copysign(number)),
+        "positive-zero" => Some(0.0),
+        _ => None,
+    }
+}
+
+/// The number that arithmetic or a compare takes a constant for, if that is known.
+pub fn input(f: &Function, value: Value) -> Option<f64> {
+    flushed(f, f.type_of(value), number(value)?, true)
 }
 
 /// `number` rounded to `ty`, spelled as LLVM would: in decimal if six digits say it exactly.
@@ -57,8 +83,8 @@ pub fn literal(ty: Type, number: f64) -> Option<Value> {
     Some(Constant::Number { ty, text }.into())
 }
 
-pub fn binary(op: BinaryOp, ty: Type, left: Value, right: Value) -> Option<Value> {
-    let (a, b) = (number(left)?, number(right)?);
+pub fn binary(f: &Function, op: BinaryOp, ty: Type, left: Value, right: Value) -> Option<Value> {
+    let (a, b) = (input(f, left)?, input(f, right)?);
     // A `double` has so many more digits that rounding a `float` twice does no harm.
     let result = match op {
         BinaryOp::FAdd => a + b,
@@ -67,9 +93,10 @@ pub fn binary(op: BinaryOp, ty: Type, left: Value, right: Value) -> Option<Value
         BinaryOp::FDiv => a / b,
         _ => a % b,
     };
-    // Whether tiny numbers are flushed to zero depends on the function.
-    let is_tiny = |x: f64| if ty == SINGLE { (x as f32).is_subnormal() } else { x.is_subnormal() };
-    literal(ty, result).filter(|_| ![a, b, result].into_iter().any(is_tiny))
+    if result.is_nan() && !a.is_nan() && !b.is_nan() {
+        return Some(Constant::Number { ty, text: "0x7FF8000000000000".to_owned() }.into());
+    }
+    literal(ty, flushed(f, ty, result, false)?)
 }
 
 pub fn cast(f: &Function, op: CastOp, operand: Value, to: Type) -> Option<Value> {
@@ -104,14 +131,27 @@ pub fn cast(f: &Function, op: CastOp, operand: Value, to: Type) -> Option<Value>
 pub fn intrinsic(inst: &Inst) -> Option<Value> {
     let call = inst.call()?;
     let x = number(*call.args().first()?)?;
+    let argument = |at: usize| number(call.args()[at]);
+    // Which of two zeros a minimum gives, and what a NaN does, differs between the kinds.
+    let rival = || argument(1).filter(|&y| x < y || y < x);
     let result = match call.intrinsic()?.split_once('.')?.0 {
         "fabs" => x.abs(),
+        "copysign" => x.copysign(argument(1)?),
         "floor" => x.floor(),
         "ceil" => x.ceil(),
         "trunc" => x.trunc(),
         "round" => x.round(),
+        "roundeven" => x.round_ties_even(),
+        // The rest obey the rounding mode or raise flags, which `strictfp` code may look at.
+        _ if call.has_attr("strictfp") => return None,
+        "rint" | "nearbyint" => x.round_ties_even(),
         "sqrt" => x.sqrt(),
-        "copysign" => x.copysign(number(call.args()[1])?),
+        "minnum" | "minimum" | "minimumnum" => x.min(rival()?),
+        "maxnum" | "maximum" | "maximumnum" => x.max(rival()?),
+        "fma" | "fmuladd" if inst.ty == SINGLE => {
+            (x as f32).mul_add(argument(1)? as f32, argument(2)? as f32).into()
+        }
+        "fma" | "fmuladd" => x.mul_add(argument(1)?, argument(2)?),
         _ => return None,
     };
     literal(inst.ty, result)

@@ -7,9 +7,12 @@ use crate::ir::{CastOp, Constant, Flags, Function, Inst, Op, Type, Value};
 /// The value of type `ty` at `address`.
 pub fn load(f: &Function, address: Value, ty: Type) -> Option<Value> {
     let layout = f.facts().layout();
-    let (base, offset) = pointers::strip_offsets(f, address, Flags::empty());
+    let (base, offset) = through_aliases(f, address);
     let whole = f.facts().fixed_contents(base.as_global()?)?;
     let (offset, size) = (u64::try_from(offset).ok()?, layout.store_size(ty)?);
+    if offset >= layout.stride(f.type_of(whole))? && !whole.is_zero() {
+        return Some(f.dead_value(ty));
+    }
     if offset.checked_add(size)? > pointers::variable_size(f, base)? {
         return None;
     }
@@ -20,9 +23,37 @@ pub fn load(f: &Function, address: Value, ty: Type) -> Option<Value> {
         Constant::Undef(_) => Some(Value::undef(ty)),
         Constant::Poison(_) => Some(Value::poison(ty)),
         Constant::Zero(_) => super::zero(ty),
-        _ => (offset == 0 && f.type_of(part) == ty).then_some(part),
+        _ if offset != 0 => None,
+        _ if f.type_of(part).is_ptr()
+            && ty == Type::Int(layout.pointer_width(f.type_of(part)))
+            && !layout.is_non_integral(f.type_of(part)) =>
+        {
+            super::constant(f, &Inst::new(Op::Cast(CastOp::PtrToInt), ty, [part]))
+        }
+        _ => (f.type_of(part) == ty).then_some(part),
     });
     whole_member.or_else(|| from_bytes(f, whole, offset, ty))
+}
+
+/// The global that `address` is a constant distance from, and that distance.
+fn through_aliases(f: &Function, address: Value) -> (Value, i128) {
+    const MOST_ALIASES: usize = 8;
+    let strip = |address| pointers::strip_offsets(f, address, Flags::empty());
+    let behind = |&(alias, offset): &(Value, i128)| {
+        let (base, further) = strip(f.facts().aliasee(alias.as_global()?)?);
+        Some((base, offset.wrapping_add(further)))
+    };
+    std::iter::successors(Some(strip(address)), behind)
+        .take(MOST_ALIASES)
+        .last()
+        .unwrap_or((address, 0))
+}
+
+/// What a load gives at any place in a constant that is all zeros.
+pub fn load_anywhere(f: &Function, address: Value, ty: Type) -> Option<Value> {
+    let contents =
+        f.facts().fixed_contents(pointers::underlying_object(f, address).as_global()?)?;
+    contents.is_zero().then(|| super::zero(ty))?
 }
 
 /// `whole`, its member at `offset`, that one's member and so on, each with the offset into it.
@@ -34,7 +65,13 @@ fn enclosing(f: &Function, whole: Value, offset: u64) -> impl Iterator<Item = (V
                 let starts = (0..record.fields.len()).map_while(|at| layout.field_offset(ty, at));
                 starts.enumerate().take_while(|&(_, start)| start <= offset).last()?
             }
-            Type::Array(array) => {
+            Type::Array(array) | Type::Vector(array) => {
+                // The lanes of a vector have no padding.
+                if f.type_of(outer).is_vector()
+                    && layout.width(array.element)? != 8 * layout.stride(array.element)?
+                {
+                    return None;
+                }
                 let stride = layout.stride(array.element)?;
                 (offset.checked_div(stride)? as usize, offset - offset % stride)
             }
@@ -52,9 +89,14 @@ fn from_bytes(f: &Function, whole: Value, offset: u64, ty: Type) -> Option<Value
     let byte = |offset| match enclosing(f, whole, offset).last()? {
         (part, _) if part.is_zero() || part.is_undefined() => Some(0),
         (part, at) => {
-            let int = part.as_int().filter(|int| int.width() % 8 == 0)?;
-            let size = u64::from(int.width() / 8);
-            (at < size).then(|| int.unsigned() >> shift(at, size) & 0xFF)
+            let width = u32::try_from(layout.width(f.type_of(part))?)
+                .ok()
+                .filter(|width| width % 8 == 0)?;
+            let bits =
+                super::constant(f, &Inst::new(Op::Cast(CastOp::BitCast), Type::Int(width), [part]));
+            let (bits, size) = (bits?.as_int()?.unsigned(), u64::from(width / 8));
+            // Padding is emitted as zeros.
+            Some(if at < size { bits >> shift(at, size) & 0xFF } else { 0 })
         }
     };
     let bits =

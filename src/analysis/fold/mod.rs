@@ -9,6 +9,7 @@ mod int;
 mod load;
 
 pub use int::compare as compare_ints;
+pub(super) use load::load_anywhere;
 
 use super::pattern;
 use crate::ir::{BinaryOp, CastOp, Constant, Function, Inst, Int, Op, OtherOp, Type, Value};
@@ -38,6 +39,7 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
         Op::Cast(CastOp::BitCast) if is_int_of(operands[0], inst.ty.scalar()) => {
             Some(aggregate::splat(inst.ty, operands[0]))
         }
+        Op::Call(_) if inst.call()?.has_attr("nobuiltin") => None,
         Op::Call(_) => int::intrinsic(f, inst).or_else(|| float::intrinsic(inst)),
         Op::Gep(_) => address::element(f, inst),
         Op::Load(access) if !access.volatile => load::load(f, operands[0], inst.ty),
@@ -59,14 +61,14 @@ fn scalar(f: &Function, inst: &Inst) -> Option<Value> {
     match (inst.op, &inst.operands[..]) {
         (Op::Binary(op), &[left, right]) => match left.as_int().zip(right.as_int()) {
             Some((a, b)) => Some(int::binary(op, a, b).map_or(f.dead_value(inst.ty), Value::from)),
-            None => float::binary(op, inst.ty, left, right),
+            None => float::binary(f, op, inst.ty, left, right),
         },
         (Op::ICmp(predicate), &[left, right]) => match left.as_int().zip(right.as_int()) {
             Some((a, b)) => Some(Value::bool(int::compare(predicate, a, b))),
             None => address::compare(f, predicate, left, right).map(Value::bool),
         },
         (Op::FCmp(predicate), &[left, right]) => {
-            let outcome = float::outcome(float::number(left)?, float::number(right)?);
+            let outcome = float::outcome(float::input(f, left)?, float::input(f, right)?);
             Some(Value::bool(outcome & float::outcomes(predicate) != 0))
         }
         (Op::FNeg, &[operand]) => float::literal(inst.ty, -float::number(operand)?),

@@ -1,42 +1,29 @@
 //! The attributes of one call that replaces two.
 
+use crate::analysis::captures::Captures;
+use crate::analysis::memory_effects::MemoryEffects;
 use crate::analysis::value_range::parse_range;
 use crate::ir::{Attr, Attrs, CallSite, Tail};
 
 /// Attributes that only inform, and so may be dropped. Any other changes what the call does.
-const OPTIONAL: [&str; 32] = [
-    "align",
-    "allocalign",
-    "allocptr",
-    "captures",
-    "cold",
-    "dead_on_return",
-    "dead_on_unwind",
-    "dereferenceable",
-    "dereferenceable_or_null",
-    "hot",
-    "inlinehint",
-    "memory",
-    "mustprogress",
-    "noalias",
-    "nocallback",
-    "nodivergencesource",
-    "nofpclass",
-    "nofree",
-    "nonnull",
-    "norecurse",
-    "noreturn",
-    "nosync",
-    "noundef",
-    "nounwind",
-    "range",
-    "readnone",
-    "readonly",
-    "returned",
-    "speculatable",
-    "willreturn",
-    "writable",
-    "writeonly",
+#[rustfmt::skip]
+const OPTIONAL: [&str; 33] = [
+    "align", "allocalign", "allocptr", "captures", "cold", "dead_on_return", "dead_on_unwind",
+    "dereferenceable", "dereferenceable_or_null", "hot", "inlinehint", "memory", "mustprogress",
+    "noalias", "nocallback", "nocreateundeforpoison", "nodivergencesource", "nofpclass", "nofree",
+    "nonnull", "norecurse", "noreturn", "nosync", "noundef", "nounwind", "range", "readnone",
+    "readonly", "returned", "speculatable", "willreturn", "writable", "writeonly",
+];
+
+/// The names in `nofpclass`, each before those that it includes.
+#[rustfmt::skip]
+const FLOAT_CLASSES: [(&str, u16); 16] = [
+    ("all", 0x3FF),
+    ("nan", 0x003), ("snan", 0x001), ("qnan", 0x002),
+    ("inf", 0x204), ("ninf", 0x004), ("pinf", 0x200),
+    ("zero", 0x060), ("nzero", 0x020), ("pzero", 0x040),
+    ("sub", 0x090), ("nsub", 0x010), ("psub", 0x080),
+    ("norm", 0x108), ("nnorm", 0x008), ("pnorm", 0x100),
 ];
 
 /// `None` if the calls differ in more than what they promise.
@@ -44,8 +31,7 @@ pub fn merge(a: &CallSite, b: &CallSite) -> Option<CallSite> {
     let is_tail = |site: &CallSite| matches!(site.tail, Tail::May | Tail::Must);
     let is_same_kind = is_tail(a) == is_tail(b)
         && (a.tail == Tail::Must) == (b.tail == Tail::Must)
-        && (&a.convention, &a.variadic_params, &a.bundles)
-            == (&b.convention, &b.variadic_params, &b.bundles)
+        && (&a.convention, &a.ty, &a.bundles) == (&b.convention, &b.ty, &b.bundles)
         && (a.forwards_varargs, a.params.len()) == (b.forwards_varargs, b.params.len());
     is_same_kind.then_some(())?;
     Some(CallSite {
@@ -85,9 +71,30 @@ fn weaker(a: &Attr, b: &Attr) -> Option<Attr> {
             let text = format!("range(i{} {}, {})", first.width(), first.signed(), end.signed());
             (!both.is_full()).then(|| Attr::new(&text))
         }
-        "memory" | "captures" => [(a, b), (b, a)]
-            .into_iter()
-            .find_map(|(strict, loose)| (strict.argument() == "none").then(|| loose.clone())),
+        "memory" => {
+            let [a, b] = [a, b].map(|attr| MemoryEffects::parse(attr.argument()));
+            Some(Attr::new(&format!("memory({})", a?.union(b?))))
+        }
+        "captures" => {
+            let [a, b] = [a, b].map(|attr| Captures::parse(attr.argument()));
+            Some(Attr::new(&format!("captures({})", a.union(b))))
+        }
+        "nofpclass" => excluded_by_both(a.argument(), b.argument()),
         _ => None,
     }
+}
+
+fn excluded_by_both(a: &str, b: &str) -> Option<Attr> {
+    let classes = |list: &str| {
+        let named = FLOAT_CLASSES.iter().filter(|row| list.split(' ').any(|name| name == row.0));
+        named.fold(0, |all, row| all | row.1)
+    };
+    let (mut left, mut names) = (classes(a) & classes(b), Vec::new());
+    for (name, class) in FLOAT_CLASSES {
+        if left & class == class {
+            left -= class;
+            names.push(name);
+        }
+    }
+    (!names.is_empty()).then(|| Attr::new(&format!("nofpclass({})", names.join(" "))))
 }

@@ -3,3 +3,4 @@
 pub mod attributes;
 pub mod location;
 pub mod metadata;
+mod tbaa;

@@ -41,6 +41,7 @@ impl Query<'_> {
             Op::FCmp(_) => self.through_choice(inst),
             Op::Select => self.simplify_select(operands[0], operands[1], operands[2]),
             Op::Cast(op) => self.simplify_cast(op, inst),
+            Op::Load(access) if !access.volatile => fold::load_anywhere(f, operands[0], inst.ty),
             Op::Freeze => poison::is_well_defined(f, operands[0]).then_some(operands[0]),
             Op::Gep(_) if operands[0].is_undefined() => {
                 Some(operands[0]).filter(|&base| f.type_of(base) == inst.ty)

@@ -1,9 +1,11 @@
 //! Reading what `call`, `invoke` and `callbr` have in common.
 
+use smallvec::SmallVec;
+
 use super::operand::starts_value;
 use super::types::{address_space, starts_type};
 use super::{Cursor, Read, Reader, attribute_list};
-use crate::ir::{Bundle, CallSite, Constant, Inst, Type, Value};
+use crate::ir::{Bundle, CallSite, Constant, FunctionType, Inst, Type, Value};
 
 /// Calling conventions are too many to list, so they are whatever comes before one of these.
 pub fn starts_result_attrs(text: Cursor) -> bool {
@@ -28,16 +30,20 @@ pub fn starts_result_attrs(text: Cursor) -> bool {
 impl<'m> Reader<'m> {
     /// Fills in the type and operands of `inst`.
     pub(super) fn call_site(&mut self, text: &mut Cursor<'m>, inst: &mut Inst) -> Read<CallSite> {
-        let mut site = CallSite { convention: convention(text)?.to_owned(), ..CallSite::default() };
-        site.result = self.attrs_until(text, |next| starts_type(next) || next.at("addrspace("))?;
+        let convention = convention(text)?.to_owned();
+        let result = self.attrs_until(text, |next| starts_type(next) || next.at("addrspace("))?;
         let space = address_space(text)?;
-        site.names_address_space = space.is_some();
+
         text.expect(" ")?;
         inst.ty = self.ty(text)?;
         text.expect(" ")?;
-        if text.at("(") {
-            site.variadic_params = Some(text.bracketed()?.to_owned());
-            text.expect(" ")?;
+        let ty =
+            FunctionType { result: inst.ty, params: SmallVec::new(), is_variadic: text.eat("(") };
+        let names_address_space = space.is_some();
+        let mut site = CallSite { convention, result, names_address_space, ..CallSite::plain(ty) };
+        while site.ty.is_variadic && !text.eat("...) ") {
+            site.ty.params.push(self.ty(text)?);
+            text.expect(", ")?;
         }
         let callee = self.value(text, Type::Ptr(space.unwrap_or(0)))?;
         self.arguments(text, inst, &mut site)?;
@@ -80,6 +86,7 @@ impl<'m> Reader<'m> {
             } else {
                 self.value(text, ty)?
             };
+            site.ty.params.extend((!site.ty.is_variadic).then_some(ty));
             site.params.push(attrs);
             inst.operands.push(value);
         }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::call::starts_result_attrs;
 use super::types::{address_space, starts_type};
 use super::{Cursor, Read, Reader};
-use crate::ir::{Argument, Attr, Attrs, Constant, Global, GlobalKind, Name, Type, Value};
+use crate::ir::{
+    Argument, Attr, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value,
+};
 
 /// A `define` or `declare` line.
 pub struct Header<'m> {
@@ -33,6 +35,40 @@ impl<'m> Reader<'m> {
         Ok(self.typed_value(&mut text)?.1)
     }
 
+    /// The value in the line that defines an alias.
+    pub(in crate::ir) fn aliasee(&mut self, line: &'m str) -> Read<Value> {
+        let mut text = Cursor::new(line);
+        self.name_and_keywords(&mut text)?;
+        self.ty(&mut text)?;
+        let ty = self.aliasee_type(&mut text)?;
+        self.value(&mut text, ty)
+    }
+
+    /// Moves on to the aliasee. LLVM prints no type before one that is a constant expression.
+    fn aliasee_type(&mut self, text: &mut Cursor<'m>) -> Read<Type> {
+        if text.eat(" ") {
+            text.bracketed()?; // The parameters of a function.
+        }
+        text.expect(", ")?;
+        if starts_type(*text) {
+            let ty = self.ty(text)?;
+            return text.expect(" ").map(|()| ty);
+        }
+        let mut operands = *text;
+        while !operands.at("(") {
+            operands.attribute()?;
+            operands.expect(" ")?;
+        }
+        if text.at("getelementptr") {
+            operands.expect("(")?;
+            self.ty(&mut operands)?;
+            operands.expect(", ")?;
+        } else {
+            operands.rest = operands.bracketed()?.rsplit(" to ").next().unwrap_or("");
+        }
+        self.ty(&mut operands)
+    }
+
     fn name_and_keywords(&mut self, text: &mut Cursor<'m>) -> Read<(Name, Attrs)> {
         text.expect("@")?;
         let name = Name::parse(text.name()?);
@@ -45,23 +81,17 @@ impl<'m> Reader<'m> {
     fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
         let (name, keywords) = self.name_and_keywords(&mut text)?;
         let contents = self.ty(&mut text)?;
-        let (space, kind) = if keywords.has("alias") || keywords.has("ifunc") {
-            if text.eat(" ") {
-                text.bracketed()?;
-            }
-            // The aliasee's type is left out where it is a constant expression, which names it first.
-            let aliasee = text.rest.find("ptr").map_or("", |at| &text.rest[at + "ptr".len()..]);
-            (address_space(&mut Cursor::new(aliasee))?, GlobalKind::Alias)
+        let (ty, kind) = if keywords.has("alias") {
+            (self.aliasee_type(&mut text)?, GlobalKind::Alias)
+        } else if keywords.has("ifunc") {
+            (self.aliasee_type(&mut text)?, GlobalKind::IFunc)
         } else {
             let align = text.rest.rsplit_once(", align ").filter(|(_, after)| !after.contains('"'));
             let align = align.and_then(|(_, after)| Cursor::new(after).number().ok());
-            (
-                keywords.get("addrspace").and_then(|space| space.parse().ok()),
-                GlobalKind::Variable { contents, align },
-            )
+            let space = keywords.get("addrspace").and_then(|space| space.parse().ok());
+            (Type::Ptr(space.unwrap_or(0)), GlobalKind::Variable { contents, align })
         };
-        Ok(Constant::Global(Global { name, ty: Type::Ptr(space.unwrap_or(0)), keywords, kind })
-            .into())
+        Ok(Constant::Global(Global { name, ty, keywords, kind }).into())
     }
 
     pub(super) fn header(&mut self, line: &'m str) -> Read<Header<'m>> {
@@ -80,10 +110,13 @@ impl<'m> Reader<'m> {
         }
         let result = self.attrs_until(&mut text, starts_type)?;
         text.expect(" ")?;
-        self.ty(&mut text)?;
+        let result_type = self.ty(&mut text)?;
         text.expect(" @")?;
         let name = Name::parse(text.name()?);
+        let start = text;
         let (arguments, spellings) = self.parameters(&mut text)?;
+        let is_variadic =
+            text.since(start).ends_with("(...)") || text.since(start).ends_with(", ...)");
 
         keywords.extend(text.eat(" unnamed_addr").then_some("unnamed_addr"));
         text.eat(" local_unnamed_addr");
@@ -96,7 +129,9 @@ impl<'m> Reader<'m> {
         } else {
             Attrs::default()
         };
+        let params = arguments.iter().map(|param| param.ty).collect();
         let kind = GlobalKind::Function {
+            ty: FunctionType { result: result_type, params, is_variadic },
             attrs,
             result,
             params: arguments.iter().map(|param| param.attrs).collect(),

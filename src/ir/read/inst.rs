@@ -51,7 +51,8 @@ impl<'m> Reader<'m> {
                 ),
             );
         }
-        if text.rest.is_empty() { Ok(inst) } else { text.fail() }
+        // After `gc.relocate` LLVM names the relocated values in a comment.
+        if text.rest.is_empty() || text.at(" ; ") { Ok(inst) } else { text.fail() }
     }
 
     /// `before`, a type and a value. Adds the operand and returns its type.

@@ -78,7 +78,15 @@ pub(super) fn attribute_list(list: &str) -> Read<Attrs> {
     let mut text = Cursor::new(list);
     let attrs = std::iter::from_fn(|| {
         text.skip_blanks();
-        text.peek().map(|_| text.attribute().map(Attr::new))
+        text.peek().map(|_| text.attribute().map(as_on_a_call))
     });
     attrs.collect()
+}
+
+/// A group says `alignstack=16` where a call says `alignstack(16)`.
+fn as_on_a_call(attr: &str) -> Attr {
+    match attr.strip_prefix("alignstack=") {
+        Some(bytes) => Attr::new(&format!("alignstack({bytes})")),
+        None => Attr::new(attr),
+    }
 }

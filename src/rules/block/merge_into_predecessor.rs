@@ -35,6 +35,14 @@ impl Rule for MergeIntoPredecessor {
         if let Some(phi) = f.phis(block).find(|&phi| f[phi].operands.contains(&phi.into())) {
             return refusal!("{} feeds itself", phi).into();
         }
+        if let Some((heart, earlier)) = convergence_conflict(f, predecessor, block) {
+            return refusal!(
+                "{} must be the first convergent operation of its block, but would follow {}",
+                heart,
+                earlier
+            )
+            .into();
+        }
         Ok(Self { block, predecessor })
     }
 
@@ -53,4 +61,14 @@ impl Rule for MergeIntoPredecessor {
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         vec![self.block, self.predecessor]
     }
+}
+
+/// A GPU's threads meet at `llvm.experimental.convergence.loop`, so it must start its block.
+fn convergence_conflict(f: &Function, first: BlockId, second: BlockId) -> Option<(InstId, InstId)> {
+    f.facts().has_convergence_loops().then_some(())?;
+    let is_convergent =
+        |&inst: &InstId| f[inst].call().is_some_and(|call| call.has_attr("convergent"));
+    let heart = f.body(second).find(is_convergent);
+    let heart = heart.filter(|&inst| f[inst].is_intrinsic("experimental.convergence.loop"))?;
+    Some((heart, f.body(first).find(is_convergent)?))
 }

@@ -73,7 +73,7 @@ impl Cascade {
         let is_moved = |value| f.def_in(value, self.lower.block).is_some();
         let is_harmless = |value| is_moved(value) || poison::implies_poison(f, value, first);
         let stays_clean = |inst| {
-            !poison::can_create_poison(&f[inst])
+            !poison::can_create_poison(f, &f[inst])
                 && f[inst].operands.iter().all(|&operand| is_harmless(operand))
         };
         (!is_harmless(second) || !f.body(self.lower.block).all(stays_clean)).then(|| {

@@ -248,9 +248,7 @@ fn copy_up(f: &mut Function, block: BlockId, branch: InstId, cx: &Context) -> Co
     let mut copier = Copier::default();
     for original in f.body(block).collect::<Vec<_>>() {
         let name = f[original].name.text().to_owned();
-        if !name.is_empty() {
-            f.rename(original, &format!("{name}.old"));
-        }
+        f.rename(original, &format!("{name}.old"));
         let copy = copier.copy(f, original, branch, &name);
         moving::drop_promises(f, copy, cx.dialect.powers);
         if cx.dialect.branch.merging.copies_lose_location

@@ -7,6 +7,7 @@ use crate::analysis::effects;
 use crate::ir::OtherOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::copying::Copier;
+use crate::rules::shared::moving;
 
 pub enum ThreadKnownCondition {
     /// The condition is a phi with one entry, which only hides the real one.
@@ -77,6 +78,7 @@ impl Rule for ThreadKnownCondition {
             return refusal!("{} must not be copied", unique).into();
         }
         let live = threadable::check(f, block, cx)?;
+        f.body(block).try_for_each(|inst| moving::check_known(f, inst))?;
 
         // The first group that can go wins. If none can, the first says why.
         let mut tried = [false; 2];
@@ -172,7 +174,7 @@ impl Thread {
 
     fn lead_past(&self, f: &mut Function, cx: &Context) {
         let Self { block, target, .. } = *self;
-        let bypass = f.split_predecessors(block, &self.sources, ".thread");
+        let bypass = f.split_predecessors(block, &self.sources, ".critedge");
         f.rename_block(bypass, &format!("{}.critedge", f.block_name(target).text()));
         f.move_block(bypass, Some(target));
         f.add_predecessor(target, bypass, block);

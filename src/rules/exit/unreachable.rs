@@ -159,7 +159,11 @@ fn mark_nounwind(f: &mut Function, inst: InstId) {
     if let Some(site) =
         f[inst].call().filter(|call| !call.has_attr("nounwind")).map(|call| call.site)
     {
-        let attrs = site.attrs.iter().cloned().chain([Attr::new("nounwind")]).collect();
+        // In LLVM's order: plain keywords by the alphabet, then all that have an argument.
+        let goes_before =
+            |attr: &Attr| attr.text() == attr.name() && ("a".."nounwind").contains(&attr.name());
+        let (before, after): (Vec<_>, Vec<_>) = site.attrs.iter().cloned().partition(goes_before);
+        let attrs = [before, vec![Attr::new("nounwind")], after].into_iter().flatten().collect();
         f.amend(inst, |op, _, _| *op = op.with_call_site(CallSite { attrs, ..site.clone() }));
     }
 }

@@ -43,7 +43,7 @@ impl Rule for NounwindInvokeToCall {
             personality
         );
         guard!(
-            !f.facts().has_module_flag("eh-asynch"),
+            f.facts().module_flag("eh-asynch").is_none(),
             "this module also catches faults of the hardware"
         );
         let ends = cx.dialect.function.assumes_calls_end || effects::will_return(&f[invoke]);

@@ -72,7 +72,7 @@ impl Rule for UnifyFunctionExits {
 /// What keeps the exit of `block` in place.
 fn obstacle(f: &Function, block: BlockId) -> Option<Refusal> {
     let exit = f.terminator(block);
-    if f[exit].operands.iter().any(|&value| f.type_of(value) == Type::Token) {
+    if f[exit].operands.iter().any(|&value| f.type_of(value).is_token_like()) {
         return Some(refusal!("{} returns a token, which no phi can carry", block));
     }
     // A cast of the call's result may stand between it and the `ret`.

@@ -126,7 +126,7 @@ impl Rule for FoldCompareIntoPhi {
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
         let Step::Flatten(Flattening { second, .. }) = self.step else { return None };
-        poison::can_create_poison(&f[second])
+        poison::can_create_poison(f, &f[second])
             .then(|| sentence!("the flags of {} may make it poison where it used to be skipped, and `and` passes that on", second))
     }
 

@@ -104,7 +104,7 @@ pub fn select_for_phi(
 /// Refuses to run `inst` before the branch of `head` unless that is harmless.
 pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Context) -> Verdict<()> {
     match cx.query(f).at(f.terminator(head)).speculation_hazard(inst) {
-        Some(hazard) => refusal!("{} {}", inst, hazard.words()).into(),
+        Some(hazard) => refusal!("{} {}", inst, hazard).into(),
         None => Ok(()),
     }
 }

@@ -134,7 +134,7 @@ fn check_compatible(f: &Function, first: InstId, other: InstId, cx: &Context) ->
     );
     for index in differing_operands(f, &pair) {
         guard!(
-            moving::can_vary_operand(f, first, index),
+            moving::can_vary_operands(f, &pair, index),
             "{} differs from its twin in {}, where no phi is allowed",
             first,
             f[first].operands[index]

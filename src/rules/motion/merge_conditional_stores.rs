@@ -57,6 +57,8 @@ impl Rule for MergeConditionalStores {
         let is_alike = first.access.atomic == second.access.atomic
             && f.type_of(first.value(f)) == f.type_of(second.value(f));
         guard!(is_alike, "{} and {} are different kinds of store", first.store, second.store);
+        let ty = f.type_of(first.value(f));
+        guard!(moving::can_be_chosen(ty), "no phi may choose between values of type {}", ty);
         let rest_of_arm =
             std::iter::successors(f.next_inst(first.store), |&inst| f.next_inst(inst));
         let mut passed =

@@ -194,7 +194,8 @@ fn masked_call(f: &mut Function, access: InstId, args: [Value; 3], range: Option
     let call = Builder::before(f, access).intrinsic(&intrinsic, result, &args, "");
     let mut params = vec![Attrs::default(); args.len()];
     params[address] = [Attr::new(&format!("align {}", how.align))].into_iter().collect();
-    let site = CallSite { params, result: range.into_iter().collect(), ..CallSite::default() };
+    let plain = f[call].op.call_site().expect("it is a call").clone();
+    let site = CallSite { params, result: range.into_iter().collect(), ..plain };
     f.amend(call, |op, _, _| *op = op.with_call_site(site));
     call.into()
 }

@@ -90,6 +90,7 @@ fn find_witness(f: &Function, head: BlockId, store: InstId, cx: &Context) -> Ver
     };
     guard!(access.is_simple(), "{} is volatile or atomic", store);
     let ty = f.type_of(value);
+    guard!(moving::can_be_chosen(ty), "no select may choose between values of type {}", ty);
     let covers_store = |earlier: &Inst| match (earlier.op, &earlier.operands[..]) {
         (Op::Store(other), &[old, at]) => {
             at == address

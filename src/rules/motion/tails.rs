@@ -53,8 +53,8 @@ impl Tails {
                 "{} is inline assembly, whose constraints a phi may not meet",
                 first
             );
-            row.iter().try_for_each(|&twin| twins::check_mergeable(f, twin))?;
         }
+        row.iter().try_for_each(|&twin| twins::check_mergeable(f, twin))?;
         shape!(row.iter().all(|&twin| twins::is_same_operation(f, first, twin, cx)));
         let are_used_alike = match cx.dialect.motion.sinking {
             Sinking::Thorough => self.are_used_alike(f, row),
@@ -184,7 +184,7 @@ fn check_phi_fits(f: &Function, row: &[InstId], index: usize, cx: &Context) -> V
     use BinaryOp::{SDiv, SRem, UDiv, URem};
     let (first, operand) = (row[0], f[row[0]].operands[index]);
     guard!(
-        moving::can_vary_operand(f, first, index),
+        moving::can_vary_operands(f, row, index),
         "{} differs from its twins in the operand {}, where no phi is allowed",
         first,
         operand

@@ -1,5 +1,6 @@
 //! Twins are instructions on different paths that one instruction can stand in for.
 
+use crate::analysis::merged::metadata;
 use crate::ir::Metadata;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
@@ -80,6 +81,7 @@ fn is_mirror_image(a: &Inst, b: &Inst) -> bool {
 
 /// Refuses a call that must keep its own place in the graph.
 pub fn check_mergeable(f: &Function, inst: InstId) -> Verdict<()> {
+    moving::check_known(f, inst)?;
     let Some(call) = f[inst].call() else { return Ok(()) };
     guard!(!call.has_attr("nomerge"), "{} is marked `nomerge`", inst);
     guard!(
@@ -100,6 +102,9 @@ pub fn share_attributes(f: &mut Function, kept: InstId, twin: InstId) {
     if let Some(common) = moving::common_operation(f, &f[kept], &f[twin]) {
         f.amend(kept, |op, _, _| *op = common);
     }
+    // LLVM keeps all metadata of the first, though its range may not hold for the other's result.
+    let ranges = f[kept].metadata.get("range").zip(f[twin].metadata.get("range"));
+    f.set_metadata(kept, "range", ranges.and_then(|(a, b)| metadata::of_both(f, "range", a, b)));
 }
 
 /// The debug location for one instruction that stands in for all of `row`.

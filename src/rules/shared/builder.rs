@@ -2,7 +2,7 @@
 
 use crate::analysis::{fold, poison};
 use crate::ir::{
-    Access, Attrs, BinaryOp, BlockId, CallSite, CastOp, Flags, Function, Inst, InstId,
+    Access, BinaryOp, BlockId, CallSite, CastOp, Flags, Function, FunctionType, Inst, InstId,
 };
 use crate::ir::{Metadata, Op, Place, Predicate, Type, Value};
 
@@ -157,7 +157,8 @@ impl<'f> Builder<'f> {
         let symbol = format!("llvm.{intrinsic}");
         let declaration = declaration(&symbol, result, params);
         let callee = self.f.add_global(symbol.as_str().into(), declaration);
-        let site = CallSite { params: vec![Attrs::default(); args.len()], ..CallSite::default() };
+        let params = args.iter().map(|&arg| self.f.type_of(arg)).collect();
+        let site = CallSite::plain(FunctionType { result, params, is_variadic: false });
         let operands = args.iter().copied().chain([callee]);
         self.insert(Inst::new(Op::Call(site.into()), result, operands).named(name))
     }

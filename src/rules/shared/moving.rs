@@ -3,15 +3,15 @@
 //! Flags, attributes and metadata are promises that held where the code was. Code that now runs
 //! on more paths keeps only those that hold on all of them, or whose breach is harmless.
 
-use crate::analysis::Powers;
 use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::poison::WELL_DEFINED;
+use crate::analysis::{Powers, vocabulary};
 use crate::ir::{Attrs, CallSite, Function, Inst, InstId, Metadata, Op, OtherOp, Type, Value};
-use crate::{Sentence, sentence};
+use crate::{Sentence, Verdict, refusal, sentence};
 
 /// Metadata that at worst makes a result poison, or that promises nothing.
-const HARMLESS: [&str; 8] =
-    ["dbg", "DIAssignID", "annotation", "range", "nonnull", "align", "fpmath", "prof"];
+const HARMLESS: [&str; 7] =
+    ["dbg", "DIAssignID", "annotation", "range", "nonnull", "align", "prof"];
 
 /// Drops the metadata and attributes whose breach is undefined behaviour, from speculated code.
 pub fn drop_promises(f: &mut Function, inst: InstId, powers: Powers) {
@@ -83,8 +83,29 @@ pub fn absorb(f: &mut Function, kept: InstId, other: InstId) {
     f.amend(kept, |op, flags, metadata| (*op, *flags, *metadata) = (common, shared, merged));
 }
 
-/// Whether operand `index` may become a phi or a select. Some must stay the constants they are.
-pub fn can_vary_operand(f: &Function, id: InstId, index: usize) -> bool {
+/// Refuses to move, copy or merge an instruction that may have conditions which no rule checks.
+pub fn check_known(f: &Function, inst: InstId) -> Verdict<()> {
+    match vocabulary::unknown_in(&f[inst]) {
+        Some(unknown) => refusal!("{} {}", inst, unknown).into(),
+        None => Ok(()),
+    }
+}
+
+/// Whether a new phi or select may have this type.
+pub fn can_be_chosen(ty: Type) -> bool {
+    ty != Type::Metadata && !ty.is_token_like() && vocabulary::unknown_type(ty).is_none()
+}
+
+/// Whether a phi may stand for operand `index` of all these twins.
+///
+/// LLVM asks of the first alone, and so may give the `swifterror` slot of another to a phi.
+pub fn can_vary_operands(f: &Function, twins: &[InstId], index: usize) -> bool {
+    let variables = twins.iter().filter(|&&twin| !f[twin].operands[index].is_constant());
+    twins[..1].iter().chain(variables).all(|&twin| can_vary_operand(f, twin, index))
+}
+
+/// Some operands must stay the constants or the variables that they are.
+fn can_vary_operand(f: &Function, id: InstId, index: usize) -> bool {
     let (inst, operand) = (&f[id], f[id].operands[index]);
     let is_swift_error = match operand {
         Value::Arg(at) => f.arguments()[at as usize].attrs.has("swifterror"),
@@ -93,11 +114,8 @@ pub fn can_vary_operand(f: &Function, id: InstId, index: usize) -> bool {
         ),
     };
     let is_wrapped = inst.call().is_some_and(|call| call.param_attr(index, "metadata").is_some());
-    if matches!(f.type_of(operand), Type::Metadata | Type::Token)
-        || is_swift_error
-        || is_wrapped
-        || inst.is_intrinsic("lifetime")
-    {
+    let is_particular = inst.call().is_some_and(vocabulary::is_particular_about_operands);
+    if !can_be_chosen(f.type_of(operand)) || is_swift_error || is_wrapped || is_particular {
         return false;
     }
     match (inst.op, inst.call()) {
@@ -105,8 +123,7 @@ pub fn can_vary_operand(f: &Function, id: InstId, index: usize) -> bool {
         (_, Some(call)) if call.is_inline_asm() => false,
         (_, Some(call)) if index + 1 == inst.operands.len() => call.intrinsic().is_none(),
         (_, Some(call)) => {
-            let is_fixed = call.intrinsic().is_some() && call.site.variadic_params.is_some()
-                || ["gcroot", "threadlocal.address"].iter().any(|name| call.is_intrinsic(name));
+            let is_fixed = call.intrinsic().is_some() && call.site.ty.is_variadic;
             index < call.args().len() && !is_fixed && call.param_attr(index, "immarg").is_none()
         }
         (Op::Switch, _) => index == 0,

@@ -134,12 +134,14 @@ fn load(
 ) -> Value {
     let ty = f.type_of(entries[0]);
     let (array, layout) = (Type::array(ty, entries.len() as u64), f.facts().layout());
-    let (align, index_width) = (layout.align(ty), layout.index_width(Type::Ptr(0)));
+    let space = layout.globals_space();
+    let (align, index_width) = (layout.align(ty), layout.index_width(Type::Ptr(space)));
+    let place = if space == 0 { String::new() } else { format!("addrspace({space}) ") };
     let listed: Vec<_> =
         entries.iter().filter_map(|entry| Some(format!("{ty} {}", entry.as_const()?))).collect();
     let name = f.vacant_global_name("switch.table.");
     let definition = format!(
-        "@{name} = private unnamed_addr constant {array} [{}], align {align}",
+        "@{name} = private unnamed_addr {place}constant {array} [{}], align {align}",
         listed.join(", ")
     );
     let table = f.add_global(name, definition);
