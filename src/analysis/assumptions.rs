@@ -4,7 +4,7 @@
 
 use smallvec::SmallVec;
 
-use super::Query;
+use super::{Query, pattern};
 use crate::ir::{BinaryOp, BlockId, Call, CastOp, Function, InstId, Op, Value};
 
 /// How many uses are followed in search of assumptions about one value.
@@ -37,10 +37,13 @@ impl Query<'_> {
                 budget -= 1;
                 let user = &f[used.user];
                 if user.is_intrinsic("assume") {
-                    if used.index == 0 && has_run_before(f, used.user, context) {
+                    if used.index == 0
+                        && speaks_directly(f, derived, value)
+                        && has_run_before(f, used.user, context)
+                    {
                         found.push(derived);
                     }
-                } else if distance < 3 && may_build_condition(user.op) {
+                } else if distance < 2 && may_build_condition(user.op) {
                     pending.push((used.user.into(), distance + 1));
                 }
             }
@@ -71,7 +74,20 @@ impl Query<'_> {
 
 fn may_build_condition(op: Op) -> bool {
     use BinaryOp::*;
-    matches!(op, Op::ICmp(_) | Op::Cast(CastOp::Trunc) | Op::Binary(And | Or | Xor | Add))
+    matches!(
+        op,
+        Op::ICmp(_)
+            | Op::Cast(CastOp::Trunc)
+            | Op::Binary(And | Or | Xor | Add | Shl | LShr | AShr)
+    )
+}
+
+/// LLVM leaves it to InstCombine to take an assumed `and` apart, or to push a `not` into a compare.
+fn speaks_directly(f: &Function, condition: Value, value: Value) -> bool {
+    let plain = pattern::not(f, condition).unwrap_or(condition);
+    plain == value
+        || pattern::cast(f, plain, CastOp::Trunc) == Some(value)
+        || pattern::compare(f, condition).is_some()
 }
 
 /// Whether `earlier` has run whenever `context` is reached.

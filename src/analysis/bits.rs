@@ -108,6 +108,26 @@ impl Bits {
         Self { zeros: self.ones, ones: self.zeros, ..self }
     }
 
+    /// With the sign flipped, which turns signed order into unsigned order.
+    pub(super) fn biased(self) -> Self {
+        let flip = (self.zeros ^ self.ones) & self.sign_bit();
+        Self { zeros: self.zeros ^ flip, ones: self.ones ^ flip, ..self }
+    }
+
+    /// Of the greater of the two, unsigned.
+    pub(super) fn greater(self, other: Self) -> Self {
+        // While the winner's leading bits cannot exceed those of the floor, they must match its ones.
+        let winning = |bits: Self, floor: u128| {
+            let level = ((bits.zeros | floor) << (128 - self.width)).leading_ones();
+            bits.with(0, floor & !low_bits(self.width - level))
+        };
+        match (self.ones >= other.max(), other.ones >= self.max()) {
+            (true, _) => self,
+            (_, true) => other,
+            _ => winning(self, other.ones).or_else(winning(other, self.ones)),
+        }
+    }
+
     /// Truncated, or extended with zeros or with the sign.
     pub(super) fn resized(self, width: u32, signed: bool) -> Self {
         let extended = |mask| Int::new(self.width, mask).signed() as u128;
@@ -138,10 +158,13 @@ impl Bits {
             Sub => self.sum(other.not(), 1, flags),
             Mul => self.product(other, flags),
             Shl | LShr | AShr => self.shifted(op, flags, other),
+            // Dividing by zero is undefined, so any answer will do. This one is LLVM's.
+            UDiv | SDiv if self.max() == 0 || other.max() == 0 => unknown.at_most(0),
             UDiv => unknown.at_most(self.max() / other.ones.max(1)),
             SDiv if self.sign() == Some(false) && other.sign() == Some(false) => {
                 self.binary(UDiv, flags, other)
             }
+            SDiv => self.signed_quotient(other).unwrap_or(unknown),
             URem => self.remainder(other).at_most(self.max().min(other.max().saturating_sub(1))),
             SRem if other.max() == 1 => unknown.at_most(0),
             SRem if self.sign() == Some(false) && other.sign() == Some(false) => {
@@ -175,6 +198,22 @@ impl Bits {
         product
             .at_most(self.max().saturating_mul(other.max()))
             .with_sign(is_positive.then_some(false))
+    }
+
+    /// The leading bits of a quotient whose sign is known, and so that is not rounded to zero.
+    fn signed_quotient(self, divisor: Self) -> Option<Self> {
+        let magnitudes = |bits: Self| {
+            let [a, b] = [bits.ones, bits.max()]
+                .map(|end| Int::new(bits.width, end).signed().unsigned_abs());
+            (a.min(b), a.max(b))
+        };
+        let ((least, most), (least_divisor, most_divisor)) =
+            (magnitudes(self), magnitudes(divisor));
+        let (unknown, largest) = (Self::unknown(self.width), most / least_divisor.max(1));
+        match self.sign()? == divisor.sign()? {
+            true => Some(unknown.at_most(largest).with_sign(Some(false))),
+            false => (least >= most_divisor).then(|| unknown.at_most(largest - 1).not()),
+        }
     }
 
     /// The low bits of the dividend survive division by a multiple of a power of two.

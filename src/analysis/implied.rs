@@ -4,7 +4,7 @@ use super::Query;
 use super::fold::float;
 use super::pattern::{self, Compare};
 use super::range::Range;
-use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Predicate, Type, Value};
+use crate::ir::{BinaryOp, CastOp, Flags, Function, Inst, Int, Op, Predicate, Type, Value};
 
 /// Which conditions are understood.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,6 +40,21 @@ fn defined_outcomes(known: Compare, asked: Compare) -> u8 {
 /// The answer, if the possible outcomes all give the same one.
 fn verdict(possible: u8, wanted: u8) -> Option<bool> {
     if possible & !wanted == 0 { Some(true) } else { (possible & wanted == 0).then_some(false) }
+}
+
+/// Both comparisons with an operand that they share on the left. If they share both, a constant
+/// stands on the right.
+fn aligned(mut known: Compare, mut asked: Compare) -> (Compare, Compare) {
+    if asked.right == known.left {
+        asked = asked.swapped();
+    }
+    if known.right == asked.left {
+        known = known.swapped();
+    }
+    if known.right == asked.right && (known.left != asked.left || known.left.is_constant()) {
+        return (known.swapped(), asked.swapped());
+    }
+    (known, asked)
 }
 
 /// The comparison, and what else it can be read as where both sides have one sign.
@@ -79,12 +94,10 @@ impl Query<'_> {
             });
         }
         // One true part settles an `or`, and one false part an `and`.
-        let (op, parts) = pattern::logical_operation(inst)?;
-        let decisive = Some(op == BinaryOp::Or);
-        parts
-            .iter()
-            .map(|&part| deeper.implied(known, outcome, part))
-            .find(|&answer| answer == decisive)?
+        [(BinaryOp::Or, true), (BinaryOp::And, false)].into_iter().find_map(|(op, decisive)| {
+            let settles = |&part: &Value| deeper.implied(known, outcome, part) == Some(decisive);
+            pattern::logical(f, asked, op)?.iter().any(settles).then_some(decisive)
+        })
     }
 
     pub(super) fn implied_compare(
@@ -130,34 +143,24 @@ impl Query<'_> {
         if self.f.type_of(known.left) != self.f.type_of(asked.left) {
             return None;
         }
-        if let Some(asked) = asked.about(known.left).filter(|asked| asked.right == known.right) {
-            let is_constant = known.left.as_int().or(known.right.as_int()).is_some();
-            let answer = verdict(outcomes(known) & defined_outcomes(known, asked), outcomes(asked));
-            if answer.is_some() || !is_constant {
+        let (known, asked) = if self.is_wide() { aligned(known, asked) } else { (known, asked) };
+        let constants = [known.right, asked.right].into_iter().filter_map(Value::as_int).count();
+        if known.left == asked.left && constants >= if self.is_wide() { 1 } else { 2 } {
+            let answer = self.settles_by_range(known, asked);
+            if answer.is_some() || constants == 2 && self.is_wide() {
                 return answer;
             }
         }
-        if !self.is_wide() {
-            let has_constants = known.right.as_int().and(asked.right.as_int()).is_some();
-            return match known.left == asked.left && has_constants {
-                true => self.settles_by_range(known, asked),
-                false => self.settles_by_order(known, asked),
-            };
+        if let Some(asked) = asked.about(known.left).filter(|asked| asked.right == known.right) {
+            return verdict(outcomes(known) & defined_outcomes(known, asked), outcomes(asked));
         }
-        // A shared constant counts too, as a last resort: LLVM treats it like any unknown value.
-        let is_turned = known.left.as_int().is_some() && known.right.as_int().is_none();
-        let sides = if is_turned { [known.right, known.left] } else { [known.left, known.right] };
-        let aligned =
-            sides.into_iter().find_map(|side| known.about(side).zip(asked.swapped().about(side)));
-        let (known, asked) = aligned.unwrap_or((known, asked));
-        self.settles_by_range(known, asked)
-            .or_else(|| self.settles_by_arithmetic(known, asked))
-            .or_else(|| self.settles_by_order(known, asked))
+        let by_arithmetic =
+            self.is_wide().then(|| self.settles_by_arithmetic(known, asked)).flatten();
+        by_arithmetic.or_else(|| self.settles_by_order(known, asked))
     }
 
     /// `x < 5` and `x < 10`.
     fn settles_by_range(self, known: Compare, asked: Compare) -> Option<bool> {
-        known.right.as_int().or(asked.right.as_int()).filter(|_| known.left == asked.left)?;
         let anywhere = Self { context: None, ..self.shallow() };
         let (limit, other) = (anywhere.range(known.right)?, anywhere.range(asked.right)?);
         readings(known).find_map(|predicate| {
@@ -191,6 +194,17 @@ impl Query<'_> {
             let answer = Range::satisfying(order, limit.with_bits(0))
                 .compare(asked.predicate, Range::single(limit));
             return answer.filter(|&answer| answer == matches!(order, Slt | Sle));
+        }
+        let is_apart = known.predicate == Eq
+            && known.right.as_int().is_some_and(|distance| !distance.is_zero());
+        if is_apart
+            && asked.predicate.is_equality()
+            && let Some(terms) = pattern::binary(f, known.left, BinaryOp::Sub)
+        {
+            let pointers =
+                terms.map(|term| pattern::cast(f, term, CastOp::PtrToInt).unwrap_or(term));
+            let are_asked = |pair| pattern::other_than(asked.left, pair) == Some(asked.right);
+            return (are_asked(terms) || are_asked(pointers)).then_some(asked.predicate == Ne);
         }
         let is_carry_test = |compare: Compare| matches!(compare.predicate, Ult | Uge);
         let sum =
@@ -227,7 +241,7 @@ impl Query<'_> {
             operands.and_then(|operands| pattern::other_than(low, operands)).is_some_and(is_gain)
         };
         let picks = |result, wanted, operand| {
-            let extremum = f.def(result).and_then(pattern::extremum);
+            let extremum = pattern::extremum_in_any_form(f, result);
             extremum.is_some_and(|(order, operands)| order == wanted && operands.contains(&operand))
         };
         let shrinks = |op: BinaryOp| {

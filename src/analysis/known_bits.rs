@@ -89,13 +89,10 @@ impl Query<'_> {
             "cttz" => unknown.at_most(first.ones.trailing_zeros().min(most_zeros).into()),
             "ctlz" => unknown
                 .at_most((first.ones << (128 - width)).leading_zeros().min(most_zeros).into()),
-            "umin" => first.or_else(argument(1)?).at_most(first.max().min(argument(1)?.max())),
-            "umax" => first.or_else(argument(1)?).at_least(first.ones.max(argument(1)?.ones)),
-            "smin" => first.or_else(argument(1)?),
-            "smax" => {
-                let has_floor = [first, argument(1)?].iter().any(|bits| bits.sign() == Some(false));
-                first.or_else(argument(1)?).with_sign(has_floor.then_some(false))
-            }
+            "umax" => first.greater(argument(1)?),
+            "umin" => first.not().greater(argument(1)?.not()).not(),
+            "smax" => first.biased().greater(argument(1)?.biased()).biased(),
+            "smin" => first.biased().not().greater(argument(1)?.biased().not()).not().biased(),
             "abs" => unknown
                 .with(low_bits(first.trailing_zeros()), 0)
                 .with_sign((most_zeros < width).then_some(false)),
@@ -127,7 +124,10 @@ impl Query<'_> {
         }
         let mut shared: Option<Bits> = None;
         for (value, source) in phi.entries().filter(|&(value, _)| value != id.into()) {
-            let condition = edge_condition(f, source, f.block_of(id));
+            let tests_it = |&(test, _): &(Value, bool)| {
+                pattern::compare(f, test).and_then(|test| test.about(value)).is_some()
+            };
+            let condition = edge_condition(f, source, f.block_of(id)).filter(tests_it);
             let bits = self.shallow().at(f.terminator(source)).bits_when(value, condition)?;
             shared = Some(shared.map_or(bits, |shared| shared.or_else(bits)));
             if shared == Some(Bits::unknown(width)) {
@@ -215,23 +215,41 @@ impl Query<'_> {
     }
 
     fn bits_given_compare(self, value: Value, compare: Compare) -> Option<Bits> {
+        use BinaryOp::*;
         let (f, constant) = (self.f, compare.right.as_int()?);
         let range = Range::satisfying(compare.predicate, constant);
         if compare.left == value {
             return Some(Bits::of_range(range));
         }
-        let with = |op| pattern::other_than(value, pattern::binary(f, compare.left, op)?)?.as_int();
-        if let Some(offset) = with(BinaryOp::Add) {
+        let with = |op| pattern::other_than(value, pattern::binary(f, compare.left, op)?);
+        let mask_of = |op| Some(with(op)?.as_int().map(Int::unsigned));
+        let shift = |op| {
+            let [shifted, amount] = pattern::binary(f, compare.left, op)?;
+            let amount = u32::try_from(amount.as_int()?.unsigned()).ok()?;
+            (shifted == value && amount < constant.width()).then_some(amount)
+        };
+        if let Some(offset) = with(Add).and_then(Value::as_int) {
             return Some(Bits::of_range(range.shifted(offset.wrapping_neg())));
         }
-        let (unknown, bits) = (Bits::unknown(constant.width()), constant.unsigned());
-        match (compare.predicate, with(BinaryOp::And).map(Int::unsigned)) {
-            (Predicate::Eq, Some(mask)) => Some(unknown.with(!bits & mask, bits & mask)),
-            (Predicate::Ne, Some(bit)) if bits == 0 && bit.is_power_of_two() => {
-                Some(unknown.with(0, bit))
+        let (unknown, known) = (Bits::unknown(constant.width()), Bits::exactly(constant));
+        let Bits { zeros, ones, .. } = known;
+        match compare.predicate {
+            Predicate::Eq => None
+                .or_else(|| Some(unknown.with(zeros & mask_of(And)?.unwrap_or(0), ones)))
+                .or_else(|| Some(unknown.with(zeros, ones & !mask_of(Or)?.unwrap_or(u128::MAX))))
+                .or_else(|| shift(Shl).map(|by| unknown.with(zeros >> by, ones >> by)))
+                .or_else(|| {
+                    shift(LShr).or(shift(AShr)).map(|by| unknown.with(zeros << by, ones << by))
+                }),
+            Predicate::Ne => mask_of(And)?
+                .filter(|bit| ones == 0 && bit.is_power_of_two())
+                .map(|bit| unknown.with(0, bit)),
+            // An `and` only clears bits, and an `or` only sets them.
+            Predicate::Ugt | Predicate::Uge => {
+                with(And).and(Some(unknown.at_least(range.bounds(false)?.0.unsigned())))
             }
-            (Predicate::Eq, None) => {
-                with(BinaryOp::Or).map(|set| unknown.with(!bits, bits & !set.unsigned()))
+            Predicate::Ult | Predicate::Ule => {
+                with(Or).and(Some(unknown.at_most(range.bounds(false)?.1.unsigned())))
             }
             _ => None,
         }

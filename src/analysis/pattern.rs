@@ -67,20 +67,23 @@ pub fn not(f: &Function, value: Value) -> Option<Value> {
 
 /// `And` or `Or` of two truth values, also as `select a, b, false` or `select a, true, b`.
 pub fn logical_operation(inst: &Inst) -> Option<(BinaryOp, [Value; 2])> {
+    [BinaryOp::Or, BinaryOp::And].into_iter().find_map(|op| Some((op, logical_operands(inst, op)?)))
+}
+
+/// `select a, true, false` can be read as either.
+fn logical_operands(inst: &Inst, op: BinaryOp) -> Option<[Value; 2]> {
     match (inst.op, &inst.operands[..]) {
         _ if inst.ty.scalar() != Type::BOOL => None,
-        (Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)), &[a, b]) => Some((op, [a, b])),
-        (Op::Select, &[a, b, no]) if no.is_zero() => Some((BinaryOp::And, [a, b])),
-        (Op::Select, &[a, yes, b]) if is_all_ones(yes) => Some((BinaryOp::Or, [a, b])),
+        (Op::Binary(found), &[a, b]) if found == op => Some([a, b]),
+        (Op::Select, &[a, b, no]) if op == BinaryOp::And && no.is_zero() => Some([a, b]),
+        (Op::Select, &[a, yes, b]) if op == BinaryOp::Or && is_all_ones(yes) => Some([a, b]),
         _ => None,
     }
 }
 
 /// The operands of `value`, if it is the logical `op` (`And` or `Or`) in either form.
 pub fn logical(f: &Function, value: Value, op: BinaryOp) -> Option<[Value; 2]> {
-    let (found, operands) = logical_operation(f.def(value)?)?;
-    let has_one_type = f.type_of(operands[0]) == f.type_of(operands[1]);
-    (found == op && has_one_type).then_some(operands)
+    logical_operands(f.def(value)?, op).filter(|&[a, b]| f.type_of(a) == f.type_of(b))
 }
 
 /// An integer or pointer comparison.
@@ -144,6 +147,23 @@ pub(super) fn extremum(inst: &Inst) -> Option<(Predicate, [Value; 2])> {
     let kinds = [("umin", Ule), ("umax", Uge), ("smin", Sle), ("smax", Sge)];
     let (_, predicate) = kinds.into_iter().find(|(name, _)| call.is_intrinsic(name))?;
     Some((predicate, call.args().try_into().ok()?))
+}
+
+/// As [`extremum`], also for one that is written as `a < b ? a : b`.
+pub(super) fn extremum_in_any_form(f: &Function, value: Value) -> Option<(Predicate, [Value; 2])> {
+    use Predicate::*;
+    let inst = f.def(value)?;
+    let (Op::Select, &[condition, yes, no]) = (inst.op, &inst.operands[..]) else {
+        return extremum(inst);
+    };
+    let order = match compare(f, condition)?.about(yes).filter(|test| test.right == no)?.predicate {
+        Ult | Ule => Ule,
+        Ugt | Uge => Uge,
+        Slt | Sle => Sle,
+        Sgt | Sge => Sge,
+        Eq | Ne => return None,
+    };
+    Some((order, [yes, no]))
 }
 
 /// The operation behind `llvm.sadd.with.overflow` and its kin, and whether it is signed.

@@ -117,7 +117,7 @@ fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_mo
             is_argument(call, used)
                 && breaks_promise(&|name| call.param_attr(used.index, name).is_some())
         }
-        (op, None) => is_division(op) && used.index == 1,
+        (op, None) => is_division(op) && user.operands[1] == user.operands[used.index],
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
-use crate::ir::{Addition, Function, Name, Printer, block_addresses};
+use crate::ir::{Addition, Function, ModuleFacts, Name, Printer, block_addresses};
 
 /// A changed function, printed, with what its change means for the rest of the module.
 pub struct Replacement {
@@ -51,34 +51,80 @@ impl Module {
         splices.sort_by_key(|(span, _)| span.start);
         splices.dedup_by_key(|(span, _)| span.start);
 
-        let mut seen = FxHashSet::default();
-        let additions = splices.iter().flat_map(|(_, replacement)| &replacement.additions);
-        let additions = additions
-            .filter(|addition| seen.insert(&addition.name))
-            .map(|addition| &*addition.definition);
-        let (variables, declarations): (Vec<_>, Vec<_>) =
-            additions.partition(|line| line.starts_with('@'));
+        let mut added = Additions::default();
+        let bodies: Vec<_> =
+            splices.iter().map(|(_, function)| added.take_from(function, &self.facts)).collect();
 
         let (text, functions) = (self.text(), self.facts.functions_span());
         // The comment about a function's attributes stays with it.
         let mut copied =
             text[..functions.start].rfind("\n\n").map_or(functions.start, |blank| blank + 1);
-        let mut output = vec![&text[..copied]];
-        output.extend(variables.into_iter().flat_map(|line| [line, "\n"]));
-        for (span, replacement) in &splices {
-            output.extend([&text[copied..span.start], &replacement.text]);
+        let mut output = vec![text[..copied].into(), added.tables.into()];
+        for ((span, _), body) in splices.iter().zip(bodies) {
+            output.extend([text[copied..span.start].into(), body]);
             copied = span.end;
         }
-        output.push(&text[copied..functions.end]);
-        output.extend(declarations.into_iter().flat_map(|line| ["\n", line, "\n"]));
-        output.push(&text[functions.end..]);
+        output.extend([
+            text[copied..functions.end].into(),
+            added.declarations.into(),
+            text[functions.end..].into(),
+        ]);
         with_addresses_updated(output, replacements)
+    }
+}
+
+/// The lines that rules have added to the module.
+#[derive(Default)]
+struct Additions {
+    tables: String,
+    declarations: String,
+    names: FxHashSet<Name>,
+    last_suffix: u32,
+}
+
+impl Additions {
+    /// Returns the function's text, with the names that its tables have got.
+    fn take_from<'a>(&mut self, function: &'a Replacement, facts: &ModuleFacts) -> Cow<'a, str> {
+        let mut renamed = FxHashMap::default();
+        for Addition { name, definition } in &function.additions {
+            if let Some(rest) = definition.strip_prefix(&format!("@{name}")) {
+                let lasting = self.name_for_table(&function.name, facts);
+                self.tables += &format!("@{lasting}{rest}\n");
+                renamed.extend((lasting != *name).then(|| (format!("@{name}"), lasting)));
+            } else if self.names.insert(name.clone()) {
+                self.declarations += &format!("\n{definition}\n");
+            }
+        }
+        if renamed.is_empty() {
+            return Cow::Borrowed(&function.text);
+        }
+        // Only the `getelementptr` of a lookup refers to a table, and names it before its indices.
+        let update = |line: &str| {
+            let start =
+                line.find(" = getelementptr ").and_then(|at| Some(at + line[at..].find('@')?))?;
+            let end = start
+                + line[start..].rfind(" 0, i").and_then(|at| line[start..][..at].rfind(", "))?;
+            Some(format!("{}@{}{}", &line[..start], renamed.get(&line[start..end])?, &line[end..]))
+        };
+        let lines = function.text.split_inclusive('\n');
+        lines.map(|line| update(line).unwrap_or_else(|| line.to_owned())).collect()
+    }
+
+    /// Functions are simplified apart, but LLVM tells tables apart by one counter for the module.
+    fn name_for_table(&mut self, function: &Name, facts: &ModuleFacts) -> Name {
+        let stem = format!("switch.table.{}", function.text());
+        let mut name = Name::from(stem.as_str());
+        while facts.has_global(&name) || !self.names.insert(name.clone()) {
+            self.last_suffix += 1;
+            name = format!("{stem}.{}", self.last_suffix).as_str().into();
+        }
+        name
     }
 }
 
 /// A `blockaddress` may stand anywhere in the module, and must follow its block.
 fn with_addresses_updated<'a>(
-    pieces: Vec<&'a str>,
+    pieces: Vec<Cow<'a, str>>,
     replacements: &[Replacement],
 ) -> Vec<Cow<'a, str>> {
     let updates: FxHashMap<_, _> = replacements
@@ -91,7 +137,7 @@ fn with_addresses_updated<'a>(
         })
         .collect();
     if updates.is_empty() {
-        return pieces.into_iter().map(Cow::Borrowed).collect();
+        return pieces;
     }
     let update = |text: &str| {
         let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
@@ -103,5 +149,5 @@ fn with_addresses_updated<'a>(
         }
         Cow::Owned(output + &text[copied..])
     };
-    pieces.into_iter().map(update).collect()
+    pieces.iter().map(|piece| update(piece)).collect()
 }

@@ -9,7 +9,7 @@ impl Query<'_> {
     pub(super) fn simplify_binary(self, op: BinaryOp, inst: &Inst) -> Option<Value> {
         let (left, right) = (inst.operands[0], inst.operands[1]);
         let one_way = |x, y| {
-            self.by_constant(op, inst.ty, x, y)
+            self.by_constant(op, inst, x, y)
                 .or_else(|| self.by_cancelling(op, inst.ty, x, y))
                 .or_else(|| self.by_known_bits(op, inst.ty, x, y))
                 .or_else(|| self.by_implication(op, x, y))
@@ -18,8 +18,9 @@ impl Query<'_> {
     }
 
     /// `x + 0`, `x * 0`, `x & -1` and their kin.
-    fn by_constant(self, op: BinaryOp, ty: Type, x: Value, y: Value) -> Option<Value> {
+    fn by_constant(self, op: BinaryOp, inst: &Inst, x: Value, y: Value) -> Option<Value> {
         use BinaryOp::*;
+        let ty = inst.ty;
         let is_one = pattern::uniform_int(y).is_some_and(|int| int.unsigned() == 1);
         let is_float = |number: f64| float::number(y).map(f64::to_bits) == Some(number.to_bits());
         match op {
@@ -34,6 +35,9 @@ impl Query<'_> {
 
             AShr if pattern::is_all_ones(x) => Some(x),
             FMul | FDiv if is_float(1.0) => Some(x),
+            FAdd | FSub if inst.flags.contains(Flags::NSZ) && float::number(y) == Some(0.0) => {
+                Some(x)
+            }
             FAdd if is_float(-0.0) => Some(x),
             FSub if is_float(0.0) => Some(x),
             _ => None,
@@ -94,6 +98,15 @@ impl Query<'_> {
             UDiv | URem => {
                 let is_smaller = self.decide(Compare::new(Predicate::Ult, x, y))?;
                 is_smaller.then(|| if op == URem { Some(x) } else { fold::zero(ty) })?
+            }
+            SDiv | SRem => {
+                let limit = y.as_int().filter(|limit| limit.signed() > 0)?;
+                let holds = |predicate, limit: Int| {
+                    self.decide(Compare::new(predicate, x, limit.into())) == Some(true)
+                };
+                let is_smaller =
+                    holds(Predicate::Slt, limit) && holds(Predicate::Sgt, limit.wrapping_neg());
+                is_smaller.then(|| if op == SRem { Some(x) } else { fold::zero(ty) })?
             }
             // LLVM tries only the masks that a shift has made needless.
             And if [Shl, LShr].iter().any(|&shift| {

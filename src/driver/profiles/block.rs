@@ -7,7 +7,7 @@ use crate::rules::block::*;
 use crate::rules::motion::{IfToSelect, MergeCompatibleInvokes, SimplifyIfPhi, SinkCommonCode};
 
 pub const FOLD_TERMINATOR: Stage = stage!(
-    FoldSameTargetBranch, FoldConstantBranch, DropCasesToDefault, FoldSingleTargetSwitch,
+    FoldSameTargetBranch, FoldConstantBranch, FoldSingleTargetSwitch, DropCasesToDefault,
     SingleCaseSwitchToBranch, FoldConstantIndirectBr => CarryOn
 )
 .tried(Trial::Each);

@@ -2,6 +2,7 @@
 
 use crate::ir::{Predicate, Weights};
 use crate::rules::prelude::*;
+use crate::rules::shared::builder::Builder;
 use crate::rules::shared::dead_code::dropping_condition;
 
 pub struct DropCasesToDefault {
@@ -62,7 +63,7 @@ impl Rule for DropCasesToDefault {
             }
             if let Some(Weights { counts, .. }) = &mut weights {
                 let weight = counts.swap_remove(slot);
-                counts[0] = counts[0].saturating_add(weight);
+                counts[0] = counts[0].wrapping_add(weight); // As in LLVM.
             }
             f.remove_predecessor(default, block);
             f.remove_successor(block, slot);
@@ -80,6 +81,7 @@ pub struct FoldSingleTargetSwitch {
 enum Certainty {
     Constant(Value),
     NoCases,
+    OnlyDefault,
     UnreachableDefault(BlockId),
 }
 
@@ -100,18 +102,20 @@ impl Rule for FoldSingleTargetSwitch {
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
         let mut targets = f.cases(block).map(|(_, target)| target);
-        let (target, reason) = if condition.as_int().is_some() {
-            let case = f.cases(block).find(|&(value, _)| value == condition);
-            (case.map_or(default, |(_, target)| target), Certainty::Constant(condition))
-        } else if let Some(first) = targets.next() {
-            shape!(
-                f.exit(default) == Op::Unreachable
-                    && f.is_empty(default)
-                    && targets.all(|other| other == first)
-            );
-            (first, Certainty::UnreachableDefault(default))
-        } else {
-            (default, Certainty::NoCases)
+        let case = condition.as_int().and_then(|_| f.cases(block).find(|case| case.0 == condition));
+        // LLVM takes the first case for the one target, and so misses any other.
+        let first = targets.clone().next().filter(|&first| {
+            first != default && f.exit(default) == Op::Unreachable && f.is_empty(default)
+        });
+        let (target, reason) = match (case, first) {
+            (Some((_, target)), _) => (target, Certainty::Constant(condition)),
+            (_, Some(first)) if targets.clone().all(|other| other == first || other == default) => {
+                (first, Certainty::UnreachableDefault(default))
+            }
+            _ if condition.as_int().is_some() => (default, Certainty::Constant(condition)),
+            _ if targets.len() == 0 => (default, Certainty::NoCases),
+            _ if targets.all(|target| target == default) => (default, Certainty::OnlyDefault),
+            _ => return Err(Miss::OtherShape),
         };
         Ok(Self { block, target, reason })
     }
@@ -120,6 +124,7 @@ impl Rule for FoldSingleTargetSwitch {
         let reason = match self.reason {
             Certainty::Constant(value) => sentence!("is on the constant {}", value),
             Certainty::NoCases => sentence!("has no cases"),
+            Certainty::OnlyDefault => sentence!("sends every case where its default goes"),
             Certainty::UnreachableDefault(default) => {
                 sentence!("has one target besides its default {}, which is `unreachable`", default)
             }
@@ -179,9 +184,9 @@ impl Rule for SingleCaseSwitchToBranch {
     fn rewrite(self, f: &mut Function, _: &Context) {
         let switch = f.terminator(self.block);
         let compare = Inst::new(Op::ICmp(Predicate::Eq), Type::BOOL, [self.condition, self.value]);
-        let compare = f.insert_before(switch, compare.named("cond").located_like(&f[switch]));
+        let compare = Builder::before(f, switch).build(compare.named("cond"));
         let metadata = f[switch].metadata.only(&["dbg", "prof", "make.implicit"]);
-        let branch = Inst::void(Op::Branch, [compare.into()]).with_metadata(metadata);
+        let branch = Inst::void(Op::Branch, [compare]).with_metadata(metadata);
         let branch = f.replace_terminator(self.block, branch, self.targets);
         if let Some(Weights { counts, .. }) = f.weights(branch) {
             f.set_weights(branch, Weights { counts: vec![counts[1], counts[0]], expected: false });

@@ -28,11 +28,7 @@ impl Rule for BypassEmptyBlockPartly {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let detour = Detour::at(f, block).shape()?;
-        shape!(
-            f.has_phis(block)
-                && f.incoming_count(block) > 1
-                && f.unique_predecessor(block).is_none()
-        );
+        shape!(f.has_phis(block) && f.incoming_count(block) > 1);
         let conflict = detour.conflict(f).shape()?;
         let staying = conflict.shared;
         detour.check(f, cx)?;
@@ -62,8 +58,16 @@ impl Rule for BypassEmptyBlockPartly {
         Ok(Self { detour, staying })
     }
 
-    fn explain(&self, _: &Function) -> Sentence {
+    fn explain(&self, f: &Function) -> Sentence {
         let Self { detour: Detour { block, target }, staying } = *self;
+        if f.unique_predecessor(block).is_some() {
+            return sentence!(
+                "{} needs the empty {} to tell its routes to {} apart, but no other block goes there, so its phis have nothing to choose.",
+                staying,
+                block,
+                target
+            );
+        }
         sentence!(
             "Only {} needs the empty {} to tell its two routes apart, so all others now go straight to {}.",
             staying,

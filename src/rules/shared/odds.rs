@@ -46,9 +46,11 @@ impl Odds {
 
     /// Makes these the weights of a branch or select, halved until they fit in 32 bits.
     pub fn attach_to(self, f: &mut Function, inst: InstId) {
-        let excess = (self.yes.max(self.no) >> u32::BITS).checked_ilog2().map_or(0, |bit| bit + 1);
-        let counts = vec![(self.yes >> excess) as u32, (self.no >> excess) as u32];
-        let weights = (self.total() > 0).then(|| Weights { counts, expected: false }.into());
+        // LLVM computes in 64 bits, and lets the product of very large weights wrap round.
+        let (yes, no) = (self.yes as u64, self.no as u64);
+        let excess = u32::BITS.saturating_sub(yes.max(no).leading_zeros());
+        let counts = vec![(yes >> excess) as u32, (no >> excess) as u32];
+        let weights = (yes | no != 0).then(|| Weights { counts, expected: false }.into());
         f.set_metadata(inst, "prof", weights);
     }
 }

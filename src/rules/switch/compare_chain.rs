@@ -75,11 +75,15 @@ fn terms(f: &Function, root: Value, op: BinaryOp, cx: &Context) -> impl Iterator
     let operands =
         if cx.dialect.switch.reads_chains_freely { pattern::logical } else { pattern::binary };
     let (mut pending, mut seen) = (vec![root], FxHashSet::default());
+    // LLVM counts `a || a` as two compares, though only at the root.
+    let may_repeat = move |value| value == root && cx.dialect.switch.reads_chains_freely;
     std::iter::from_fn(move || {
         loop {
             let value = pending.pop()?;
             let Some(pair) = operands(f, value, op) else { return Some(value) };
-            pending.extend(pair.into_iter().filter(|&operand| seen.insert(operand)));
+            pending.extend(
+                pair.into_iter().filter(|&operand| seen.insert(operand) || may_repeat(value)),
+            );
         }
     })
 }

@@ -82,7 +82,7 @@ impl EqualityTest {
     pub fn other_code(self, f: &Function) -> Option<InstId> {
         let is_part = |inst: InstId| match self.form {
             Form::Branch { compare, .. } if compare == inst => true,
-            _ => f[inst].op.is_terminator(),
+            _ => f[inst].op.is_terminator() || f[inst].is_intrinsic("pseudoprobe"),
         };
         f.insts(self.block).find(|&inst| !is_part(inst))
     }

@@ -231,7 +231,8 @@ impl Routes {
 }
 
 impl Route {
+    /// Very large weights wrap round, as in LLVM.
     fn scaled(self, factor: u64) -> Self {
-        Self { weight: self.weight.saturating_mul(factor), ..self }
+        Self { weight: self.weight.wrapping_mul(factor), ..self }
     }
 }

@@ -112,7 +112,8 @@ impl Rule for SwitchToSelect {
         for (&(test, chosen), slot) in self.choices.iter().zip(1..self.choices.len() + 1).rev() {
             let mut code = Builder::before_exit(f, block);
             let condition = test.build(&mut code, subject);
-            result = code.select(condition, chosen, result, "switch.select");
+            let name = if let Test::Is(_) = test { "switch.select" } else { "" };
+            result = code.select(condition, chosen, result, name);
             if let (Some(weights), Some(select)) = (&weights, result.as_inst()) {
                 let total: u64 = weights.iter().sum();
                 let taken = if let Test::Is(_) = test { weights[slot] } else { total - weights[0] };
@@ -203,6 +204,7 @@ impl Test {
                 return code.binary(BinaryOp::Or, first, second, "switch.selectcmp");
             }
         };
-        code.compare(Predicate::Eq, tested, wanted.into(), "switch.selectcmp")
+        let name = if let Self::HasBits(_) = self { "" } else { "switch.selectcmp" };
+        code.compare(Predicate::Eq, tested, wanted.into(), name)
     }
 }
