@@ -28,7 +28,9 @@ impl Function {
 
     /// Inserts an instruction that is not a terminator.
     pub(crate) fn insert(&mut self, place: Place, inst: Inst) -> InstId {
-        self.insert_with_targets(place, inst, SmallVec::new())
+        let inst = self.insert_with_targets(place, inst, SmallVec::new());
+        self.adopt_records(inst);
+        inst
     }
 
     pub(crate) fn insert_before(&mut self, next: InstId, inst: Inst) -> InstId {
@@ -90,6 +92,12 @@ impl Function {
 
     /// Moves an instruction that is not a terminator. Its debug records stay where they are.
     pub(crate) fn move_inst(&mut self, inst: InstId, place: Place) {
+        self.move_ahead_of_records(inst, place);
+        self.adopt_records(inst);
+    }
+
+    /// The same, to a place in front of the records there.
+    pub(crate) fn move_ahead_of_records(&mut self, inst: InstId, place: Place) {
         self.leave_records_behind(inst);
         self.move_with_records(inst, place);
     }
@@ -154,6 +162,17 @@ impl Function {
         }
     }
 
+    /// New code comes after the records at its place, which describe what has happened before.
+    fn adopt_records(&mut self, inst: InstId) {
+        if let Some(next) = self
+            .next_inst(inst)
+            .filter(|&next| !self.records(next).is_empty() && !self[inst].is_phi())
+        {
+            self.prepend_records(inst, self.records(next).to_vec());
+            self.set_records(next, Vec::new());
+        }
+    }
+
     fn leave_records_behind(&mut self, inst: InstId) {
         if let (false, Some(next)) = (self.records(inst).is_empty(), self.next_inst(inst)) {
             self.prepend_records(next, self.records(inst).to_vec());
@@ -186,6 +205,11 @@ impl Function {
             .map(|owner| Name::from(format!("{prefix}{owner}").as_str()))
             .find(|name| !is_taken(name))
             .expect("there is no end to the suffixes")
+    }
+
+    /// For what LLVM makes only to delete it again: if its name is taken, it uses up a suffix.
+    pub(crate) fn pass_over_name(&mut self, name: &str) {
+        self.vacant_name(name);
     }
 
     /// `wanted` or a variant of it that is free; a new number if it is empty.

@@ -111,3 +111,9 @@ pub struct Record {
     pub template: Arc<str>,
     pub values: SmallVec<[Value; 1]>,
 }
+
+impl Record {
+    pub fn without_location(&self) -> &str {
+        self.template.rsplit_once(", ").map_or("", |(start, _)| start)
+    }
+}

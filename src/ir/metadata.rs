@@ -33,8 +33,11 @@ pub struct Location {
     pub column: u32,
     /// The node of the scope.
     pub scope: u32,
-    /// The node of the call's location, in inlined code.
-    pub inlined_at: Option<u32>,
+    /// The location of the call, in inlined code.
+    pub inlined_at: Option<Metadata>,
+    pub is_implicit: bool,
+    /// The rank and the group by which a debugger picks the instructions to stop at.
+    pub atom: Option<(u32, u64)>,
 }
 
 impl Metadata {
@@ -71,9 +74,14 @@ impl Display for Metadata {
                 write!(out, "!{{{}}}", bounds.join(", "))
             }
             Self::Location(location) => {
-                let Location { line, column, scope, inlined_at } = **location;
+                let Location { line, column, scope, ref inlined_at, is_implicit, atom } =
+                    **location;
                 write!(out, "!DILocation(line: {line}, column: {column}, scope: !{scope}")?;
-                inlined_at.iter().try_for_each(|call| write!(out, ", inlinedAt: !{call}"))?;
+                inlined_at.iter().try_for_each(|call| write!(out, ", inlinedAt: {call}"))?;
+                out.write_str(if is_implicit { ", isImplicitCode: true" } else { "" })?;
+                atom.iter().try_for_each(|(rank, group)| {
+                    write!(out, ", atomGroup: {group}, atomRank: {rank}")
+                })?;
                 out.write_str(")")
             }
         }

@@ -100,7 +100,11 @@ impl ModuleFacts {
                 line: self.numeric_field(node, "line")?,
                 column: self.numeric_field(node, "column").unwrap_or(0),
                 scope: self.numeric_field(node, "scope")?,
-                inlined_at: self.numeric_field(node, "inlinedAt"),
+                inlined_at: self.numeric_field(node, "inlinedAt").map(Metadata::Node),
+                is_implicit: self.field(node, "isImplicitCode").is_some(),
+                atom: self
+                    .numeric_field(node, "atomRank")
+                    .zip(self.field(node, "atomGroup").and_then(|group| group.parse().ok())),
             }),
             _ => None,
         }

@@ -181,10 +181,11 @@ impl Function {
         self[self.terminator(block)].op
     }
 
-    /// Whether the block holds only phis, debug records and its terminator.
+    /// Whether the block holds only phis, debug records, a profiler's probes and its terminator.
     #[inline]
     pub fn is_empty(&self, block: BlockId) -> bool {
-        self.previous_inst(self.terminator(block)).is_none_or(|inst| self[inst].is_phi())
+        let mut code = self.insts(block).rev().skip(1).map(|inst| &self[inst]);
+        code.find(|inst| !inst.is_intrinsic("pseudoprobe")).is_none_or(Inst::is_phi)
     }
 
     /// Whether the block holds only debug records and its terminator.

@@ -267,8 +267,10 @@ impl Function {
     }
 
     pub(crate) fn rename_block(&mut self, block: BlockId, name: &str) {
-        let name = self.vacant_name(name);
-        self.apply(Edit::RenameBlock { block, name });
+        if self.block_name(block).text() != name {
+            let name = self.vacant_name(name);
+            self.apply(Edit::RenameBlock { block, name });
+        }
     }
 
     /// For a block whose last `blockaddress` has gone.

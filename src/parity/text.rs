@@ -40,7 +40,12 @@ fn lines(module: &Printed, function: &str) -> Vec<String> {
     for _ in 0..DEPTH {
         for number in std::mem::replace(&mut defined, met.len())..met.len() {
             let reference = met[number];
-            let contents = renumbered(module.definition(reference), &mut met);
+            // The groups that a debugger steps by are numbered across the module too.
+            let definition = module.definition(reference);
+            let contents = match definition.split_once(", atomGroup: ") {
+                Some((location, _)) => renumbered(location, &mut met) + ")",
+                None => renumbered(definition, &mut met),
+            };
             lines.push(format!("{}{number} = {contents}", &reference[..1]));
         }
     }

@@ -7,8 +7,17 @@ const DEEPEST: usize = 64;
 
 /// Line 0 of the function, which means no line at all.
 pub fn nowhere(f: &Function) -> Option<Metadata> {
-    let location = Location { line: 0, column: 0, scope: f.subprogram()?, inlined_at: None };
+    let scope = f.subprogram()?;
+    let location =
+        Location { line: 0, column: 0, scope, inlined_at: None, is_implicit: false, atom: None };
     Some(Metadata::Location(location.into()))
+}
+
+/// Whether both stand for one place in the source.
+pub fn is_same_place(f: &Function, a: Option<&Metadata>, b: Option<&Metadata>) -> bool {
+    let place =
+        |node| Some(Location { atom: None, is_implicit: false, ..f.facts().location(node?)? });
+    a == b || place(a) == place(b)
 }
 
 pub fn merge(f: &Function, a: &Metadata, b: &Metadata) -> Option<Metadata> {
@@ -16,22 +25,55 @@ pub fn merge(f: &Function, a: &Metadata, b: &Metadata) -> Option<Metadata> {
         return Some(a.clone());
     }
     let facts = f.facts();
-    let others: Vec<_> = frames(facts, b).collect();
-    let merged = frames(facts, a).find_map(|a| {
-        let b = others.iter().find(|b| b.inlined_at == a.inlined_at)?;
-        let around_b: Vec<_> = scopes(facts, b.scope).collect();
-        let scope = scopes(facts, a.scope).find(|scope| around_b.contains(scope))?;
-        let line = if a.line == b.line { a.line } else { 0 };
-        let column = if (a.line, a.column) == (b.line, b.column) { a.column } else { 0 };
-        Some(Metadata::Location(Location { line, column, scope, ..a }.into()))
-    });
-    merged.or_else(|| nowhere(f))
+    let (a, b) = (frames(facts, a), frames(facts, b));
+    // Both lie in one inlined call up to some depth. Below that they may still pass through the
+    // same functions, as when one function is inlined on both paths.
+    let in_one_call = |(a, b): &(&Location, &Location)| {
+        a.inlined_at == b.inlined_at
+            && scopes(facts, a.scope).last() == scopes(facts, b.scope).last()
+    };
+    let Some(depth) = a.iter().zip(&b).take_while(in_one_call).count().checked_sub(1) else {
+        return nowhere(f);
+    };
+    let mut merged = a[depth].inlined_at.clone();
+    for (a, b) in a.iter().zip(&b).skip(depth) {
+        let Some(location) = merge_frames(facts, a, b, merged.clone()) else { break };
+        merged = Some(Metadata::Location(location.into()));
+    }
+    merged
 }
 
-/// The location, then that of the call it was inlined for, and so on.
-fn frames(facts: &ModuleFacts, location: &Metadata) -> impl Iterator<Item = Location> {
-    let caller = |inner: &Location| facts.location(&Metadata::Node(inner.inlined_at?));
-    std::iter::successors(facts.location(location), caller).take(DEEPEST)
+/// `None` if the two are in different functions.
+fn merge_frames(
+    facts: &ModuleFacts,
+    a: &Location,
+    b: &Location,
+    inlined_at: Option<Metadata>,
+) -> Option<Location> {
+    let around_b: Vec<_> = scopes(facts, b.scope).collect();
+    let scope = scopes(facts, a.scope).find(|scope| around_b.contains(scope))?;
+    let line = if a.line == b.line { a.line } else { 0 };
+    let column = if (a.line, a.column) == (b.line, b.column) { a.column } else { 0 };
+    // A group means something only within one call. The lowest rank is the most important.
+    let is_one_step = a.line == b.line && a.inlined_at == b.inlined_at;
+    let atom = a.atom.into_iter().chain(b.atom).min().filter(|_| is_one_step);
+    Some(Location {
+        line,
+        column,
+        scope,
+        inlined_at,
+        is_implicit: a.is_implicit && b.is_implicit,
+        atom,
+    })
+}
+
+/// The locations of the calls that the code was inlined for, outermost first, and then its own.
+fn frames(facts: &ModuleFacts, location: &Metadata) -> Vec<Location> {
+    let caller = |inner: &Location| facts.location(inner.inlined_at.as_ref()?);
+    let mut frames: Vec<_> =
+        std::iter::successors(facts.location(location), caller).take(DEEPEST).collect();
+    frames.reverse();
+    frames
 }
 
 /// The scope and the blocks around it, up to its function.

@@ -23,7 +23,8 @@ pub const LLVM22: &[Stage] = &gated([
     stage!(FoldImpliedBranch => Restart),
     stage!(MergeConditions => Restart).needs(SpeculateBlocks),
     motion::HOIST,
-    motion::PREDICATE,
+    motion::HOIST_RECORDS,
+motion::PREDICATE,
     motion::SPECULATE.needs(SpeculateBlocks),
     stage!(ThreadKnownCondition => Restart).tried(Trial::Repeatedly),
     stage!(FoldRepeatedCondition, WidenGuardBranch, MergeConditionalStores, MergeBareBranch => Restart)

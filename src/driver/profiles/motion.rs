@@ -1,12 +1,14 @@
 //! The rules that move code have their rows among those for blocks, branches and switches.
 
 use crate::driver::stage::{Stage, Trial, stage};
-use crate::rules::Switch::HoistLoadsStoresWithCondFaulting;
+use crate::rules::Switch::{HoistCommonInsts, HoistLoadsStoresWithCondFaulting};
 use crate::rules::motion::*;
 
 /// Hoisting all of the code uncovers the terminators, which follow at once.
 pub const HOIST: Stage =
     stage!(HoistCommonCode, HoistCommonTerminator => Restart).tried(Trial::Each);
+
+pub const HOIST_RECORDS: Stage = stage!(HoistCommonRecords => CarryOn).needs(HoistCommonInsts);
 
 pub const PREDICATE: Stage =
     stage!(PredicateLoadsStores => Restart).needs(HoistLoadsStoresWithCondFaulting);

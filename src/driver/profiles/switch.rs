@@ -13,6 +13,7 @@ pub const LLVM22: &[Stage] = &[
     stage!(SwitchToArithmetic, SwitchToLookupTable => Restart).needs(Switch::SwitchToLookup),
     stage!(PowerOfTwoSwitchToCttz, CompressSwitchRange => Restart),
     super::motion::HOIST,
+    super::motion::HOIST_RECORDS,
     stage!(MergeDuplicateSwitchArms, StripSwitchUmin => Restart),
 ];
 

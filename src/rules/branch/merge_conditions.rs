@@ -2,6 +2,7 @@
 
 use super::cascade::{Cascade, join, negated};
 use crate::analysis::cost;
+use crate::analysis::merged::location;
 use crate::ir::{BinaryOp, CastOp, Use};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -252,7 +253,7 @@ fn copy_up(f: &mut Function, block: BlockId, branch: InstId, cx: &Context) -> Co
         let copy = copier.copy(f, original, branch, &name);
         moving::drop_promises(f, copy, cx.dialect.powers);
         if cx.dialect.branch.merging.copies_lose_location
-            && f[copy].location() != f[branch].location()
+            && !location::is_same_place(f, f[copy].location(), f[branch].location())
         {
             moving::drop_location(f, copy);
         }

@@ -191,7 +191,7 @@ impl Thread {
     /// With the phis' values known, some of the copies simplify away.
     fn copy_code(&self, f: &mut Function, bypass: BlockId, cx: &Context) {
         let jump = f.terminator(bypass);
-        let mut copier = Copier::default();
+        let mut copier = Copier::leaving_records_as_they_are();
         copier.substitute(self.condition, Value::bool(self.outcome));
         f.phis(self.block).for_each(|phi| copier.substitute(phi, f.arriving(phi, bypass)));
         for original in f.body(self.block).collect::<Vec<_>>() {

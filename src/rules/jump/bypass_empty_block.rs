@@ -61,7 +61,8 @@ impl Rule for BypassEmptyBlock {
         if f.incoming_count(target) == 1 {
             // The target inherits exactly the block's predecessors, so the phis fit there as they are.
             let start = f.first_non_phi(target);
-            f.phi_list(block).into_iter().for_each(|phi| f.move_inst(phi, Place::Before(start)));
+            let contents: Vec<_> = f.phis(block).chain(f.body(block)).collect();
+            contents.into_iter().for_each(|inst| f.move_with_records(inst, Place::Before(start)));
             f.prepend_records(start, f.records(f.terminator(block)).to_vec());
         }
         detour.hand_over_loop_hints(f, cx);

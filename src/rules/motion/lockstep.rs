@@ -19,6 +19,8 @@ pub struct Lockstep {
     pub arms: SmallVec<[BlockId; 2]>,
     /// The twins that can move into the head, in order.
     pub rows: Vec<Row>,
+    /// Where the search stopped.
+    pub last_row: Row,
     /// Nothing else is in the arms but terminators, and those are twins too.
     pub ends_alike: bool,
     /// Why the first twins that must stay do so.
@@ -38,7 +40,14 @@ impl Lockstep {
         };
         let mut row: Row = arms.iter().map(|&arm| f.first_inst(arm)).collect();
         let mut skipped: SmallVec<[Skipped; 2]> = arms.iter().map(|_| Skipped::default()).collect();
-        let mut found = Self { head, arms, rows: Vec::new(), ends_alike: false, obstacle: None };
+        let mut found = Self {
+            head,
+            arms,
+            rows: Vec::new(),
+            last_row: Row::new(),
+            ends_alike: false,
+            obstacle: None,
+        };
         // Each instruction that moves, and the twin that it becomes.
         let mut leaders = FxHashMap::<Value, InstId>::default();
         let mut skips = 0;
@@ -49,7 +58,7 @@ impl Lockstep {
             let is_alike = are_twins(f, &row, same, cx);
             if row.iter().any(|&inst| f[inst].op.is_terminator()) {
                 found.ends_alike = is_alike && skips == 0;
-                return Ok(found);
+                return Ok(Self { last_row: row, ..found });
             }
             let check = |(&inst, skipped)| check_can_rise(f, inst, skipped, &leaders, cx);
             match is_alike.then(|| row.iter().zip(&skipped).try_for_each(check)) {
@@ -60,7 +69,7 @@ impl Lockstep {
                 stays => {
                     found.obstacle = found.obstacle.or(stays.and_then(Result::err));
                     if skips == skip_limit {
-                        return Ok(found);
+                        return Ok(Self { last_row: row, ..found });
                     }
                     skips += 1;
                     row.iter().zip(&mut skipped).for_each(|(&inst, skipped)| skipped.add(f, inst));
@@ -114,23 +123,39 @@ pub fn is_tied_to_return(f: &Function, inst: InstId) -> bool {
 pub fn hoist(f: &mut Function, head: BlockId, row: &[InstId]) {
     let records = take_common_records(f, row);
     f.move_inst(row[0], Place::Before(f.terminator(head)));
-    f.prepend_records(row[0], records);
+    f.set_records(row[0], [f.records(row[0]), &records].concat());
     for &twin in &row[1..] {
         moving::absorb(f, row[0], twin);
         f.replace(twin, row[0].into());
     }
 }
 
-/// Removes the debug records that stand before every instruction of `row`, and returns one copy.
-pub fn take_common_records(f: &mut Function, row: &[InstId]) -> Vec<Record> {
-    let is_common = |&(at, record): &(usize, &Record)| {
-        row.iter().all(|&inst| f.records(inst).get(at) == Some(record))
+/// For each debug record before the first of `row`: whether the others have the same in that place.
+pub fn common_records(f: &Function, row: &[InstId]) -> Vec<bool> {
+    let is_same = |a: &Record, b: &Record| {
+        let current = |&value: &Value| f.recorded_value(value);
+        a.without_location() == b.without_location()
+            && a.values.iter().map(current).eq(b.values.iter().map(current))
     };
-    let count = f.records(row[0]).iter().enumerate().take_while(is_common).count();
-    let common = f.records(row[0])[..count].to_vec();
-    row.iter()
-        .filter(|_| count > 0)
-        .for_each(|&inst| f.set_records(inst, f.records(inst)[count..].to_vec()));
+    let is_common = |(at, first)| {
+        row.iter().all(|&inst| f.records(inst).get(at).is_some_and(|other| is_same(first, other)))
+    };
+    f.records(row[0]).iter().enumerate().map(is_common).collect()
+}
+
+/// Removes the [`common_records`] and returns them. As in LLVM, each copy is kept.
+pub fn take_common_records(f: &mut Function, row: &[InstId]) -> Vec<Record> {
+    let is_common = common_records(f, row);
+    let places = (0..is_common.len()).filter(|&at| is_common[at]);
+    let common = places
+        .flat_map(|at| row.iter().map(move |&inst| (inst, at)))
+        .map(|(inst, at)| f.records(inst)[at].clone())
+        .collect();
+    for &inst in row {
+        let own =
+            f.records(inst).iter().enumerate().filter(|&(at, _)| is_common.get(at) != Some(&true));
+        f.set_records(inst, own.map(|(_, record)| record.clone()).collect());
+    }
     common
 }
 

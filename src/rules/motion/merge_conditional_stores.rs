@@ -100,7 +100,11 @@ impl Rule for MergeConditionalStores {
         let value = second.value_below(f, end, Some(earlier));
 
         let rest = f.first_non_phi(end);
+        // The records there may tell of what the stores did, so they stay below the new one.
+        let records = f.records(rest).to_vec();
+        f.set_records(rest, Vec::new());
         let either_ran = self.either_ran(f, rest, cx);
+        f.set_records(rest, records);
         let tail = f.split_block(rest, "");
         let storing = f.add_block("", Some(tail));
         let jump = f.terminate(storing, Inst::void(Op::Jump, []).located_like(&f[rest]), [tail]);

@@ -5,6 +5,7 @@
 
 mod budget;
 mod hoist_common_code;
+mod hoist_common_records;
 mod hoist_common_terminator;
 mod if_shape;
 mod if_to_select;
@@ -21,6 +22,7 @@ mod triangle;
 mod twins;
 
 pub use hoist_common_code::HoistCommonCode;
+pub use hoist_common_records::HoistCommonRecords;
 pub use hoist_common_terminator::HoistCommonTerminator;
 pub use if_to_select::IfToSelect;
 pub use merge_compatible_invokes::MergeCompatibleInvokes;

@@ -27,10 +27,10 @@ impl Rule for SinkCommonCode {
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.incoming_count(join) >= 2);
+        let has_code =
+            |source| f.previous_inst(f.terminator(source)).is_some_and(|last| !f[last].is_phi());
         let jumps = |source: &BlockId| f.exit(*source) == Op::Jump;
-        shape!(
-            f.predecessors(join).filter(jumps).all(|source| source != join && !f.is_empty(source))
-        );
+        shape!(f.predecessors(join).filter(jumps).all(|source| source != join && has_code(source)));
         let sources: Vec<_> = f.predecessors(join).filter(jumps).collect();
         shape!(sources.len() >= 2);
         let other_edges = f.incoming_count(join) - sources.len();
@@ -128,7 +128,7 @@ fn sink(f: &mut Function, row: &[InstId], below: InstId) {
         let phi = f.insert_phi(f.block_of(below), phi);
         f.set_operand(kept, index, phi.into());
     }
-    f.move_inst(kept, Place::Before(below));
+    f.move_ahead_of_records(kept, Place::Before(below));
     for phi in f.uses(kept).map(|used| used.user).collect::<Vec<_>>() {
         f.replace(phi, kept.into());
     }

@@ -6,16 +6,24 @@ use crate::ir::{Function, InstId, Value};
 
 /// Remembers what stands for each value among the copies.
 #[derive(Debug, Default)]
-pub struct Copier(FxHashMap<Value, Value>);
+pub struct Copier {
+    stand_ins: FxHashMap<Value, Value>,
+    leaves_records_as_they_are: bool,
+}
 
 impl Copier {
+    /// Copied debug records go on naming the original values, as LLVM leaves them when it threads.
+    pub fn leaving_records_as_they_are() -> Self {
+        Self { leaves_records_as_they_are: true, ..Self::default() }
+    }
+
     /// From now on, copies use `stand_in` where their originals use `original`.
     pub fn substitute(&mut self, original: impl Into<Value>, stand_in: Value) {
-        self.0.insert(original.into(), stand_in);
+        self.stand_ins.insert(original.into(), stand_in);
     }
 
     pub fn translate(&self, value: Value) -> Value {
-        self.0.get(&value).copied().unwrap_or(value)
+        self.stand_ins.get(&value).copied().unwrap_or(value)
     }
 
     /// Inserts a copy of `original`, with its debug records, in front of `next`.
@@ -23,9 +31,7 @@ impl Copier {
         let mut inst = f[original].clone().named(name);
         inst.operands.iter_mut().for_each(|operand| *operand = self.translate(*operand));
         let copy = f.insert_before(next, inst);
-        // The records that stood before `next` describe the state before any of the copies.
-        f.set_records(copy, f.records(next).to_vec());
-        f.set_records(next, Vec::new());
+
         self.copy_records(f, original, copy);
         self.substitute(original, copy.into());
         copy
@@ -34,8 +40,10 @@ impl Copier {
     /// Adds copies of the debug records of `from` to those of `to`.
     pub fn copy_records(&self, f: &mut Function, from: InstId, to: InstId) {
         let mut copies = f.records(from).to_vec();
-        for value in copies.iter_mut().flat_map(|record| &mut record.values) {
-            *value = self.translate(f.recorded_value(*value));
+        if !self.leaves_records_as_they_are {
+            for value in copies.iter_mut().flat_map(|record| &mut record.values) {
+                *value = self.translate(f.recorded_value(*value));
+            }
         }
         f.set_records(to, [f.records(to), &copies].concat());
     }

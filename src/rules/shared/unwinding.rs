@@ -32,10 +32,8 @@ pub fn invoke_to_call(f: &mut Function, block: BlockId) -> InstId {
         call.metadata
             .set("prof", total.map(|total| Weights { counts: vec![total], expected }.into()));
     }
-    let (name, records) = (f[invoke].name.clone(), f.records(invoke).to_vec());
+    let name = f[invoke].name.clone();
     let call = f.insert_before(invoke, call);
-    f.set_records(call, records);
-    f.set_records(invoke, Vec::new());
     f.replace_uses(invoke, call.into());
     f.set_jump(block, normal);
     f.inherit_name(call, name);

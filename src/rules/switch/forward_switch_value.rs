@@ -42,7 +42,7 @@ impl Rule for ForwardSwitchValue {
 
             let join = f
                 .jump_target(target)
-                .filter(|_| f.is_empty(target) && f.incoming_count(target) == 1);
+                .filter(|_| f.body(target).next().is_none() && f.incoming_count(target) == 1);
             if let Some(phi) =
                 join.and_then(|join| f.phis(join).find(|&phi| f.arriving(phi, target) == value))
             {

@@ -90,6 +90,9 @@ impl Rule for SwitchRangeToCompare {
             sums
         });
         let condition = self.compare(f, cx);
+        if !self.switch.has_live_default(f) {
+            f.pass_over_name(&format!("{}.unreachabledefault", f.block_name(block).text()));
+        }
         narrow_to_branch(f, block, condition, targets, weights);
     }
 }
