@@ -20,12 +20,16 @@ NUMBERS = ["0", "0", "1", "1", "-1", "2", "3", "7", "64", "undef", "poison"]
 WEIGHTS = [0, 1, 1, 7, 99, 2000, 2**31 - 1, 2**32 - 1]
 OPERATIONS = ["add", "add nsw", "add nuw", "sub", "mul", "and", "or", "or disjoint", "xor", "shl", "lshr", "udiv"]
 
+HINTS = [", !llvm.loop !900000", ", !llvm.loop !900001", ', !annotation !{!"note"}']
+LOOPS = '!900000 = distinct !{!900000}\n!900001 = distinct !{!900001, !{!"llvm.loop.mustprogress"}}'
+
 Mutation = Callable[[re.Match[str]], str]
 
 
 def weighed(line: str, count: int) -> str:
     weights = "".join(f", i32 {random.choice(WEIGHTS)}" for _ in range(count))
-    return re.sub(r", !prof !\d+", "", line) + f', !prof !{{!"branch_weights"{weights}}}'
+    origin = random.choice(["", "", ', !"expected"'])
+    return re.sub(r", !prof !\d+", "", line) + f', !prof !{{!"branch_weights"{origin}{weights}}}'
 
 
 def operand(choices: list[str]) -> Mutation:
@@ -43,6 +47,7 @@ MUTATIONS: list[tuple[str, Mutation]] = [
     (rf"({LABEL}), ({LABEL})", lambda match: f"{match[2]}, {match[1]}"),
     (r"  br i1 .*", lambda match: weighed(match[0], 2)),
     (r"  br i1 .*\w$", lambda match: match[0] + ", !unpredictable !{}"),
+    (r"(?s)^  (?:br|switch) (?!.*!llvm.loop).*", lambda match: match[0] + random.choice(HINTS)),
     (rf"(  switch i\d\d+ ){VALUE}", operand(NUMBERS)),
     (r"(?s)  switch .*", lambda match: weighed(match[0], len(re.findall(LABEL, match[0])))),
     (r"(= load|  store) (?!volatile|atomic)", lambda match: f"{match[1]} volatile "),
@@ -83,6 +88,7 @@ def main() -> None:
     for line in re.split(r"\n(?!    i\d|  \])", text):
         is_chosen = line.startswith("  ") and random.random() < options.rate
         sys.stdout.write((mutate(line) if is_chosen else line) + "\n")
+    print(LOOPS)
 
 
 if __name__ == "__main__":

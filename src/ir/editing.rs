@@ -207,11 +207,6 @@ impl Function {
             .expect("there is no end to the suffixes")
     }
 
-    /// For what LLVM makes only to delete it again: if its name is taken, it uses up a suffix.
-    pub(crate) fn pass_over_name(&mut self, name: &str) {
-        self.vacant_name(name);
-    }
-
     /// `wanted` or a variant of it that is free; a new number if it is empty.
     pub(super) fn vacant_name(&mut self, wanted: &str) -> Name {
         if wanted.is_empty() {

@@ -47,6 +47,8 @@ pub(super) struct Signature {
     pub personality: Option<Value>,
     /// The node of its `DISubprogram`.
     pub subprogram: Option<u32>,
+    /// The node of its `!prof`.
+    pub entry_count: Option<u32>,
 }
 
 #[derive(Debug, Clone)]

@@ -39,6 +39,18 @@ impl Function {
         self.signature.subprogram
     }
 
+    /// Whether a profile has seen the function run.
+    pub(crate) fn has_been_profiled(&self) -> bool {
+        let mut members = self
+            .signature
+            .entry_count
+            .and_then(|node| self.facts.members(node))
+            .into_iter()
+            .flatten();
+        members.next() == Some("!\"function_entry_count\"")
+            && !matches!(members.next(), Some("i64 0" | "i64 -1"))
+    }
+
     pub(crate) fn facts(&self) -> &ModuleFacts {
         &self.facts
     }

@@ -9,6 +9,7 @@ mod draw;
 mod examples;
 mod explain;
 mod generated;
+mod guards;
 mod help;
 mod layout;
 mod limits;

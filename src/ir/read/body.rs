@@ -70,12 +70,15 @@ impl<'m> Reader<'m> {
     fn signature(&mut self, line: &'m str) -> Read<Signature> {
         let header = self.header(line)?;
         self.locals.extend(header.spellings.into_iter().zip((0..).map(Value::Arg)));
-        let (mut rest, mut personality, mut subprogram) = (header.rest, None, None);
+        let (mut rest, mut personality, mut subprogram, mut entry_count) =
+            (header.rest, None, None, None);
         while let Some(next) = rest.peek() {
             if rest.eat(" personality ") {
                 personality = Some(self.typed_value(&mut rest)?.1);
             } else if rest.eat(" !dbg !") {
                 subprogram = rest.number().ok();
+            } else if rest.eat(" !prof !") {
+                entry_count = rest.number().ok();
             } else if next == b'"' {
                 rest.quoted()?;
             } else {
@@ -89,6 +92,7 @@ impl<'m> Reader<'m> {
             arguments: header.arguments,
             personality,
             subprogram,
+            entry_count,
         })
     }
 

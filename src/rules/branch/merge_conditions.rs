@@ -93,6 +93,13 @@ impl Rule for MergeConditions {
         let parts = [first, copier.translate(lower.condition)];
         let both = join(&mut Builder::before(f, branch), cx, op, parts, odds, "or.cond");
         f.set_operand(branch, 0, both);
+        if let Some(joined) = both.as_inst() {
+            f.set_metadata(
+                joined,
+                "annotation",
+                f[lower_branch].metadata.get("annotation").cloned(),
+            );
+        }
 
         if let Some(odds) = odds {
             odds.attach_to(f, branch);

@@ -64,8 +64,9 @@ impl Rule for BypassEmptyBlock {
             let contents: Vec<_> = f.phis(block).chain(f.body(block)).collect();
             contents.into_iter().for_each(|inst| f.move_with_records(inst, Place::Before(start)));
             f.prepend_records(start, f.records(f.terminator(block)).to_vec());
+        } else {
+            detour.hand_over_loop_hints(f, cx);
         }
-        detour.hand_over_loop_hints(f, cx);
         f.redirect_all(block, target);
         f.discard_block(block, Fate::BypassedFor(target));
     }

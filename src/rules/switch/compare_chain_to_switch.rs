@@ -5,7 +5,7 @@ use super::equality_test::{as_integer, set_switch};
 use super::multiway::{slot_weights, weigh};
 use crate::analysis::poison;
 use crate::analysis::range::Range;
-use crate::ir::{BinaryOp, Int, Predicate};
+use crate::ir::{BinaryOp, Int, Metadata, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 use crate::rules::shared::dead_code::dropping_condition;
@@ -99,7 +99,14 @@ impl CompareChainToSwitch {
         if cx.dialect.switch.freezes_early_test && !poison::is_well_defined(f, term) {
             term = Builder::before_exit(f, block).freeze(term, "");
         }
-        f.set_branch(block, term, if self.chain.outcome { [listed, rest] } else { [rest, listed] });
+        let branch = f.set_branch(
+            block,
+            term,
+            if self.chain.outcome { [listed, rest] } else { [rest, listed] },
+        );
+        // Where all other branches have weights, LLVM says that it has none for this one.
+        let unknown = || Metadata::tuple(&["!\"unknown\"", "!\"simplifycfg\""]);
+        f.set_metadata(branch, "prof", f.has_been_profiled().then(unknown));
         f.add_predecessor(listed, block, rest);
         rest
     }

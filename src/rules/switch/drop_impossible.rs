@@ -183,11 +183,6 @@ impl Rule for DropImpossibleDefault {
         } else {
             f.remove_predecessor(default, block);
         }
-        let never = f.add_block(
-            &format!("{}.unreachabledefault", f.block_name(block).text()),
-            Some(default),
-        );
-        f.terminate(never, Inst::void(Op::Unreachable, []), []);
-        f.set_successor(block, 0, never);
+        self.switch.give_dead_default(f);
     }
 }

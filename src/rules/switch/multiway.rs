@@ -55,6 +55,13 @@ impl Multiway {
         f.exit(self.default) != Op::Unreachable || !f.is_empty(self.default)
     }
 
+    /// Points the default at a new `unreachable`. The phis of the old one are left to the caller.
+    pub fn give_dead_default(self, f: &mut Function) {
+        let name = format!("{}.unreachabledefault", f.block_name(self.block).text());
+        let dead_end = f.add_dead_end(&name, self.default);
+        f.set_successor(self.block, 0, dead_end);
+    }
+
     /// Whether the switched value fits one of the target's registers.
     pub fn fits_register(self, f: &Function) -> bool {
         self.width <= 64 && f.facts().layout().fits_in_register(self.width.into())

@@ -90,8 +90,10 @@ impl Rule for SwitchRangeToCompare {
             sums
         });
         let condition = self.compare(f, cx);
-        if !self.switch.has_live_default(f) {
-            f.pass_over_name(&format!("{}.unreachabledefault", f.block_name(block).text()));
+        // LLVM gives the switch a new dead end on the way, and leaves it for `remove-orphan-block`.
+        if cx.dialect.switch.finds_more_ranges && !self.switch.has_live_default(f) {
+            f.remove_predecessor(self.switch.default, block);
+            self.switch.give_dead_default(f);
         }
         narrow_to_branch(f, block, condition, targets, weights);
     }
