@@ -249,7 +249,7 @@ impl<'a> Run<'a> {
             .then(|| Step::new(R::ABOUT, f, block, &found.explain(f), unsoundness.as_ref()));
         found.rewrite(f, &cx);
         if let (Some(recorder), Some(step)) = (&mut self.recorder, step) {
-            recorder.record(step, f.take_edits());
+            recorder.record(step, f);
         }
         self.outcome.count(R::ABOUT, unsoundness.is_some());
         self.halt = self.reason_to_halt(R::ABOUT);

@@ -29,10 +29,12 @@ pub struct Node {
 #[derive(Debug, Clone, Copy)]
 pub struct Edge {
     slot: u32,
-    /// Its place among the target's incoming edges.
+    /// Its place among the target's incoming edges, or [`DEAD`].
     ticket: Ticket,
-    live: bool,
 }
+
+/// A flag of its own would keep an [`Edge`] out of registers, and double the cost of adding one.
+const DEAD: Ticket = Ticket::MAX;
 
 type Graph = StableDiGraph<Node, Edge>;
 
@@ -61,7 +63,7 @@ impl Cfg {
     }
 
     pub fn live(&self) -> LiveGraph<'_> {
-        EdgeFiltered(&self.graph, |edge| edge.weight().live)
+        EdgeFiltered(&self.graph, |edge| edge.weight().ticket != DEAD)
     }
 
     pub fn edge_count(&self) -> usize {
@@ -135,11 +137,23 @@ impl Cfg {
         let mut outgoing = std::mem::take(&mut self.graph[from.node()].outgoing);
         for (edge, target) in &mut outgoing {
             let weight = self.graph[*edge];
-            self.graph[*edge].live = false;
+            self.graph[*edge].ticket = DEAD;
             *edge = self.reinstate(to, *target, weight);
         }
         self.dead_edges += outgoing.len();
         self.graph[to.node()].outgoing = outgoing;
+        self.sweep_if_due();
+    }
+
+    /// Points all edges into `from` at `to`, newest first, as `set_successor` would one by one.
+    pub fn move_incoming(&mut self, from: BlockId, to: BlockId) {
+        let incoming = std::mem::take(&mut self.graph[from.node()].incoming);
+        for old in incoming.newest_first() {
+            let (source, slot) = (self.ends(old).0, self.graph[old].slot as usize);
+            self.graph[old].ticket = DEAD;
+            self.graph[source.node()].outgoing[slot] = (self.connect(source, slot, to), to);
+        }
+        self.dead_edges += incoming.len();
         self.sweep_if_due();
     }
 
@@ -163,7 +177,7 @@ impl Cfg {
     }
 
     fn connect(&mut self, block: BlockId, slot: usize, target: BlockId) -> EdgeIndex {
-        let weight = Edge { slot: slot as u32, ticket: 0, live: true };
+        let weight = Edge { slot: slot as u32, ticket: 0 };
         let edge = self.graph.add_edge(block.node(), target.node(), weight);
         self.graph[edge].ticket = self.graph[target.node()].incoming.join(edge);
         edge
@@ -179,7 +193,7 @@ impl Cfg {
     fn disconnect(&mut self, edge: EdgeIndex) {
         let (target, ticket) = (self.ends(edge).1, self.graph[edge].ticket);
         self.graph[target.node()].incoming.leave(ticket);
-        self.graph[edge].live = false;
+        self.graph[edge].ticket = DEAD;
         self.dead_edges += 1;
         self.sweep_if_due();
     }
@@ -188,7 +202,7 @@ impl Cfg {
         if self.dead_edges <= 64 + self.graph.node_count() + self.edge_count() {
             return;
         }
-        let live = self.graph.edge_indices().filter(|&edge| self.graph[edge].live);
+        let live = self.graph.edge_indices().filter(|&edge| self.graph[edge].ticket != DEAD);
         let live: Vec<_> = live.map(|edge| (self.ends(edge), self.graph[edge])).collect();
         self.graph.clear_edges();
         self.dead_edges = 0;

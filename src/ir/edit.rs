@@ -1,13 +1,17 @@
 //! The primitive edits. Nothing else changes a function, so a list of them is a complete delta.
 //!
-//! Each keeps use lists and the graph right, and is no larger than what it changes.
+//! Each keeps use lists and the graph right, and is no larger than what it changes. Two move a whole
+//! crowd of edges or phi entries, since each join of an else-if chain hands all it has to the next.
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::function::InstData;
 use super::{
-    Addition, Attachments, BlockId, Flags, Function, Inst, InstId, Name, Op, Record, Value,
+    Addition, Attachments, BlockId, Flags, Function, Inst, InstId, Name, Op, Record, Slot, Value,
 };
+
+/// The values of a phi, and their sources.
+type Entries = (SmallVec<[Value; 4]>, SmallVec<[BlockId; 4]>);
 
 /// A position for an instruction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -98,6 +102,12 @@ pub enum Edit {
         value: Value,
         source: BlockId,
     },
+    /// An entry for each edge into `block`, with what `value` is along that edge.
+    InheritEntries {
+        phi: InstId,
+        value: Value,
+        block: BlockId,
+    },
     /// The gap is closed by the last entry, or by shifting the later ones.
     RemoveEntry {
         phi: InstId,
@@ -113,6 +123,11 @@ pub enum Edit {
     SetSuccessor {
         block: BlockId,
         slot: usize,
+        target: BlockId,
+    },
+    /// All edges into `block` now lead to `target`.
+    MoveIncoming {
+        block: BlockId,
         target: BlockId,
     },
     SwapSuccessors {
@@ -132,13 +147,21 @@ pub enum Edit {
     AddGlobal(Box<Addition>),
 }
 
+/// How much a function has been edited.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct EditCount {
+    pub single: u64,
+    /// The edges and phi entries that were moved in crowds.
+    pub in_crowds: u64,
+}
+
 impl Function {
     /// Starts to count edits and, if asked, to keep them for [`Self::take_edits`].
     pub(crate) fn keep_journal(&mut self, keep: bool) {
-        (self.journal, self.edit_count) = (keep.then(Vec::new), 0);
+        (self.journal, self.edit_count) = (keep.then(Vec::new), EditCount::default());
     }
 
-    pub(crate) fn edit_count(&self) -> u64 {
+    pub(crate) fn edit_count(&self) -> EditCount {
         self.edit_count
     }
 
@@ -148,8 +171,39 @@ impl Function {
         self.journal.as_mut().map(|journal| journal.split_off(0)).unwrap_or_default()
     }
 
+    /// The single edits that would do the same as `edit`, if that moves a crowd.
+    pub(crate) fn one_by_one(&self, edit: &Edit) -> Option<Vec<Edit>> {
+        Some(match *edit {
+            Edit::InheritEntries { phi, value, block } => {
+                let (values, sources) = self.entries_through(block, value);
+                let entries = values.into_iter().zip(sources);
+                entries.map(|(value, source)| Edit::AddEntry { phi, value, source }).collect()
+            }
+            Edit::MoveIncoming { block, target } => self
+                .incoming(block)
+                .map(|Slot { block, index }| Edit::SetSuccessor { block, slot: index, target })
+                .collect(),
+            _ => return None,
+        })
+    }
+
+    /// What `value` is along each edge into `block`, and where that edge starts.
+    pub(crate) fn entries_through(&self, block: BlockId, value: Value) -> Entries {
+        match self.phi_in(value, block) {
+            Some(own) => (SmallVec::from_slice(&self[own].operands), self[own].sources().into()),
+            None => {
+                (smallvec![value; self.incoming_count(block)], self.predecessors(block).collect())
+            }
+        }
+    }
+
     pub(crate) fn apply(&mut self, edit: Edit) {
-        self.edit_count += 1;
+        match edit {
+            Edit::InheritEntries { block, .. } | Edit::MoveIncoming { block, .. } => {
+                self.edit_count.in_crowds += self.incoming_count(block) as u64
+            }
+            _ => self.edit_count.single += 1,
+        }
         if let Some(journal) = &mut self.journal {
             journal.push(edit.clone());
         }
@@ -195,6 +249,12 @@ impl Function {
                 self.push_operand(phi, value);
                 self.inst_mut(phi).sources.push(source);
             }
+            Edit::InheritEntries { phi, value, block } => {
+                let (values, sources) = self.entries_through(block, value);
+                self.inst_mut(phi).operands.extend_from_slice(&values);
+                self.inst_mut(phi).sources.extend(&sources);
+                self.link_operands(phi);
+            }
             Edit::RemoveEntry { phi, index, keep_order } => {
                 self.remove_entry_now(phi, index, keep_order)
             }
@@ -203,6 +263,7 @@ impl Function {
             Edit::SetSuccessor { block, slot, target } => {
                 self.cfg.set_successor(block, slot, target)
             }
+            Edit::MoveIncoming { block, target } => self.cfg.move_incoming(block, target),
             Edit::SwapSuccessors { block } => self.cfg.swap_successors(block),
             Edit::AddCase { block, value, target } => {
                 self.push_operand(self.terminator(block), value);
@@ -284,7 +345,12 @@ impl Function {
         }
         self.symbols.release(&self.insts[inst.index()].inst.name);
         self.detach(inst);
-        self.insts[inst.index()].live = false;
+        let data = &mut self.insts[inst.index()];
+        data.live = false;
+        if data.inst.is_phi() {
+            // Its entries may live on in the next phi, and the next, and must not be kept by each.
+            (data.inst.operands, data.inst.sources, data.tickets) = Default::default();
+        }
     }
 
     fn supersede(&mut self, inst: InstId, value: Value) {
@@ -303,8 +369,7 @@ impl Function {
 
     fn push_operand(&mut self, inst: InstId, value: Value) {
         self.inst_mut(inst).operands.push(value);
-        let ticket = self.link_operand(inst, self[inst].operands.len() - 1);
-        self.insts[inst.index()].tickets.push(ticket);
+        self.link_operands(inst);
     }
 
     fn pop_operand(&mut self, inst: InstId) {

@@ -10,8 +10,8 @@ use super::chain::{Chains, Ends};
 use super::name::SymbolTable;
 use super::roster::{Roster, Ticket};
 use super::{
-    Addition, Attrs, BlockId, Edit, EditingStyle, Global, Inst, InstId, ModuleFacts, Name, Record,
-    Type, Value,
+    Addition, Attrs, BlockId, Edit, EditCount, EditingStyle, Global, Inst, InstId, ModuleFacts,
+    Name, Record, Type, Value,
 };
 
 /// The body of one function: blocks, instructions and the graph between them.
@@ -35,7 +35,7 @@ pub struct Function {
     pub(super) added_names: FxHashSet<Name>,
     pub(super) style: EditingStyle,
     pub(super) journal: Option<Vec<Edit>>,
-    pub(super) edit_count: u64,
+    pub(super) edit_count: EditCount,
 }
 
 #[derive(Debug)]
@@ -139,7 +139,7 @@ impl Function {
             added_names: FxHashSet::default(),
             style: EditingStyle::default(),
             journal: None,
-            edit_count: 0,
+            edit_count: EditCount::default(),
         };
         labels.into_iter().for_each(|name| f.push_block(name, None));
         f
@@ -207,8 +207,10 @@ impl Function {
         }
     }
 
+    /// Links those that have no ticket yet.
     pub(super) fn link_operands(&mut self, user: InstId) {
-        for index in 0..self.insts[user.index()].inst.operands.len() {
+        let data = &self.insts[user.index()];
+        for index in data.tickets.len()..data.inst.operands.len() {
             let ticket = self.link_operand(user, index);
             self.insts[user.index()].tickets.push(ticket);
         }

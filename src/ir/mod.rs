@@ -42,7 +42,7 @@ pub use call::{Bundle, Call, CallSite, Tail};
 pub use cfg::Slot;
 pub use data_layout::DataLayout;
 pub use dominance::Dominance;
-pub use edit::{Edit, Fate, Place};
+pub use edit::{Edit, EditCount, Fate, Place};
 pub use editing::EditingStyle;
 pub use facts::{Definition, ModuleFacts};
 pub use function::{Argument, Function, Outline, Use};

@@ -1,58 +1,94 @@
 //! Where a phi's values come from.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use smallvec::SmallVec;
 
 use super::{BlockId, Inst, Value};
 
-/// The incoming blocks of a phi, indexed once there are many, so that no lookup scans them all.
+/// The incoming blocks of a phi. Many of them are indexed, once lookups have scanned them a few times.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Sources {
     blocks: SmallVec<[BlockId; 4]>,
     index: Option<Box<Index>>,
 }
 
-#[derive(Debug, Clone)]
-struct Index(BTreeSet<(BlockId, usize)>);
+/// It is made late, since most large phis are only handed on to the next and never searched.
+#[derive(Debug, Default)]
+struct Index {
+    scans: AtomicU32,
+    positions: OnceLock<Positions>,
+}
+
+type Positions = BTreeSet<(BlockId, usize)>;
+
+impl Clone for Index {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
 
 impl Sources {
     const INDEXED_FROM: usize = 32;
+    const MOST_SCANS: u32 = 16;
 
     pub fn blocks(&self) -> &[BlockId] {
         &self.blocks
     }
 
     pub fn push(&mut self, block: BlockId) {
-        self.blocks.push(block);
-        if let Some(index) = &mut self.index {
-            index.0.insert((block, self.blocks.len() - 1));
+        self.extend(&[block]);
+    }
+
+    pub fn extend(&mut self, blocks: &[BlockId]) {
+        let start = self.blocks.len();
+        self.blocks.extend_from_slice(blocks);
+        if blocks.len() > start {
+            self.index = None;
+        }
+        if let Some(positions) = self.positions_mut() {
+            positions.extend(blocks.iter().copied().zip(start..));
         } else if self.blocks.len() >= Self::INDEXED_FROM {
-            self.index = Some(Box::new(Index(self.blocks.iter().copied().zip(0..).collect())));
+            self.index.get_or_insert_default();
         }
     }
 
     pub fn pop(&mut self) {
-        if let (Some(block), Some(index)) = (self.blocks.pop(), &mut self.index) {
-            index.0.remove(&(block, self.blocks.len()));
+        let last = self.blocks.pop().map(|block| (block, self.blocks.len()));
+        if let (Some(last), Some(positions)) = (last, self.positions_mut()) {
+            positions.remove(&last);
         }
     }
 
     pub fn set(&mut self, at: usize, block: BlockId) {
         let old = std::mem::replace(&mut self.blocks[at], block);
-        if let Some(index) = &mut self.index {
-            index.0.remove(&(old, at));
-            index.0.insert((block, at));
+        if let Some(positions) = self.positions_mut() {
+            positions.remove(&(old, at));
+            positions.insert((block, at));
         }
     }
 
     fn first_from(&self, block: BlockId, start: usize) -> Option<usize> {
-        match &self.index {
-            Some(index) => {
-                index.0.range((block, start)..=(block, usize::MAX)).next().map(|entry| entry.1)
+        match self.positions() {
+            Some(positions) => {
+                positions.range((block, start)..=(block, usize::MAX)).next().map(|entry| entry.1)
             }
             None => Some(start + self.blocks[start..].iter().position(|&other| other == block)?),
         }
+    }
+
+    fn positions(&self) -> Option<&Positions> {
+        let Index { scans, positions } = self.index.as_deref()?;
+        positions.get().or_else(|| {
+            let is_due = scans.fetch_add(1, Ordering::Relaxed) >= Self::MOST_SCANS;
+            is_due.then(|| positions.get_or_init(|| self.blocks.iter().copied().zip(0..).collect()))
+        })
+    }
+
+    fn positions_mut(&mut self) -> Option<&mut Positions> {
+        self.index.as_mut()?.positions.get_mut()
     }
 }
 

@@ -66,11 +66,15 @@ impl<T: Copy> Roster<T> {
     }
 
     fn seat(&mut self, ticket: Ticket) -> &mut Option<T> {
-        let at = self
-            .seats
-            .binary_search_by_key(&ticket, |seat| seat.0)
-            .expect("the ticket was issued here");
-        &mut self.seats[at].1
+        // Most rosters have no ticket missing at one end or the other, which spares the search.
+        let last = self.seats.len() - 1;
+        let from_front = (ticket - self.seats[0].0) as usize;
+        let from_back = last.saturating_sub((self.seats[last].0 - ticket) as usize);
+        let at = [from_front.min(last), from_back]
+            .into_iter()
+            .find(|&at| self.seats[at].0 == ticket)
+            .or_else(|| self.seats.binary_search_by_key(&ticket, |seat| seat.0).ok());
+        &mut self.seats[at.expect("the ticket was issued here")].1
     }
 }
 

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{BlockId, Edit, Fate, Function, Inst, InstId, Name, Op, Place, Slot, Value, Weights};
+use super::{BlockId, Edit, Fate, Function, Inst, InstId, Name, Op, Place, Value, Weights};
 
 /// Only the search for duplicate phis can see the order of entries, and keeping it takes time
 /// in proportion to their number. Phis larger than this do not keep it.
@@ -21,6 +21,11 @@ impl Function {
 
     pub(crate) fn add_entry(&mut self, phi: InstId, value: Value, source: BlockId) {
         self.apply(Edit::AddEntry { phi, value, source });
+    }
+
+    /// Adds an entry for each edge into `block`, with what `value` is along that edge.
+    pub(crate) fn inherit_entries(&mut self, phi: InstId, value: Value, block: BlockId) {
+        self.apply(Edit::InheritEntries { phi, value, block });
     }
 
     pub(crate) fn remove_entry(&mut self, phi: InstId, index: usize) {
@@ -202,8 +207,7 @@ impl Function {
 
     /// Points every edge into `old` at `new`, and its address too.
     pub(crate) fn redirect_all(&mut self, old: BlockId, new: BlockId) {
-        let edges: SmallVec<[Slot; 4]> = self.incoming(old).collect();
-        edges.into_iter().for_each(|slot| self.set_successor(slot.block, slot.index, new));
+        self.apply(Edit::MoveIncoming { block: old, target: new });
         if self.is_address_taken(old) {
             self.apply(Edit::MoveAddress { block: old, heir: Some(new) });
         }

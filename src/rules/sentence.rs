@@ -62,14 +62,16 @@ impl Sentence {
             .collect()
     }
 
-    /// The blocks that it names, in order, and the instructions.
-    pub(crate) fn mentions(&self) -> (Vec<BlockId>, Vec<InstId>) {
+    /// The blocks that it names, in order, and the instructions. With `abridged`, those that a
+    /// long list only counts are left out.
+    pub(crate) fn mentions(&self, abridged: bool) -> (Vec<BlockId>, Vec<InstId>) {
         let (mut blocks, mut insts) = (Vec::new(), Vec::new());
         let mut pending: Vec<_> = self.facts.iter().rev().collect();
         while let Some(fact) = pending.pop() {
             match fact {
                 Fact::Block(block) => blocks.push(*block),
                 Fact::Inst(inst) | Fact::Value(Value::Inst(inst)) => insts.push(*inst),
+                Fact::List(members) if abridged => pending.extend(shown(members).iter().rev()),
                 Fact::List(members) => pending.extend(members.iter().rev()),
                 Fact::Clause(clause) => pending.extend(clause.facts.iter().rev()),
                 _ => {}
@@ -91,12 +93,10 @@ impl Fact {
             Self::Words(words) => (*words).to_owned(),
             Self::Clause(clause) => clause.spell(f),
             Self::List(members) => {
-                let shown =
-                    if members.len() > LONGEST_LIST { LONGEST_LIST - 1 } else { members.len() };
                 let mut names: Vec<_> =
-                    members[..shown].iter().map(|member| member.spell(f)).collect();
-                let last = if shown < members.len() {
-                    Some(format!("{} more", members.len() - shown))
+                    shown(members).iter().map(|member| member.spell(f)).collect();
+                let last = if names.len() < members.len() {
+                    Some(format!("{} more", members.len() - names.len()))
                 } else {
                     names.pop()
                 };
@@ -108,6 +108,10 @@ impl Fact {
             }
         }
     }
+}
+
+fn shown(members: &[Fact]) -> &[Fact] {
+    if members.len() > LONGEST_LIST { &members[..LONGEST_LIST - 1] } else { members }
 }
 
 fn shortened(code: String) -> String {

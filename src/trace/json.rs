@@ -111,6 +111,11 @@ enum EditJson {
         value: String,
         from: BlockId,
     },
+    InheritEntries {
+        inst: InstId,
+        value: String,
+        through: BlockId,
+    },
     RemoveEntry {
         inst: InstId,
         index: usize,
@@ -124,6 +129,10 @@ enum EditJson {
     SetSuccessor {
         block: BlockId,
         slot: usize,
+        to: BlockId,
+    },
+    MoveIncoming {
+        block: BlockId,
         to: BlockId,
     },
     SwapSuccessors {
@@ -151,7 +160,7 @@ impl TraceJson {
 
 impl From<Trace> for FunctionJson {
     fn from(trace: Trace) -> Self {
-        let Trace { before: mut f, after, steps, searches, .. } = trace;
+        let Trace { before: mut f, after, steps, searches, is_abridged, .. } = trace;
         drop(after);
         let blocks = f.blocks().map(|id| BlockJson {
             id,
@@ -167,7 +176,7 @@ impl From<Trace> for FunctionJson {
             explanation: step.explanation,
             unsound: step.unsoundness,
             blocks: step.blocks,
-            edits: step.edits.iter().filter_map(|edit| apply_and_describe(&mut f, edit)).collect(),
+            edits: describe_all(&mut f, step.edits, is_abridged),
         });
         let back_edges = searches.iter().map(|search| SearchJson {
             after_step: search.after_steps,
@@ -183,6 +192,17 @@ fn as_text(part: impl Serialize) -> Box<RawValue> {
 
 fn code(f: &Function, inst: InstId) -> String {
     Printer::new(f).code(inst).show(&f[inst].metadata).take_line()
+}
+
+fn describe_all(f: &mut Function, edits: Vec<Edit>, is_abridged: bool) -> Vec<EditJson> {
+    let mut described = Vec::new();
+    for edit in edits {
+        match if is_abridged { None } else { f.one_by_one(&edit) } {
+            Some(all) => described.extend(all.iter().filter_map(|one| apply_and_describe(f, one))),
+            None => described.extend(apply_and_describe(f, &edit)),
+        }
+    }
+    described
 }
 
 /// Edits of debug records and block addresses are left out.
@@ -221,6 +241,9 @@ fn apply_and_describe(f: &mut Function, edit: &Edit) -> Option<EditJson> {
         Edit::AddEntry { phi, value, source } => {
             EditJson::AddEntry { inst: phi, value: text(value), from: source }
         }
+        Edit::InheritEntries { phi, value, block } => {
+            EditJson::InheritEntries { inst: phi, value: text(value), through: block }
+        }
         Edit::RemoveEntry { phi, index, keep_order } => {
             EditJson::RemoveEntry { inst: phi, index, keep_order }
         }
@@ -230,6 +253,7 @@ fn apply_and_describe(f: &mut Function, edit: &Edit) -> Option<EditJson> {
         Edit::SetSuccessor { block, slot, target } => {
             EditJson::SetSuccessor { block, slot, to: target }
         }
+        Edit::MoveIncoming { block, target } => EditJson::MoveIncoming { block, to: target },
         Edit::SwapSuccessors { block } => EditJson::SwapSuccessors { block },
         Edit::AddCase { block, value, target } => {
             EditJson::AddCase { block, value: text(value), to: target }

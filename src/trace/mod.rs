@@ -10,8 +10,12 @@ pub use replay::Replay;
 
 use crate::analysis::back_edges::BackEdge;
 use crate::driver::Outcome;
-use crate::ir::{BlockId, Edit, Fate, Function};
+use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
 use crate::rules::{About, Sentence};
+
+/// A trace of more edits than this, counted one by one, is abridged: its steps do not list the
+/// members of a crowd. An else-if chain of 4,500 levels has that many.
+const MOST_EDITS_IN_FULL: u64 = 20_000_000;
 
 /// All that happened to one function.
 #[derive(Debug)]
@@ -21,6 +25,7 @@ pub struct Trace {
     steps: Vec<Step>,
     searches: Vec<BackEdgeSearch>,
     outcome: Outcome,
+    is_abridged: bool,
 }
 
 /// One firing of one rule.
@@ -96,7 +101,7 @@ impl Step {
         explanation: &Sentence,
         unsoundness: Option<&Sentence>,
     ) -> Self {
-        let (named, insts) = explanation.mentions();
+        let (named, insts) = explanation.mentions(is_abridged(f));
         let mut blocks: indexmap::IndexSet<_> = named.into_iter().collect();
         if blocks.is_empty() {
             blocks.extend(insts.into_iter().map(|inst| f.block_of(inst)).chain([site]));
@@ -125,7 +130,8 @@ impl Step {
         self.unsoundness.as_deref()
     }
 
-    /// The blocks that the rule matched. All of them exist before the step.
+    /// The blocks that the rule matched. All of them exist before the step. After 20 million
+    /// edits, only those that the explanation names are listed.
     pub fn blocks(&self) -> &[BlockId] {
         &self.blocks
     }
@@ -139,16 +145,24 @@ impl Step {
     }
 }
 
+fn is_abridged(f: &Function) -> bool {
+    let EditCount { single, in_crowds } = f.edit_count();
+    single + in_crowds > MOST_EDITS_IN_FULL
+}
+
 /// A trace in the making.
 #[derive(Default)]
 pub struct Recorder {
     steps: Vec<Step>,
     searches: Vec<BackEdgeSearch>,
+    is_abridged: bool,
 }
 
 impl Recorder {
-    pub fn record(&mut self, step: Step, edits: Vec<Edit>) {
-        self.steps.push(Step { edits, ..step });
+    /// `f` is as the step left it.
+    pub fn record(&mut self, step: Step, f: &mut Function) {
+        self.steps.push(Step { edits: f.take_edits(), ..step });
+        self.is_abridged = is_abridged(f);
     }
 
     pub fn note_back_edges(&mut self, edges: Vec<BackEdge>) {
@@ -156,6 +170,7 @@ impl Recorder {
     }
 
     pub fn finish(self, before: Function, after: Function, outcome: Outcome) -> Trace {
-        Trace { before, after, steps: self.steps, searches: self.searches, outcome }
+        let Self { steps, searches, is_abridged } = self;
+        Trace { before, after, steps, searches, outcome, is_abridged }
     }
 }

@@ -2,9 +2,13 @@
 
 use indexmap::IndexSet;
 
-use super::diff::{BlockDiff, Excerpts};
+use super::diff::{BlockDiff, Excerpts, Sign};
 use super::{Step, Trace};
 use crate::ir::{BlockId, Edit, Function, InstId, Place};
+
+/// Of more edges than this that move together, a diff shows only the first few.
+const LARGEST_WHOLE_CROWD: usize = 300;
+const SHOWN_OF_CROWD: usize = 2;
 
 /// A function on its way through the steps of a [`Trace`].
 pub struct Replay<'t> {
@@ -17,6 +21,8 @@ pub struct Replay<'t> {
 pub struct Touched {
     pub blocks: IndexSet<BlockId>,
     pub insts: IndexSet<InstId>,
+    /// Each block that lost a crowd of edges, with how many of them are left out here.
+    pub left_out: Vec<(BlockId, usize)>,
 }
 
 impl<'t> Replay<'t> {
@@ -36,26 +42,39 @@ impl<'t> Replay<'t> {
         Some(step)
     }
 
-    /// Takes the next step, and returns it with its diff, which lists every block that it touched.
+    /// Takes the next step, and returns it with every block that it touched, in order of ids.
+    pub(crate) fn advance_with_blocks(&mut self) -> Option<(&'t Step, Vec<BlockId>)> {
+        let touched = Touched::by(self.remaining.as_slice().first()?, &self.function, usize::MAX);
+        Some((self.advance()?, touched.blocks.sorted_by(Ord::cmp).collect()))
+    }
+
+    /// Takes the next step, and returns it with its diff.
     pub(crate) fn advance_with_diff(&mut self) -> Option<(&'t Step, Vec<BlockDiff>)> {
-        let touched = Touched::by(self.remaining.as_slice().first()?, &self.function);
+        let touched =
+            Touched::by(self.remaining.as_slice().first()?, &self.function, LARGEST_WHOLE_CROWD);
         let before = Excerpts::of(&self.function, &touched);
         let step = self.advance()?;
-        Some((step, before.diff(Excerpts::of(&self.function, &touched), &self.function)))
+        let mut diffs = before.diff(Excerpts::of(&self.function, &touched), &self.function);
+        diffs.extend(touched.left_out.iter().map(|&(block, edges)| {
+            let line =
+                format!("… and {edges} more edges into %{} likewise", self.function.label(block));
+            BlockDiff { block, lines: vec![(Sign::Gap, line)] }
+        }));
+        Some((step, diffs))
     }
 }
 
 impl Touched {
     /// `f` is as it was before the step.
-    fn by(step: &Step, f: &Function) -> Self {
+    fn by(step: &Step, f: &Function, largest_crowd: usize) -> Self {
         let mut touched = Self::default();
         for edit in &step.edits {
-            touched.add_edit(edit, f);
+            touched.add_edit(edit, f, largest_crowd);
         }
         touched
     }
 
-    fn add_edit(&mut self, edit: &Edit, f: &Function) {
+    fn add_edit(&mut self, edit: &Edit, f: &Function, largest_crowd: usize) {
         match *edit {
             Edit::AddBlock { block, .. }
             | Edit::RemoveBlock { block, .. }
@@ -88,6 +107,7 @@ impl Touched {
             | Edit::Amend { inst, .. }
             | Edit::SetRecords { inst, .. }
             | Edit::AddEntry { phi: inst, .. }
+            | Edit::InheritEntries { phi: inst, .. }
             | Edit::RemoveEntry { phi: inst, .. }
             | Edit::SetSource { phi: inst, .. } => self.add_inst(inst, f),
             Edit::SetSuccessor { block, .. }
@@ -98,7 +118,20 @@ impl Touched {
                     self.add_inst(f.terminator(block), f);
                 }
             }
-            Edit::MoveAddress { .. } | Edit::Supersede { .. } | Edit::AddGlobal(_) => {}
+            Edit::MoveIncoming { block, .. } if f.has_block(block) => {
+                let mut shown = f.incoming_count(block);
+                if shown > largest_crowd {
+                    self.left_out.push((block, shown - SHOWN_OF_CROWD));
+                    shown = SHOWN_OF_CROWD;
+                }
+                for source in f.predecessors(block).take(shown) {
+                    self.add_inst(f.terminator(source), f);
+                }
+            }
+            Edit::MoveIncoming { .. }
+            | Edit::MoveAddress { .. }
+            | Edit::Supersede { .. }
+            | Edit::AddGlobal(_) => {}
         }
     }
 

@@ -35,10 +35,10 @@ impl Timeline {
         let mut listing = trace.before().listing();
         listing.blocks.iter_mut().for_each(|block| naming.block(block));
         let (mut timeline, mut replay) = (Self::new(title, &listing), trace.replay());
-        while let Some((step, diffs)) = replay.advance_with_diff() {
+        while let Some((step, blocks)) = replay.advance_with_blocks() {
             let f = replay.function();
             let (kept, gone): (Vec<_>, Vec<_>) =
-                diffs.iter().map(|diff| diff.block).partition(|&block| f.has_block(block));
+                blocks.into_iter().partition(|&block| f.has_block(block));
             let mut touched: Vec<_> = kept.into_iter().map(|block| f.listed_block(block)).collect();
             touched.iter_mut().for_each(|block| naming.block(block));
             let gone = gone.iter().map(|block| block.0).collect();
