@@ -39,7 +39,8 @@ impl Detour {
     }
 
     pub fn disagreements(self, f: &Function) -> impl Iterator<Item = Conflict> {
-        f.phis(self.target).flat_map(move |phi| {
+        let may_disagree = self.may_share_predecessor(f);
+        f.phis(self.target).take_while(move |_| may_disagree).flat_map(move |phi| {
             let passed_on = f.arriving(phi, self.block);
             f.predecessors(self.block).filter_map(move |shared| {
                 let (direct, by_detour) =
@@ -47,6 +48,15 @@ impl Detour {
                 (direct != by_detour).then_some(Conflict { shared, phi, direct, by_detour })
             })
         })
+    }
+
+    /// A quick look from the target's side, for when a crowd of edges enters the block.
+    fn may_share_predecessor(self, f: &Function) -> bool {
+        let may_enter = |source| {
+            f.successor_count(source) > 2 || f.successors(source).any(|to| to == self.block)
+        };
+        f.incoming_count(self.block) <= f.incoming_count(self.target)
+            || f.predecessors(self.target).any(may_enter)
     }
 
     /// The guards that do not depend on the values in the target's phis.
@@ -107,20 +117,32 @@ impl Detour {
     /// Gives the target's phis an entry for each edge into the block, in place of the block's own.
     /// The edges from `staying` go on through the block.
     pub fn hand_over_entries(self, f: &mut Function, staying: Option<BlockId>) {
-        let sources: Vec<_> = f.predecessors(self.block).collect();
+        let is_plain = staying.is_none() && self.disagreements(f).next().is_none();
         for phi in f.phi_list(self.target) {
             let passed_on = f.remove_entry_from(phi, self.block);
-            let entries: Vec<_> = match f.phi_in(passed_on, self.block) {
-                Some(own) => f[own].entries().collect(),
-                None => sources.iter().map(|&source| (passed_on, source)).collect(),
-            };
-            for &(value, source) in entries.iter().filter(|entry| Some(entry.1) != staying) {
-                add_parallel_entry(f, phi, value, source);
-            }
-            if let Some(&(value, _)) = entries.iter().find(|entry| Some(entry.1) == staying) {
-                f.add_entry(phi, value, self.block);
+            if is_plain {
+                f.inherit_entries(phi, passed_on, self.block);
+            } else {
+                self.reconcile_entries(f, phi, passed_on, staying);
             }
             unify_undefined_entries(f, phi);
+        }
+    }
+
+    fn reconcile_entries(
+        self,
+        f: &mut Function,
+        phi: InstId,
+        passed_on: Value,
+        staying: Option<BlockId>,
+    ) {
+        let (values, sources) = f.entries_through(self.block, passed_on);
+        let entries = || values.iter().copied().zip(sources.iter().copied());
+        for (value, source) in entries().filter(|entry| Some(entry.1) != staying) {
+            add_parallel_entry(f, phi, value, source);
+        }
+        if let Some((value, _)) = entries().find(|entry| Some(entry.1) == staying) {
+            f.add_entry(phi, value, self.block);
         }
     }
 
