@@ -10,7 +10,7 @@ use super::budget::{Budget, Effort};
 use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use super::{Outcome, Simplifier};
 use crate::analysis::back_edges::back_edges;
-use crate::ir::{BlockId, Function, Op};
+use crate::ir::{BlockId, Function, Op, Verifier};
 use crate::rules::{About, Context, Glance, LoopHeaders, Rule};
 use crate::trace::{Recorder, Step};
 use crate::{Error, Result};
@@ -26,6 +26,7 @@ pub(super) struct Run<'a> {
     outcome: Outcome,
     visits: u64,
     budget: Budget,
+    verifier: Verifier,
     /// Why no more rules may fire.
     halt: Option<Result<()>>,
 }
@@ -49,6 +50,7 @@ impl<'a> Run<'a> {
             glance: Glance::empty(),
             outcome: Outcome::default(),
             visits: 0,
+            verifier: Verifier::default(),
         }
     }
 
@@ -61,7 +63,10 @@ impl<'a> Run<'a> {
             while self.sweep() | self.prune() {}
         }
         self.f.keep_journal(false);
-        self.halt.unwrap_or(Ok(())).map(|()| self.outcome)
+        let last_check = self.verifier.finish(self.f);
+        self.halt.unwrap_or(Ok(()))?;
+        last_check.map_err(|complaint| Error::internal(format!("at the end: {complaint}")))?;
+        Ok(self.outcome)
     }
 
     /// Walks from the entry, folding terminators on the way, and deletes what it does not reach.
@@ -260,7 +265,7 @@ impl<'a> Run<'a> {
     fn reason_to_halt(&mut self, rule: &'static About) -> Option<Result<()>> {
         let steps = self.outcome.steps;
         if self.simplifier.verifies
-            && let Err(complaint) = self.f.verify()
+            && let Err(complaint) = self.verifier.check(self.f)
         {
             return Some(Err(Error::internal(format!(
                 "after step {steps}, {}: {complaint}",

@@ -197,8 +197,9 @@ impl Function {
         }
     }
 
-    pub(crate) fn apply(&mut self, edit: Edit) {
-        match edit {
+    /// Tells of an edit that is about to be made.
+    fn announce(&mut self, edit: &Edit) {
+        match *edit {
             Edit::InheritEntries { block, .. } | Edit::MoveIncoming { block, .. } => {
                 self.edit_count.in_crowds += self.incoming_count(block) as u64
             }
@@ -207,6 +208,14 @@ impl Function {
         if let Some(journal) = &mut self.journal {
             journal.push(edit.clone());
         }
+        if let Some(mut changes) = self.changes.take() {
+            changes.note(self, edit);
+            self.changes = Some(changes);
+        }
+    }
+
+    pub(crate) fn apply(&mut self, edit: Edit) {
+        self.announce(&edit);
         match edit {
             Edit::AddBlock { name, before, .. } => {
                 self.exchange_symbol(&Name::None, &name);

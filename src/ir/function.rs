@@ -9,6 +9,7 @@ use super::cfg::Cfg;
 use super::chain::{Chains, Ends};
 use super::name::SymbolTable;
 use super::roster::{Roster, Ticket};
+use super::verify::Changes;
 use super::{
     Addition, Attrs, BlockId, Edit, EditCount, EditingStyle, Global, Inst, InstId, ModuleFacts,
     Name, Record, Type, Value,
@@ -35,6 +36,8 @@ pub struct Function {
     pub(super) added_names: FxHashSet<Name>,
     pub(super) style: EditingStyle,
     pub(super) journal: Option<Vec<Edit>>,
+    /// Kept for a [`super::Verifier`].
+    pub(super) changes: Option<Box<Changes>>,
     pub(super) edit_count: EditCount,
 }
 
@@ -139,6 +142,7 @@ impl Function {
             added_names: FxHashSet::default(),
             style: EditingStyle::default(),
             journal: None,
+            changes: None,
             edit_count: EditCount::default(),
         };
         labels.into_iter().for_each(|name| f.push_block(name, None));

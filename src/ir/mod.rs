@@ -57,3 +57,4 @@ pub use print::{LARGE, Printer};
 pub use read::{DEEPEST_NESTING, Reader, block_addresses};
 pub use types::{FloatType, FunctionType, Type};
 pub use value::{Constant, Value};
+pub use verify::Verifier;

@@ -70,7 +70,7 @@ impl Sources {
         }
     }
 
-    fn first_from(&self, block: BlockId, start: usize) -> Option<usize> {
+    pub fn first_from(&self, block: BlockId, start: usize) -> Option<usize> {
         match self.positions() {
             Some(positions) => {
                 positions.range((block, start)..=(block, usize::MAX)).next().map(|entry| entry.1)
