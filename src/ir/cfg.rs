@@ -2,9 +2,9 @@
 //!
 //! petgraph removes an edge in time proportional to the degree of its ends, which would make
 //! emptying a 100,000-way join quadratic. So an edge is only marked dead, and the dead are swept out
-//! together once they outnumber the rest. Nodes are never removed, since petgraph would reuse their ids.
+//! together once they outnumber the rest. Nodes are never removed, since petgraph would renumber them.
 
-use petgraph::stable_graph::{EdgeIndex, EdgeReference, NodeIndex, StableDiGraph};
+use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeFiltered;
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ pub struct Edge {
 /// A flag of its own would keep an [`Edge`] out of registers, and double the cost of adding one.
 const DEAD: Ticket = Ticket::MAX;
 
-type Graph = StableDiGraph<Node, Edge>;
+type Graph = DiGraph<Node, Edge>;
 
 /// The graph without its dead edges, for petgraph's algorithms.
 pub type LiveGraph<'a> = EdgeFiltered<&'a Graph, fn(EdgeReference<'_, Edge>) -> bool>;
