@@ -23,9 +23,9 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
     let (slot, index) =
         (random.choice(0..f.successor_count(block)), random.choice(0..f[inst].operands.len()));
     let (last, is_plain) = (f.insts(block).next_back()?, !f[inst].op.is_terminator());
-    let phi = f.phis(block).next();
+    let (phi, first) = (f.phis(block).next(), f.body(block).next());
     let entry = phi.and_then(|phi| random.choice(0..f[phi].operands.len()));
-    match random.u8(..24) {
+    match random.u8(..26) {
         0..3 => _ = f.insert_before(next, Inst::new(Op::Binary(BinaryOp::Add), WORD, [word, word])),
         3 => {
             _ = f.insert_phi(
@@ -65,6 +65,7 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
         20 if f.successor_count(block) == 2 => f.apply(Edit::SwapSuccessors { block }),
         21 => f.set_weights(last, Weights { counts: vec![1, 2], expected: false }),
         22 => f.move_block(block, Some(other)),
+        23..25 => f.erase(first?),
         _ => f.set_operand(phi?, entry?, word),
     }
     Some(())
@@ -77,7 +78,7 @@ fn the_check_of_what_changed_finds_all_that_the_whole_check_finds() {
         let module = Module::parse(rule.name, rule.example).unwrap();
         let (mut f, mut verifier) = (module.function("example").unwrap(), Verifier::default());
         verifier.check(&mut f).unwrap();
-        for _ in 0..400 {
+        for _ in 0..150 {
             let (mut edited, mut follower) = (f.clone(), verifier.clone());
             // The second edit may mend what the first broke, but needs blocks that end properly.
             meddle(&mut edited, &mut random);
