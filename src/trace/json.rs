@@ -263,3 +263,41 @@ fn apply_and_describe(f: &mut Function, edit: &Edit) -> Option<EditJson> {
         Edit::MoveAddress { .. } | Edit::SetRecords { .. } | Edit::Supersede { .. } => return None,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::{Profile, Simplifier};
+
+    /// The edits that bypass an empty block with two predecessors, less the removals.
+    fn edits(is_abridged: bool) -> Vec<Value> {
+        let f = Function::parse(
+            "define i32 @f(i32 %x) {
+            entry: switch i32 %x, label %other [ i32 1, label %empty i32 2, label %empty ]
+            empty: br label %exit
+            other: %y = udiv i32 1, %x br label %exit
+            exit: %r = phi i32 [ 7, %empty ], [ %y, %other ] ret i32 %r }",
+        );
+        let trace = Simplifier::new(Profile::Basic).trace(f).unwrap();
+        let json = FunctionJson::from(Trace { is_abridged, ..trace });
+        let step: Value = serde_json::from_str(json.steps[0].get()).unwrap();
+        let edits = step["edits"].as_array().unwrap().iter().cloned();
+        edits.filter(|edit| !edit["edit"].as_str().unwrap().starts_with("remove")).collect()
+    }
+
+    #[test]
+    fn a_crowd_moves_one_by_one_unless_the_trace_is_abridged() {
+        let entry = json!({ "edit": "add-entry", "inst": 4, "value": "7", "from": 0 });
+        let edge = |slot| json!({ "edit": "set-successor", "block": 0, "slot": slot, "to": 3 });
+        assert_eq!(edits(false), [entry.clone(), entry, edge(2), edge(1)]);
+        assert_eq!(
+            edits(true),
+            [
+                json!({ "edit": "inherit-entries", "inst": 4, "value": "7", "through": 1 }),
+                json!({ "edit": "move-incoming", "block": 1, "to": 3 })
+            ]
+        );
+    }
+}

@@ -8,6 +8,9 @@ pub use diff::{BlockDiff, Sign};
 pub use json::{FunctionJson, TraceJson};
 pub use replay::Replay;
 
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
 use crate::analysis::back_edges::BackEdge;
 use crate::driver::Outcome;
 use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
@@ -102,7 +105,7 @@ impl Step {
         unsoundness: Option<&Sentence>,
     ) -> Self {
         let (named, insts) = explanation.mentions(is_abridged(f));
-        let mut blocks: indexmap::IndexSet<_> = named.into_iter().collect();
+        let mut blocks: IndexSet<_, FxBuildHasher> = named.into_iter().collect();
         if blocks.is_empty() {
             blocks.extend(insts.into_iter().map(|inst| f.block_of(inst)).chain([site]));
         }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cases;
+mod chains;
 mod compare;
 mod dialects;
 mod diff;
