@@ -121,4 +121,16 @@ join:
   ret void
 }
 
+define void @refused_deoptimize(i1 %c) {
+head:
+  br i1 %c, label %then, label %else
+then:
+  call void (...) @llvm.experimental.deoptimize.isVoid() [ "deopt"() ]
+  ret void
+else:
+  call void (...) @llvm.experimental.deoptimize.isVoid() [ "deopt"() ]
+  ret void
+}
+
 declare void @effect(i32)
+declare void @llvm.experimental.deoptimize.isVoid(...)

@@ -89,5 +89,19 @@ join:
   ret i32 %r
 }
 
+define i32 @refused_callbr(i1 %c) {
+head:
+  br i1 %c, label %then, label %else
+then:
+  callbr void asm "", "!i"() to label %next [label %other]
+else:
+  callbr void asm "", "!i"() to label %next [label %other]
+next:
+  ret i32 0
+other:
+  %r = call i32 @compute()
+  ret i32 %r
+}
+
 declare i32 @compute()
 declare i32 @personality(...)

@@ -74,6 +74,21 @@ pad:
   resume ptr %exception
 }
 
+define void @refused_constant_in_bundle(i1 %c) personality ptr @personality {
+head:
+  br i1 %c, label %then, label %else
+then:
+  invoke void @effect(i32 0) [ "deopt"(i32 1) ] to label %next unwind label %pad
+else:
+  invoke void @effect(i32 0) [ "deopt"(i32 2) ] to label %next unwind label %pad
+next:
+  ret void
+pad:
+  %exception = landingpad ptr cleanup
+  call void @effect(i32 3)
+  resume ptr %exception
+}
+
 declare void @effect(i32)
 declare i32 @compute(i32)
 declare i32 @personality(...)

@@ -52,4 +52,11 @@ second:
   ret i32 2
 }
 
+define void @refused_entry() {
+entry:
+  ret void
+unreached:
+  ret void
+}
+
 declare void @effect(i32)

@@ -103,6 +103,42 @@ exit:
   ret i1 %is1
 }
 
+; Edges in times edges out may not come near 128.
+define void @refused_large_switch(i32 %x) {
+entry:
+  switch i32 %x, label %exit [
+    i32 0, label %second
+    i32 1, label %second
+    i32 2, label %second
+    i32 3, label %second
+    i32 4, label %second
+    i32 5, label %second
+    i32 6, label %second
+    i32 7, label %second
+    i32 8, label %second
+    i32 9, label %second
+  ]
+second:
+  switch i32 %x, label %exit [
+    i32 5, label %act
+    i32 6, label %act
+    i32 7, label %act
+    i32 8, label %act
+    i32 9, label %act
+    i32 10, label %act
+    i32 11, label %act
+    i32 12, label %act
+    i32 13, label %act
+    i32 14, label %act
+    i32 15, label %act
+  ]
+act:
+  call void @effect(i32 0)
+  br label %exit
+exit:
+  ret void
+}
+
 !0 = !{!"branch_weights", i32 1, i32 3}
 !1 = !{!"branch_weights", i32 5, i32 2}
 

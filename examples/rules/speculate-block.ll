@@ -131,4 +131,17 @@ join:
   ret ptr %r
 }
 
+; differs from opt 22: it loads early, though %d may be poison, and the address with it.
+define i32 @refused_load_through_select(i1 %c, i1 %d, ptr align 4 dereferenceable(4) %p, ptr align 4 dereferenceable(4) %q) {
+head:
+  %either = select i1 %d, ptr %p, ptr %q
+  br i1 %c, label %then, label %join
+then:
+  %a = load i32, ptr %either, align 4
+  br label %join
+join:
+  %r = phi i32 [ %a, %then ], [ 0, %head ]
+  ret i32 %r
+}
+
 !0 = !{!"branch_weights", i32 1, i32 2000}

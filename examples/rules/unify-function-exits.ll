@@ -33,5 +33,16 @@ done:
   ret i32 0
 }
 
+define void @refused_token() personality ptr @__gxx_personality_v0 {
+entry:
+  invoke void @effect(i32 1) to label %next unwind label %pad
+next:
+  ret void
+pad:
+  %exception = landingpad token cleanup
+  call void @effect(i32 2)
+  resume token %exception
+}
+
 declare void @effect(i32)
 declare i32 @__gxx_personality_v0(...)

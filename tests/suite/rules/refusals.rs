@@ -1,0 +1,106 @@
+//! Every message of a `guard!` or `refusal!` in the source is given in some fixture.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use super::Fixture;
+use crate::support::project;
+
+/// The tests are linked with LLVM 22, so no input leads to this one.
+const OUT_OF_REACH: &str = "the linked LLVM is older than 22's masked intrinsics";
+
+/// Each message, with its `{}`s, and where it stands.
+type Messages = BTreeMap<String, String>;
+
+#[test]
+fn every_refusal_has_a_fixture() {
+    let mut messages = Messages::new();
+    collect_messages(&project("src"), &mut messages);
+    let mut missing = messages.clone();
+    missing.remove(OUT_OF_REACH).expect("the exception is still needed");
+    for (_, reason) in Fixture::all().flat_map(|fixture| fixture.refusals()) {
+        // A `{}` fits anything, so of several messages that fit, the one with the most words is meant.
+        let reason = reason.split(" (try --").next().unwrap();
+        let fitting = messages.keys().filter(|message| fits(message, reason));
+        let meant = fitting.max_by_key(|message| message.replace("{}", "").len());
+        missing
+            .remove(meant.unwrap_or_else(|| panic!("no message in the source reads `{reason}`")));
+    }
+    let mut list: Vec<_> =
+        missing.iter().map(|(message, place)| format!("{place}: {message}")).collect();
+    list.sort();
+    assert!(
+        list.is_empty(),
+        "no function `@refused_*` in examples/rules/ gets these {} of {} messages:\n{}\n",
+        list.len(),
+        messages.len(),
+        list.join("\n")
+    );
+}
+
+fn fits(message: &str, reason: &str) -> bool {
+    match message.split_once("{}") {
+        None => message == reason,
+        Some((words, later)) => reason.strip_prefix(words).is_some_and(|rest| {
+            (1..=rest.len()).any(|end| rest.get(end..).is_some_and(|rest| fits(later, rest)))
+        }),
+    }
+}
+
+fn collect_messages(path: &Path, messages: &mut Messages) {
+    if let Ok(entries) = fs::read_dir(path) {
+        return entries.for_each(|entry| collect_messages(&entry.unwrap().path(), messages));
+    }
+    let (source, file) =
+        (fs::read_to_string(path).unwrap(), path.strip_prefix(project("")).unwrap());
+    for (at, opening) in source.match_indices("guard!(").chain(source.match_indices("refusal!(")) {
+        if let Some(message) = literal_argument(&source[at + opening.len()..]) {
+            let line = source[..=at].lines().count();
+            messages.insert(message, format!("{}:{line}", file.display()));
+        }
+    }
+}
+
+/// The first argument that is a string. `rest` starts just inside the macro's bracket.
+fn literal_argument(mut rest: &str) -> Option<String> {
+    let (mut depth, mut previous) = (0, ',');
+    loop {
+        rest = rest.trim_start();
+        let next = rest.chars().next()?;
+        rest = &rest[next.len_utf8()..];
+        match next {
+            '(' | '[' | '{' => depth += 1,
+            ')' if depth == 0 => return None,
+            ')' | ']' | '}' => depth -= 1,
+            '"' => {
+                let text = take_string(&mut rest)?;
+                if (depth, previous) == (0, ',') {
+                    return Some(text);
+                }
+            }
+            _ => {}
+        }
+        previous = next;
+    }
+}
+
+/// `rest` starts after the opening quote, and is left after the closing one.
+fn take_string(rest: &mut &str) -> Option<String> {
+    let mut text = String::new();
+    loop {
+        let (plain, special) = rest.split_at(rest.find(['"', '\\'])?);
+        text += plain;
+        match special.as_bytes() {
+            [b'"', ..] => {
+                *rest = &special[1..];
+                return Some(text);
+            }
+            [_, b'\n', ..] => *rest = special[1..].trim_start(),
+            _ => {
+                text += &special[1..2];
+                *rest = &special[2..];
+            }
+        }
+    }
+}
