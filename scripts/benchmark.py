@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Time `cfglens simplify` beside opt-22, and print the ratios.
 
-benchmark.py CORPUS [--cfglens PATH] [--runs N] [--only corpus|rules|shapes|quadratic]
+benchmark.py CORPUS [--cfglens PATH] [--runs N] [--only corpus|rules|shapes|quadratic|chains|verify]
 
 CORPUS is a folder made by corpus.sh. Each figure is the best of N runs.
+For `chains` and `verify` the time is CPU time, and elsewhere wall time.
 """
 
 import argparse
@@ -18,13 +19,20 @@ from pathlib import Path
 
 import shapes
 
-OPT = ["opt-22", "-passes=simplifycfg", "-S"]
 SMALL, LARGE, QUADRATIC = 10_000, 100_000, 20_000
+CHAINS = (5_000, 8_000, 10_000, 20_000)
+RUN_7 = (
+    "switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts;"
+    "forward-switch-cond;switch-to-lookup;no-keep-loops"
+)
+# The pass itself is quadratic on `nested`, so that has rows of its own.
+LINEAR_SHAPES = [name for name in shapes.SHAPES if name != "nested"]
 
 
 @dataclass
 class Cost:
     seconds: float
+    cpu_seconds: float
     kilobytes: int
     stderr: str
 
@@ -34,12 +42,16 @@ def measure(command: list[str], threads: str | None = None) -> Cost:
     environment = os.environ | ({"RAYON_NUM_THREADS": threads} if threads else {})
     start = time.perf_counter()
     run = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *command], env=environment, capture_output=True, text=True
+        ["/usr/bin/time", "-f", "%U %S %M", *command],
+        env=environment,
+        capture_output=True,
+        text=True,
     )
     seconds = time.perf_counter() - start
     if run.returncode:
         sys.exit(f"{' '.join(command)} failed: {run.stderr}")
-    return Cost(seconds, int(run.stderr.split()[-1]), run.stderr)
+    user, system, kilobytes = run.stderr.split()[-3:]
+    return Cost(seconds, float(user) + float(system), int(kilobytes), run.stderr)
 
 
 @dataclass
@@ -51,8 +63,9 @@ class Bench:
     def ours(self, module: Path, *more: str) -> list[str]:
         return [self.cfglens, "simplify", str(module), "-o", str(self.scratch / "ours.ll"), *more]
 
-    def theirs(self, module: Path, *more: str) -> list[str]:
-        return [*OPT, str(module), "-o", str(self.scratch / "theirs.ll"), *more]
+    def theirs(self, module: Path, *more: str, options: str = "") -> list[str]:
+        opt = ["opt-22", f"-passes=simplifycfg<{options}>", "-S"]
+        return [*opt, str(module), "-o", str(self.scratch / "theirs.ll"), *more]
 
     def best(self, *commands: list[str], runs: int | None = None) -> list[Cost]:
         rounds = [[measure(command) for command in commands] for _ in range(runs or self.runs)]
@@ -99,7 +112,7 @@ class Bench:
 
     def growth(self) -> None:
         print(f"growth from {SMALL:,} to {LARGE:,}:   time  memory    with --trace")
-        for name in shapes.SHAPES:
+        for name in LINEAR_SHAPES:
             modules = [self.shape(name, size) for size in (SMALL, LARGE)]
             row = f"  {name:<28}"
             for more in ([], ["--trace", str(self.scratch / "trace.json")]):
@@ -116,13 +129,39 @@ class Bench:
             times = f"{ours.seconds:.2f} s against {theirs.seconds:.1f} s"
             print(f"{name} at {QUADRATIC:,}: {times}: {theirs.seconds / ours.seconds:.0f}x faster")
 
+    def chains(self) -> None:
+        print("nested, against opt:          time  memory   with --verify     opt itself")
+        for size, options in [*((size, "") for size in CHAINS), (CHAINS[1], RUN_7)]:
+            module = self.shape("nested", size)
+            plain = self.ours(module, "--options", options)
+            opt = self.theirs(module, options=options)
+            *ours, theirs = self.best(plain, [*plain, "--verify"], opt)
+            if (self.scratch / "ours.ll").read_text() != (self.scratch / "theirs.ll").read_text():
+                sys.exit(f"the results for {size:,} levels differ")
+            row = f"  {f'{size:,}' + (', options of run 7' if options else ''):<25}"
+            for cost in ours:
+                row += f"{cost.cpu_seconds / theirs.cpu_seconds:7.2f} "
+                row += f"{cost.kilobytes / theirs.kilobytes:7.2f} "
+            print(f"{row}{theirs.cpu_seconds:7.1f} s {theirs.kilobytes // 1024:4} MB", flush=True)
+
+    def verify(self) -> None:
+        print(f"--verify, against a plain run: {SMALL:,} {LARGE:,}")
+        for name in LINEAR_SHAPES:
+            row = f"  {name:<28}"
+            for module in (self.shape(name, size) for size in (SMALL, LARGE)):
+                plain, checked = self.best(self.ours(module), self.ours(module, "--verify"))
+                row += f"{checked.cpu_seconds / plain.cpu_seconds:7.1f} "
+            print(row, flush=True)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--cfglens", default="target/release/cfglens")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", choices=["corpus", "rules", "shapes", "quadratic"])
+    parser.add_argument(
+        "--only", choices=["corpus", "rules", "shapes", "quadratic", "chains", "verify"]
+    )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.cfglens, args.runs, Path(scratch))
@@ -135,6 +174,10 @@ def main() -> None:
             bench.growth()
         if args.only in (None, "quadratic"):
             bench.quadratic()
+        if args.only in (None, "chains"):
+            bench.chains()
+        if args.only in (None, "verify"):
+            bench.verify()
 
 
 if __name__ == "__main__":

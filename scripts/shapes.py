@@ -92,6 +92,24 @@ def elseif(n: int) -> Iterator[str]:
     yield "  ret i32 0"
 
 
+def nested(n: int) -> Iterator[str]:
+    """an else-if chain as clang emits it, with a join and a phi for each of its N levels"""
+    for i in range(n):
+        yield f"  %c{i} = call i1 @test(i32 {i})"
+        yield f"  br i1 %c{i}, label %then{i}, label %else{i}"
+        yield f"then{i}:"
+        yield f"  call void @effect(i32 {value(i)})"
+        yield f"  br label %join{i}"
+        yield f"else{i}:"
+    inner, source = "%x", f"else{n - 1}"
+    for i in reversed(range(n)):
+        yield f"  br label %join{i}"
+        yield f"join{i}:"
+        yield f"  %v{i} = phi i32 [ {value(i)}, %then{i} ], [ {inner}, %{source} ]"
+        inner, source = f"%v{i}", f"join{i}"
+    yield "  ret i32 %v0"
+
+
 def switch(n: int) -> Iterator[str]:
     """a switch with N empty cases into one phi"""
     yield "  switch i32 %x, label %exit ["
@@ -142,7 +160,7 @@ def loops(n: int) -> Iterator[str]:
 
 SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     shape.__name__: shape
-    for shape in (chain, forward, diamonds, elseif, switch, returns, unreachable, loops)
+    for shape in (chain, forward, diamonds, elseif, nested, switch, returns, unreachable, loops)
 }
 
 
