@@ -175,3 +175,36 @@ fn an_internal_error_names_the_function_and_the_rule() {
         "function @spin: internal error: restless failed: out of its depth"
     );
 }
+
+/// Makes the first instruction of an exit use its own result.
+struct Circular(BlockId);
+
+impl Rule for Circular {
+    const ABOUT: &'static About = &About { name: "circular", ..*Restless::<false>::ABOUT };
+
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        (f.successor_count(block) == 0).then_some(Self(block)).shape()
+    }
+
+    fn explain(&self, _: &Function) -> Sentence {
+        sentence!("{} bites its tail.", self.0)
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let first = f.body(self.0).next().unwrap();
+        f.set_operand(first, 0, first.into());
+    }
+}
+
+#[test]
+fn verifying_names_the_step_that_broke_the_function() {
+    let text =
+        "define i32 @f(i32 %x) { a: br label %b b: br label %c c: %v = add i32 %x, 1 ret i32 %v }";
+    let mut f = Module::parse("test", text).unwrap().function("f").unwrap();
+    let simplifier = Simplifier::new(Profile::Basic).with_rule::<Circular>().verify(true);
+    assert_eq!(
+        simplifier.run(&mut f).unwrap_err().to_string(),
+        "function @f: internal error: after step 3, circular: \
+         `%v = add i32 %v, 1` in %a uses a value whose definition does not dominate it"
+    );
+}

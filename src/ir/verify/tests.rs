@@ -25,7 +25,7 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
     let (last, is_plain) = (f.insts(block).next_back()?, !f[inst].op.is_terminator());
     let (phi, first) = (f.phis(block).next(), f.body(block).next());
     let entry = phi.and_then(|phi| random.choice(0..f[phi].operands.len()));
-    match random.u8(..26) {
+    match random.u8(..27) {
         0..3 => _ = f.insert_before(next, Inst::new(Op::Binary(BinaryOp::Add), WORD, [word, word])),
         3 => {
             _ = f.insert_phi(
@@ -66,6 +66,7 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
         21 => f.set_weights(last, Weights { counts: vec![1, 2], expected: false }),
         22 => f.move_block(block, Some(other)),
         23..25 => f.erase(first?),
+        25 => _ = f.insert_before(next, Inst::void(Op::Unreachable, [])),
         _ => f.set_operand(phi?, entry?, word),
     }
     Some(())
@@ -95,6 +96,7 @@ fn the_check_of_what_changed_finds_all_that_the_whole_check_finds() {
     }
     for kind in [
         "has no terminator",
+        "has code below a terminator",
         "has a phi below other code",
         "has a pad below other code",
         "is the entry, but has a predecessor",
@@ -133,6 +135,15 @@ fn an_edge_around_a_definition_is_caught_at_a_use_that_no_edit_touched() {
         verifier.check(&mut f).unwrap_err(),
         "`ret i32 %v` in %use uses a value whose definition does not dominate it"
     );
+}
+
+#[test]
+fn a_change_that_bypassed_the_edits_is_caught_at_the_end() {
+    let mut f = Function::parse("define i32 @f(i32 %x) { %v = add i32 %x, 1 ret i32 %v }");
+    let (ret, mut verifier) = (f.terminator(f.entry()), Verifier::default());
+    verifier.check(&mut f).unwrap();
+    f.insts[ret.index()].inst.operands[0] = Value::Arg(0);
+    assert!(verifier.finish(&mut f).unwrap_err().ends_with("has a stale use"));
 }
 
 #[test]
