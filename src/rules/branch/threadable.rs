@@ -92,7 +92,7 @@ fn liveness(f: &Function, block: BlockId, cx: &Context) -> Verdict<Liveness> {
                 live.0.insert(next, inst);
                 guard!(
                     live.0.len() as u64 <= limit,
-                    "the values of {} are needed across more than {} blocks (`max-jump-threading-live-blocks`)",
+                    "the values of {} are needed across more blocks than the limit of {} (`max-jump-threading-live-blocks`)",
                     block,
                     limit
                 );

@@ -67,6 +67,7 @@ a_test_for_each! {
     fold_single_target_switch
     forward_switch_value
     hoist_common_code
+    hoist_common_records
     hoist_common_terminator
     if_to_select
     indirectbr_on_select_to_branch
