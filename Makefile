@@ -4,9 +4,9 @@ LLVM ?= 22
 export LLVM
 FEATURES = --no-default-features --features llvm$(LLVM)
 LINTERS = target/linters
-CPP_SOURCES = examples/plugin/SplitReturns.cpp tests/suite/generated/harness.cpp
+CPP_SOURCES = examples/plugin/SplitReturns.cpp tests/suite/generated/harness.cpp scripts/targets/features.cpp
 
-.PHONY: demo install test lint parity pictures
+.PHONY: demo install test lint parity tables pictures
 
 demo:
 	@scripts/setup.sh use
@@ -48,6 +48,10 @@ $(LINTERS)/bin/ruff:
 parity:
 	@scripts/setup.sh corpus
 	scripts/parity.sh $(LLVM_TESTS)
+
+tables:
+	@scripts/setup.sh test
+	scripts/targets/measure.py
 
 pictures:
 	cargo run -- draw examples/all-four.ll --profile basic -T png -o target/pictures

@@ -1,30 +1,41 @@
 //! A `getelementptr` is free if a load or store could compute the address by itself.
 
-use super::{BASIC, Costs, FREE};
+use std::fmt::Display;
+
+use super::{BASIC, CostModel, Costs, FREE};
 use crate::analysis::pointers::{self, Step};
-use crate::analysis::target::Machine;
-use crate::ir::{Global, Op, Type, Value};
+use crate::ir::{Global, Int, Op, OtherOp, Type, Value};
 
 /// `global + offset + index * scale`, or with a register in place of the global.
+#[derive(Clone, Copy)]
 struct Address {
     global: Option<&'static Global>,
     offset: i64,
     scale: u64,
 }
 
+impl Address {
+    /// What the tables call the start of the address.
+    fn base(self) -> &'static str {
+        const IN_THIS_IMAGE: [&str; 5] =
+            ["dso_local", "internal", "private", "hidden", "protected"];
+        match self.global {
+            None => "register",
+            Some(global) if IN_THIS_IMAGE.iter().any(|word| global.keywords.has(word)) => "local",
+            Some(_) => "global",
+        }
+    }
+}
+
 impl Costs<'_> {
-    pub(super) fn address(self, source: Type, operands: &[Value]) -> u32 {
+    pub(super) fn address(self, source: Type, operands: &[Value], result: Value) -> u32 {
         let is_free = self.addressing_mode(source, operands).is_some_and(|address| {
             let Address { global, offset, scale } = address;
-            match self.target.machine {
-                _ if operands.len() == 1 => global.is_none(),
-                Machine::X86 => self.x86_can_address(&address),
-                _ if global.is_some() => false,
-                // An offset or an index, but not both.
-                Machine::Other if scale == 0 => (-256..4096).contains(&offset),
-                Machine::Other => offset == 0 && scale.is_power_of_two(),
-                Machine::Unknown => offset == 0 && scale <= 1,
+            if operands.len() == 1 || !self.target.is_known() {
+                return global.is_none() && offset == 0 && scale <= 1;
             }
+            let accessed = self.accessed_type(result).or_else(|| pointee(source, operands));
+            accessed.is_some_and(|ty| self.can_address(address, ty))
         });
         if is_free { FREE } else { BASIC }
     }
@@ -39,32 +50,53 @@ impl Costs<'_> {
                 Step::Scaled(_) => return None,
             }
         }
-        Some(address)
+        // An offset wraps round as the pointer does.
+        let width = self.f.facts().layout().pointer_width(self.f.type_of(operands[0])).min(64);
+        let offset = Int::from_signed(width, address.offset.into()).signed() as i64;
+        Some(Address { offset, ..address })
     }
 
-    fn x86_can_address(self, address: &Address) -> bool {
-        /// How far past a symbol the small code model can reach.
-        const SYMBOL_REACH: i64 = 16 << 20;
-        let Address { global, offset, scale } = *address;
-        let is_encodable = i32::try_from(offset).is_ok() && matches!(scale, 0 | 1 | 2 | 4 | 8);
-        let Some(global) = global else { return is_encodable };
-
-        let triple = self.f.facts().triple();
-        let is_relative = self.target.register_width() == 64
-            && ["apple", "windows"].iter().any(|system| triple.contains(system));
-        let is_near = ["dso_local", "internal", "private", "hidden", "protected"]
-            .iter()
-            .any(|keyword| global.keywords.has(keyword));
-        // With no base register, the index can take that place too.
-        let scales = is_encodable || matches!(scale, 3 | 5 | 9) && i32::try_from(offset).is_ok();
-        is_near && offset < SYMBOL_REACH && scales && (!is_relative || offset == 0 && scale <= 1)
+    /// What the only user of `address` loads or stores.
+    fn accessed_type(self, address: Value) -> Option<Type> {
+        let mut users = self.f.uses(address).map(|used| used.user);
+        let only = users.next().filter(|&first| users.all(|user| user == first))?;
+        let user = Some(&self.f[only]).filter(|_| self.model == CostModel::Tables)?;
+        match user.op {
+            Op::Load(_) | Op::Other(OtherOp::AtomicRmw, _) => Some(user.ty),
+            Op::Store(_) => Some(self.f.type_of(user.operands[0])),
+            Op::Other(OtherOp::CmpXchg, _) => user.ty.member(0),
+            _ => None,
+        }
     }
 
-    /// A store to an indexed address takes two micro-operations.
-    pub(super) fn x86_store(self, address: Value) -> u32 {
-        let gep = self.f.def(address).filter(|inst| matches!(inst.op, Op::Gep(_)));
-        let is_indexed =
-            gep.is_some_and(|gep| gep.operands[1..].iter().any(|index| !index.is_constant()));
-        BASIC + u32::from(is_indexed)
+    /// LLVM's `isLegalAddressingMode`, for an access to a `ty`.
+    fn can_address(self, address: Address, ty: Type) -> bool {
+        let (Address { offset, scale, .. }, base) = (address, address.base());
+        let layout = self.f.facts().layout();
+        let ty = if ty.is_ptr() { Type::Int(layout.pointer_width(ty)) } else { ty };
+        let size = layout.store_size(ty).unwrap_or(0);
+
+        let is_free =
+            |mode: &str| self.target.cost(&format!("getelementptr {base} {mode}"), ty) == FREE;
+        let and_offset = if offset == 0 { "" } else { " offset" };
+        let can_index = |scale: &dyn Display| is_free(&format!("index {scale}{and_offset}"));
+        let has_mode = match scale {
+            0 => is_free("offset"),
+            _ if scale == size && can_index(&"size") => true,
+            16.. if scale.is_power_of_two() => can_index(&"power"),
+            _ => can_index(&scale),
+        };
+        let (way, distance) = (if offset < 0 { "down" } else { "up" }, offset.unsigned_abs());
+        let reaches = |(unit, bytes): (&str, u64)| {
+            let reach = self.target.fact(&format!("reach {base} {way}{unit}"), ty);
+            distance.is_multiple_of(bytes) && distance <= bytes.saturating_mul(reach.into())
+        };
+        has_mode && [("", 1), (" words", 4), (" elements", size)].into_iter().any(reaches)
     }
+}
+
+/// The type of what a `getelementptr` points at.
+fn pointee(source: Type, operands: &[Value]) -> Option<Type> {
+    let field = |index: &Value| index.as_int().map_or(0, |int| int.unsigned() as usize);
+    operands[2..].iter().try_fold(source, |outer, index| outer.member(field(index)))
 }

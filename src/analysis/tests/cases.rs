@@ -246,5 +246,5 @@ fn a_target_without_costs_is_owned_up_to() {
         target::approximation_note(f.facts())
     };
     assert_eq!([note(""), note(X86)], [None, None]);
-    assert!(note("target triple = \"aarch64-linux-gnu\"\n").unwrap().contains("aarch64"));
+    assert!(note("target triple = \"mips-linux-gnu\"\n").unwrap().contains("mips"));
 }
