@@ -69,9 +69,14 @@ impl<'f> Costs<'f> {
         self.new_inst(if ty.is_vector() { "select lanes" } else { "select" }, ty)
     }
 
-    /// Of a new `and`, `or` or `xor`.
-    pub fn logic(self, ty: Type) -> u32 {
-        self.new_inst(BinaryOp::And.keyword(), ty)
+    /// Of a new `and`, `or` or `xor` of two conditions.
+    pub fn logic(self, op: BinaryOp) -> u32 {
+        self.new_inst(op.keyword(), Type::BOOL)
+    }
+
+    /// Of a new `llvm.cttz` that is never given zero.
+    pub fn trailing_zeros(self, ty: Type) -> u32 {
+        self.new_inst("llvm.cttz poison", ty)
     }
 
     fn new_inst(self, row: &str, ty: Type) -> u32 {

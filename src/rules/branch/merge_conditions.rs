@@ -182,7 +182,9 @@ fn check_predecessor(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<()
     if cx.dialect.branch.merging.prices_copies {
         let needs_not =
             upper.leaves_on != lower.leaves_on && private_compare(f, upper.condition).is_none();
-        let cost = u64::from(cx.costs(f).logic(Type::BOOL)) * (1 + u64::from(needs_not));
+        let price = |op| u64::from(cx.costs(f).minding_minsize().logic(op));
+        let join = if lower.leaves_on { BinaryOp::Or } else { BinaryOp::And };
+        let cost = price(join) + u64::from(needs_not) * price(BinaryOp::Xor);
         let budget = cx.limit(Threshold::BranchFold);
         if cost > budget {
             let refusal =

@@ -5,6 +5,9 @@ use crate::ir::{Int, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 
+/// Where `cttz` is no instruction, it would cost more than a jump table saves.
+const CTTZ_BUDGET: u32 = 2;
+
 pub struct PowerOfTwoSwitchToCttz(Multiway);
 
 impl Rule for PowerOfTwoSwitchToCttz {
@@ -22,7 +25,7 @@ impl Rule for PowerOfTwoSwitchToCttz {
             `unreachable`, a test for exactly one set bit comes first.",
     };
 
-    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let switch = Multiway::at(f, block)?;
         shape!(
             switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE
@@ -32,6 +35,13 @@ impl Rule for PowerOfTwoSwitchToCttz {
             switch.fits_register(f),
             "{} fits no register of the target",
             Type::Int(switch.width)
+        );
+        let cost = cx.costs(f).trailing_zeros(Type::Int(switch.width));
+        guard!(
+            cost <= CTTZ_BUDGET,
+            "counting trailing zeros costs {} on this target, the budget is {}",
+            u64::from(cost),
+            u64::from(CTTZ_BUDGET)
         );
         let positions = switch.values(f).map(bit_position);
         let len = positions.clone().max().shape()? - positions.min().shape()? + 1;
