@@ -1,5 +1,7 @@
 //! IR for other targets and unusual builds comes through untouched, and stays valid when simplified.
 
+mod choices;
+
 use tempfile::TempDir;
 
 use crate::support::{LATE_OPTIONS, Run, command, llvm, project};
