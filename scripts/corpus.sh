@@ -2,6 +2,7 @@
 # Compiles real C, C++ and Rust to bitcode, for parity runs and benchmarks.
 #
 #   scripts/corpus.sh [--second|--unseen] DIR
+#   scripts/corpus.sh --portable|--portable-unseen DIR [CLANG_FLAG...]
 #
 #   NAME.raw.bc               what the front end emits
 #   NAME.ssa.bc               after sroa
@@ -10,6 +11,8 @@
 #
 # --second builds another corpus of about the same size from other libraries.
 # --unseen builds one that is only for measuring: no rule may be tuned on it.
+# --portable builds the C of the first two corpora for the target that the flags name.
+# --portable-unseen builds other C in that way, again only for measuring.
 # `scripts/setup.sh corpus` installs what all need.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
@@ -26,9 +29,9 @@ from_clang() {
   shift 2
   source=$(cat)
   local flags=(-x "$language" - -w -O2 -Xclang -disable-llvm-passes -fno-discard-value-names -c -emit-llvm "$@")
-  clang-22 "${flags[@]}" -o "$out/$name.raw.bc" <<<"$source"
+  clang-22 "${flags[@]}" "${target[@]}" -o "$out/$name.raw.bc" <<<"$source"
   later_stages "$name"
-  if [[ $language == c && -n ${LLVM9_BIN:-} ]]; then
+  if [[ $language == c && -n ${LLVM9_BIN:-} && ${#target[@]} == 0 ]]; then
     mkdir -p "$out/llvm9"
     "$LLVM9_BIN/clang" --sysroot=/ -isystem "/usr/include/$(cc -print-multiarch)" "${flags[@]}" \
       -o "$out/llvm9/$name.raw.bc" <<<"$source"
@@ -51,10 +54,14 @@ library_of() {
     grep -o "\"src_path\":\"[^\"]*/$1-[0-9][^/\"]*/src/lib.rs\"" | cut -d '"' -f 4
 }
 
-first_corpus() {
+first_c() {
   from_clang stb_image c -DSTB_IMAGE_IMPLEMENTATION <<<'#include <stb/stb_image.h>'
   from_clang stb_truetype c -DSTB_TRUETYPE_IMPLEMENTATION -g <<<'#include <stb/stb_truetype.h>'
   from_clang stb_sprintf c -DSTB_SPRINTF_IMPLEMENTATION <<<'#include <stb/stb_sprintf.h>'
+}
+
+first_corpus() {
+  first_c
   from_clang json c++ -std=c++17 <<'SOURCE'
 #include <nlohmann/json.hpp>
 std::string reformat(const std::string &text) { return nlohmann::json::parse(text).flatten().dump(2); }
@@ -75,13 +82,17 @@ pub fn count(text: &str) -> Vec<(String, usize)> {
 SOURCE
 }
 
-second_corpus() {
+second_c() {
   from_clang stb_vorbis c <<<'#include <stb/stb_vorbis.h>'
   from_clang stb_image_write c -DSTB_IMAGE_WRITE_IMPLEMENTATION -g <<<'#include <stb/stb_image_write.h>'
   from_clang stb_image_resize c -DSTB_IMAGE_RESIZE_IMPLEMENTATION <<<'#include <stb/stb_image_resize.h>'
   from_clang stb_ds c -DSTB_DS_IMPLEMENTATION <<<'#include <stb/stb_ds.h>'
   from_clang stb_c_lexer c -DSTB_C_LEXER_IMPLEMENTATION <<<'#include <stb/stb_c_lexer.h>'
   from_clang xxhash c -DXXH_STATIC_LINKING_ONLY -DXXH_IMPLEMENTATION <<<'#include <xxhash.h>'
+}
+
+second_corpus() {
+  second_c
   from_clang toml c++ -std=c++17 <<'SOURCE'
 #include <sstream>
 #include <toml++/toml.h>
@@ -104,11 +115,36 @@ SOURCE
   done
 }
 
+# Offers the libraries' headers without the host's C library, which lies beside them.
+link_headers() {
+  mkdir -p "$out/include"
+  ln -sf /usr/include/stb /usr/include/xxhash.h /usr/share/duktape/* "$out/include"
+  # Debian's wasi-libc lacks this one.
+  echo 'typedef long jmp_buf[8]; int setjmp(jmp_buf); _Noreturn void longjmp(jmp_buf, int);' >"$out/include/setjmp.h"
+  target+=(-idirafter "$out/include")
+}
+
+portable_corpus() {
+  link_headers
+  first_c
+  second_c
+}
+
+portable-unseen_corpus() {
+  link_headers
+  from_clang duktape c <<<'#include <duktape.c>'
+  local name
+  for name in dxt herringbone_wang_tile hexwave perlin rect_pack; do
+    from_clang "stb_$name" c "-DSTB_${name^^}_IMPLEMENTATION" -include string.h <<<"#include <stb/stb_$name.h>"
+  done
+}
+
 corpus=first_corpus
-if [[ ${1:-} == --second || ${1:-} == --unseen ]]; then
+if [[ ${1:-} =~ ^--(second|unseen|portable|portable-unseen)$ ]]; then
   corpus=${1#--}_corpus
   shift
 fi
-out=${1:?usage: corpus.sh [--second|--unseen] DIR}
+out=${1:?usage: corpus.sh [--second|--unseen|--portable|--portable-unseen] DIR [CLANG_FLAG...]}
+target=("${@:2}")
 mkdir -p "$out"
 "$corpus"

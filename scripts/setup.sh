@@ -10,7 +10,10 @@ case ${1:-} in
   use) ;;
   test) packages+=(python3 csmith libcsmith-dev chromium) ;;
   lint) packages+=(python3-venv shellcheck "clang-tidy-$llvm") ;;
-  corpus) packages+=(libstb-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libcli11-dev time) ;;
+  corpus)
+    packages+=(libstb-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libcli11-dev duktape-dev time)
+    packages+=(libc6-dev-arm64-cross libc6-dev-riscv64-cross libnewlib-dev wasi-libc)
+    ;;
   *) echo "usage: setup.sh use|test|lint|corpus" >&2 && exit 2 ;;
 esac
 # The page's checks need Node, which many have from elsewhere than apt.
