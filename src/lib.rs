@@ -71,5 +71,5 @@ pub use driver::{Outcome, Profile, Simplifier};
 pub use error::{Error, Result};
 pub use ir::{BlockId, Function, InstId, Value};
 pub use module::Module;
-pub use rules::{About, Context, Fact, Miss, Refusal, Rule, Sentence, Shape, Verdict};
+pub use rules::{About, Context, Fact, Miss, Part, Refusal, Rule, Sentence, Shape, Verdict};
 pub use trace::{Replay, Step, Trace};

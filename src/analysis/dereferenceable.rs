@@ -27,7 +27,7 @@ impl Query<'_> {
         }
 
         let is_aligned = declared_alignment(f, base)
-            .map_or(align == 1 || self.powers.has_typed_pointers, |known| known >= align);
+            .map_or(align == 1 || self.precision.has_typed_pointers, |known| known >= align);
         let is_promised =
             || self.keeps_promises(base) && deeper.dereferenceable_bytes(base) >= Some(end);
         if is_aligned && is_promised() || self.is_assumed_to_hold(base, end, align, is_aligned) {
@@ -37,7 +37,7 @@ impl Query<'_> {
         f.operation(base).is_some_and(|inst| match inst.op {
             // A poison condition makes the address poison, however good both choices are.
             Op::Select => {
-                self.powers.learns_from_conditions
+                self.precision.learns_from_conditions
                     && inst.operands[1..].iter().all(holds)
                     && poison::is_well_defined(f, inst.operands[0])
             }
@@ -70,7 +70,7 @@ impl Query<'_> {
         let f = self.f;
         pointer.as_inst().is_none_or(|def| match f[def].op {
             Op::Alloca { .. } => true,
-            Op::Call(_) | Op::Invoke(_) if self.powers.trusts_distant_calls => {
+            Op::Call(_) | Op::Invoke(_) if self.precision.trusts_distant_calls => {
                 !self.is_speculatable(def)
             }
             _ => self.context.is_some_and(|context| has_run_before(f, def, context)),

@@ -70,7 +70,7 @@ fn readings(compare: Compare) -> impl Iterator<Item = Predicate> + Clone {
 
 impl Query<'_> {
     fn is_wide(self) -> bool {
-        self.powers.implication == Implication::Wide
+        self.precision.implication == Implication::Wide
     }
 
     /// LLVM's `isImpliedCondition`: the value of `asked` whenever `known` has `outcome`.

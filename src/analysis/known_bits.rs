@@ -150,7 +150,8 @@ impl Query<'_> {
             (phi.operands.len() == 2).then(|| update(0).or_else(|| update(1)))??;
         // The step may differ from round to round, so nothing assumed of one round counts.
         let anywhere = Self { context: None, ..self };
-        let start = self.at(f.terminator(phi.source(entry))).known_bits(phi.operands[entry])?;
+        let start =
+            self.at(f.terminator(phi.incoming_block(entry))).known_bits(phi.operands[entry])?;
         let (unknown, leads) = (Bits::unknown(start.width), next.operands[0] == id.into());
         match next.op {
             Op::Binary(Shl) if leads => Some(unknown.with(low_bits(start.trailing_zeros()), 0)),
@@ -169,7 +170,7 @@ impl Query<'_> {
     /// The bits of `value` where a condition is known to have an outcome.
     fn bits_when(self, value: Value, known: Option<(Value, bool)>) -> Option<Bits> {
         let bits = self.known_bits(value)?;
-        let Some((condition, outcome)) = known.filter(|_| self.powers.learns_from_conditions)
+        let Some((condition, outcome)) = known.filter(|_| self.precision.learns_from_conditions)
         else {
             return Some(bits);
         };

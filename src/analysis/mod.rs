@@ -30,7 +30,7 @@ pub mod undefined;
 pub mod value_range;
 pub mod vocabulary;
 
-pub use query::{Powers, Query};
+pub use query::{Precision, Query};
 
 #[cfg(test)]
 mod tests;

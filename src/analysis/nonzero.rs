@@ -73,7 +73,7 @@ impl Query<'_> {
                 let (condition, outcome) = edge_condition(f, source, block)?;
                 pattern::compare(f, condition)?.giving(outcome).about(value)
             };
-            let tested = tested().filter(|_| self.powers.learns_from_conditions);
+            let tested = tested().filter(|_| self.precision.learns_from_conditions);
             value == phi
                 || tested.is_some_and(|compare| rules_out_zero(compare.predicate, compare.right))
                 || self.shallow().at(f.terminator(source)).is_nonzero(value)

@@ -12,7 +12,7 @@ pub(super) const WIDEST_PHI: usize = 1024;
 
 /// What the analyses can work out. LLVM's have grown over time, so a profile chooses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Powers {
+pub struct Precision {
     pub costs: CostModel,
     pub implication: Implication,
     /// The condition of a select, or of the branch into a block, tells something of values there.
@@ -27,7 +27,7 @@ pub struct Powers {
     pub folds_known_bits: bool,
 }
 
-impl Powers {
+impl Precision {
     pub const LLVM22: Self = Self {
         costs: CostModel::Tables,
         implication: Implication::Wide,
@@ -53,15 +53,15 @@ impl Powers {
 #[derive(Debug, Clone, Copy)]
 pub struct Query<'f> {
     pub(super) f: &'f Function,
-    pub(super) powers: Powers,
+    pub(super) precision: Precision,
     /// Where the answer has to hold. With none it holds wherever the value is defined.
     pub(super) context: Option<InstId>,
     pub(super) depth: u32,
 }
 
 impl<'f> Query<'f> {
-    pub fn new(f: &'f Function, powers: Powers) -> Self {
-        Self { f, powers, context: None, depth: 0 }
+    pub fn new(f: &'f Function, precision: Precision) -> Self {
+        Self { f, precision, context: None, depth: 0 }
     }
 
     /// For answers that need only hold just before `inst`, so that assumptions above it count.

@@ -3,7 +3,7 @@
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
 use super::vocabulary::{self, Unknown};
-use super::{Powers, Query, effects, pattern};
+use super::{Precision, Query, effects, pattern};
 use crate::ir::{Access, BinaryOp, Constant, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
@@ -49,10 +49,11 @@ impl Query<'_> {
         self,
         code: impl IntoIterator<Item = InstId>,
     ) -> Option<InstId> {
-        if !self.powers.has_typed_pointers {
+        if !self.precision.has_typed_pointers {
             return None;
         }
-        let sceptic = Self { powers: Powers { has_typed_pointers: false, ..self.powers }, ..self };
+        let sceptic =
+            Self { precision: Precision { has_typed_pointers: false, ..self.precision }, ..self };
         code.into_iter()
             .find(|&inst| sceptic.speculation_hazard(inst) == Some(Hazard::InvalidMemory))
     }

@@ -19,7 +19,7 @@ pub(super) fn plain_reason(f: &Function, block: BlockId, cx: &Context) -> Senten
             sentence!("it has code of its own, and other blocks lead to {} too", target)
         }
         _ if f.branch(block).is_none() && f.switch(block).is_none() => {
-            sentence!("its `{}` is needed as it is", f.exit(block).keyword())
+            sentence!("its `{}` is needed as it is", f.terminator_op(block).keyword())
         }
         _ => why_it_chooses(f, block, cx),
     }

@@ -11,7 +11,7 @@ use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use super::{Outcome, Simplifier};
 use crate::analysis::back_edges::back_edges;
 use crate::ir::{BlockId, Function, Op, Verifier};
-use crate::rules::{About, Context, Glance, LoopHeaders, Rule};
+use crate::rules::{About, BlockKind, Context, LoopHeaders, Rule};
 use crate::trace::{Recorder, Step};
 use crate::{Error, Result};
 
@@ -21,7 +21,7 @@ pub(super) struct Run<'a> {
     recorder: Option<&'a mut Recorder>,
     loop_headers: LoopHeaders,
     /// Of the block being visited. It is empty once that is gone, or the run has halted.
-    glance: Glance,
+    kind: BlockKind,
     is_for_fuzzing: bool,
     outcome: Outcome,
     visits: u64,
@@ -47,7 +47,7 @@ impl<'a> Run<'a> {
             f,
             recorder,
             loop_headers: LoopHeaders::default(),
-            glance: Glance::empty(),
+            kind: BlockKind::empty(),
             outcome: Outcome::default(),
             visits: 0,
             verifier: Verifier::default(),
@@ -119,7 +119,7 @@ impl<'a> Run<'a> {
         let tables = self.simplifier.tables();
         let mut then = self.try_section(tables.every_block, block);
         if then == Then::CarryOn {
-            then = self.try_stages(tables.for_terminator(self.f.exit(block)), block);
+            then = self.try_stages(tables.for_terminator(self.f.terminator_op(block)), block);
         }
         if then == Then::CarryOn && !self.simplifier.own_stages.is_empty() {
             then = self.try_stages(&self.simplifier.own_stages, block);
@@ -129,7 +129,7 @@ impl<'a> Run<'a> {
 
     fn look_at(&mut self, block: BlockId) {
         let goes_on = self.halt.is_none() && self.f.has_block(block);
-        self.glance = if goes_on { Glance::at(self.f, block) } else { Glance::empty() };
+        self.kind = if goes_on { BlockKind::of(self.f, block) } else { BlockKind::empty() };
     }
 
     fn try_section(&mut self, stages: &[Stage], block: BlockId) -> Then {
@@ -156,8 +156,8 @@ impl<'a> Run<'a> {
     }
 
     fn is_worth_trying(&self, stage: &Stage) -> bool {
-        // A debug build goes on, to check that the glance rules out no match.
-        (self.glance.intersects(stage.clues) || cfg!(debug_assertions) && !self.glance.is_empty())
+        // A debug build goes on, to check that the kind rules out no match.
+        (self.kind.intersects(stage.clues) || cfg!(debug_assertions) && !self.kind.is_empty())
             && self.simplifier.settings.options.includes(stage.needs)
             && !(stage.hides_branches && self.is_for_fuzzing)
     }
@@ -202,12 +202,12 @@ impl<'a> Run<'a> {
         block: BlockId,
         predecessor: Option<BlockId>,
     ) -> Option<Fired> {
-        if self.glance.intersects(rule.needs) {
+        if self.kind.intersects(rule.needs) {
             return (rule.attempt)(self, block, predecessor);
         }
         let cx = Context::new(&self.simplifier.settings, &self.loop_headers, predecessor);
         debug_assert!(
-            self.glance.is_empty() || (rule.probe)(self.f, block, &cx).is_err(),
+            self.kind.is_empty() || (rule.probe)(self.f, block, &cx).is_err(),
             "{} needs less",
             rule.about.name
         );
@@ -282,6 +282,6 @@ impl<'a> Run<'a> {
 
 pub(super) fn branching_predecessors(f: &Function, block: BlockId) -> SmallVec<[BlockId; 4]> {
     f.predecessors(block)
-        .filter(|&source| source != block && matches!(f.exit(source), Op::Branch))
+        .filter(|&source| source != block && matches!(f.terminator_op(source), Op::Branch))
         .collect()
 }

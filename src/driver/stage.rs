@@ -2,13 +2,13 @@
 
 use super::run::Run;
 use crate::ir::{BlockId, Function};
-use crate::rules::{About, Context, Glance, Options, Rule, Switch, Verdict};
+use crate::rules::{About, BlockKind, Context, Options, Rule, Switch, Verdict};
 
 /// A [`Rule`] without its type, so that it can stand in a table.
 #[derive(Debug, Clone, Copy)]
 pub struct AnyRule {
     pub about: &'static About,
-    pub(super) needs: Glance,
+    pub(super) needs: BlockKind,
     pub(super) attempt: fn(&mut Run, BlockId, Option<BlockId>) -> Option<Fired>,
     /// Asks the matcher only. A match comes with the blocks that it would reshape.
     pub(super) probe: fn(&Function, BlockId, &Context) -> Verdict<Vec<BlockId>>,
@@ -59,7 +59,7 @@ pub struct Stage {
     pub trial: Trial,
     pub then: Then,
     /// A block with none of these matches none of its rules.
-    pub(super) clues: Glance,
+    pub(super) clues: BlockKind,
     /// All of these must be on.
     pub needs: Options,
     /// It is skipped in `optforfuzzing` functions, where a fuzzer wants to see every branch.
@@ -78,7 +78,7 @@ pub(super) use stage;
 
 impl Stage {
     pub const fn new(rules: &'static [AnyRule], then: Then) -> Self {
-        let (mut clues, mut rest) = (Glance::empty(), rules);
+        let (mut clues, mut rest) = (BlockKind::empty(), rules);
         while let [rule, later @ ..] = rest {
             (clues, rest) = (clues.union(rule.needs), later);
         }

@@ -41,9 +41,14 @@ impl Inquiry<'_> {
     pub fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
         let tables = self.simplifier.tables();
         let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
-        let own_exit = tables.for_terminator(self.f.exit(block));
-        let sections =
-            [once, tables.on_reaching, tables.every_block, own_exit, &self.simplifier.own_stages];
+        let own_terminator = tables.for_terminator(self.f.terminator_op(block));
+        let sections = [
+            once,
+            tables.on_reaching,
+            tables.every_block,
+            own_terminator,
+            &self.simplifier.own_stages,
+        ];
         let mut obstacles = Vec::new();
         for stage in sections.into_iter().flatten() {
             let site = if stage.works_from_join { self.join_below(block) } else { Some(block) };

@@ -9,7 +9,7 @@ use petgraph::visit::EdgeFiltered;
 use smallvec::SmallVec;
 
 use super::BlockId;
-use super::roster::{Roster, Ticket};
+use super::use_list::{Ticket, UseList};
 
 /// One edge, named by where it starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub struct Slot {
 pub struct Node {
     /// Each with its target, which is what rules ask for most.
     outgoing: SmallVec<[(EdgeIndex, BlockId); 2]>,
-    incoming: Roster<EdgeIndex>,
+    incoming: UseList<EdgeIndex>,
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -190,7 +190,9 @@ impl Function {
     /// What `value` is along each edge into `block`, and where that edge starts.
     pub(crate) fn entries_through(&self, block: BlockId, value: Value) -> Entries {
         match self.phi_in(value, block) {
-            Some(own) => (SmallVec::from_slice(&self[own].operands), self[own].sources().into()),
+            Some(own) => {
+                (SmallVec::from_slice(&self[own].operands), self[own].incoming_blocks().into())
+            }
             None => {
                 (smallvec![value; self.incoming_count(block)], self.predecessors(block).collect())
             }
@@ -392,7 +394,7 @@ impl Function {
         let mut gap = index;
         while gap < last {
             let filler = if keep_order { gap + 1 } else { last };
-            let (value, source) = (self[phi].operands[filler], self[phi].source(filler));
+            let (value, source) = (self[phi].operands[filler], self[phi].incoming_block(filler));
             self.write_operand(phi, gap, value);
             self.inst_mut(phi).sources.set(gap, source);
             gap = filler;

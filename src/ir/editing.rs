@@ -64,13 +64,13 @@ impl Function {
 
     pub(crate) fn erase_with_records(&mut self, inst: InstId) {
         if self.use_count(inst) > 0 {
-            self.replace_uses(inst, self.dead_value(self[inst].ty));
+            self.replace_all_uses(inst, self.dead_value(self[inst].ty));
         }
         self.apply(Edit::Remove { inst });
     }
 
     /// Makes every user of `inst` use `value` instead, debug records included.
-    pub fn replace_uses(&mut self, inst: InstId, value: Value) {
+    pub fn replace_all_uses(&mut self, inst: InstId, value: Value) {
         if value == Value::Inst(inst) {
             return;
         }
@@ -81,7 +81,7 @@ impl Function {
 
     /// Replaces `inst` by `value` everywhere, and deletes it.
     pub fn replace(&mut self, inst: InstId, value: Value) {
-        self.replace_uses(inst, value);
+        self.replace_all_uses(inst, value);
         self.erase(inst);
     }
 
@@ -114,7 +114,7 @@ impl Function {
     }
 
     /// Replaces `old` by `new` everywhere, deletes it, and gives `new` its name.
-    pub(crate) fn succeed(&mut self, old: InstId, new: InstId) {
+    pub(crate) fn replace_and_take_name(&mut self, old: InstId, new: InstId) {
         let name = self[old].name.clone();
         self.replace(old, new.into());
         self.inherit_name(new, name);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::cfg::Cfg;
 use super::chain::{Chains, Ends};
 use super::name::SymbolTable;
-use super::roster::{Roster, Ticket};
+use super::use_list::{Ticket, UseList};
 use super::verify::Changes;
 use super::{
     Addition, Attrs, BlockId, Edit, EditCount, EditingStyle, Global, Inst, InstId, ModuleFacts,
@@ -27,7 +27,7 @@ pub struct Function {
     pub(super) block_count: usize,
     pub(super) insts: Vec<InstData>,
     pub(super) inst_order: Chains,
-    pub(super) argument_uses: Vec<Roster<PackedUse>>,
+    pub(super) argument_uses: Vec<UseList<PackedUse>>,
     /// The block that each `blockaddress` label of the input stands for now.
     pub(super) addresses: FxHashMap<Name, BlockId>,
     pub(super) symbols: SymbolTable,
@@ -77,7 +77,7 @@ pub(super) struct InstData {
     pub live: bool,
     /// Each operand's seat in the use list of its value.
     pub tickets: SmallVec<[Ticket; 4]>,
-    pub uses: Roster<PackedUse>,
+    pub uses: UseList<PackedUse>,
     pub records: Vec<Record>,
     /// What its uses were replaced by. Debug records follow this.
     pub replacement: Option<Value>,
@@ -126,7 +126,7 @@ impl Function {
         let [blocks, insts] = [labels.len(), insts].map(|count| count + count / 4 + 4);
         let mut f = Self {
             facts,
-            argument_uses: vec![Roster::default(); signature.arguments.len()],
+            argument_uses: vec![UseList::default(); signature.arguments.len()],
             signature: Arc::new(signature),
             cfg: Cfg::with_capacity(blocks),
             blocks: Vec::with_capacity(blocks),
@@ -233,7 +233,7 @@ impl Function {
         }
     }
 
-    fn uses_mut(&mut self, value: Value) -> Option<&mut Roster<PackedUse>> {
+    fn uses_mut(&mut self, value: Value) -> Option<&mut UseList<PackedUse>> {
         match value {
             Value::Inst(inst) => Some(&mut self.insts[inst.index()].uses),
             Value::Arg(index) => Some(&mut self.argument_uses[index as usize]),

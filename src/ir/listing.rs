@@ -42,7 +42,7 @@ impl Function {
             edges: edges
                 .map(|(slot, target)| Edge { to: target.0, kind: self.edge_kind(block, slot) })
                 .collect(),
-            ends_in_unreachable: self.exit(block) == Op::Unreachable,
+            ends_in_unreachable: self.terminator_op(block) == Op::Unreachable,
         }
     }
 

@@ -12,6 +12,7 @@ mod call;
 mod cfg;
 mod chain;
 mod data_layout;
+mod deprecated;
 mod dominance;
 mod edit;
 mod editing;
@@ -31,9 +32,9 @@ mod phi;
 mod print;
 mod query;
 mod read;
-mod roster;
 mod surgery;
 mod types;
+mod use_list;
 mod value;
 mod verify;
 

@@ -99,12 +99,12 @@ impl Inst {
     }
 
     /// The block that each operand comes from.
-    pub fn sources(&self) -> &[BlockId] {
+    pub fn incoming_blocks(&self) -> &[BlockId] {
         &self.sources.blocks
     }
 
     /// The block that operand `index` comes from.
-    pub fn source(&self, index: usize) -> BlockId {
+    pub fn incoming_block(&self, index: usize) -> BlockId {
         self.sources.blocks[index]
     }
 
@@ -115,7 +115,7 @@ impl Inst {
     }
 
     /// The value that arrives from `block`, if that is a predecessor.
-    pub fn value_from(&self, block: BlockId) -> Option<Value> {
+    pub fn incoming_value_for(&self, block: BlockId) -> Option<Value> {
         self.sources.first_from(block, 0).map(|at| self.operands[at])
     }
 }

@@ -167,7 +167,7 @@ impl<'f> Printer<'f> {
             self.call(call, inst.ty);
         }
         if inst.op.is_terminator() {
-            self.exit(inst, self.f.block_of(id))
+            self.terminator(inst, self.f.block_of(id))
         } else {
             self.operation(inst)
         }
@@ -226,7 +226,7 @@ impl<'f> Printer<'f> {
         }
     }
 
-    fn exit(&mut self, inst: &Inst, block: BlockId) -> &mut Self {
+    fn terminator(&mut self, inst: &Inst, block: BlockId) -> &mut Self {
         let (f, operands) = (self.f, &inst.operands[..]);
         let target = |slot| f.successor(block, slot);
         match inst.op {

@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::cfg::LiveGraph;
 use super::function::PackedUse;
-use super::roster::Roster;
+use super::use_list::UseList;
 use super::{Addition, Argument, Attrs, BlockId, Constant, Function, Global, Inst, InstId};
 use super::{ModuleFacts, Name, Op, Record, Slot, Type, Use, Value, Weights};
 
@@ -189,7 +189,7 @@ impl Function {
     }
 
     /// What the block's terminator does.
-    pub(crate) fn exit(&self, block: BlockId) -> Op {
+    pub(crate) fn terminator_op(&self, block: BlockId) -> Op {
         self[self.terminator(block)].op
     }
 
@@ -287,7 +287,7 @@ impl Function {
     /// The target, if the block ends in an unconditional branch.
     #[inline]
     pub fn jump_target(&self, block: BlockId) -> Option<BlockId> {
-        matches!(self.exit(block), Op::Jump).then(|| self.successor(block, 0))
+        matches!(self.terminator_op(block), Op::Jump).then(|| self.successor(block, 0))
     }
 
     /// The condition and the targets for true and false, if the block ends in a conditional branch.
@@ -316,7 +316,7 @@ impl Function {
 
     /// Where an `invoke`, `cleanupret` or `catchswitch` unwinds to, within the function.
     pub(crate) fn unwind_slot(&self, block: BlockId) -> Option<usize> {
-        match self.exit(block) {
+        match self.terminator_op(block) {
             Op::Invoke(_) => Some(1),
             Op::CleanupRet => (self.successor_count(block) == 1).then_some(0),
             Op::CatchSwitch { has_unwind_target: true } => Some(0),
@@ -368,8 +368,8 @@ impl Function {
     }
 
     /// What `phi` is when control arrives from `predecessor`.
-    pub(crate) fn arriving(&self, phi: InstId, predecessor: BlockId) -> Value {
-        self[phi].value_from(predecessor).expect("a phi has an entry for each predecessor")
+    pub(crate) fn incoming_value(&self, phi: InstId, predecessor: BlockId) -> Value {
+        self[phi].incoming_value_for(predecessor).expect("a phi has an entry for each predecessor")
     }
 
     pub(crate) fn type_of(&self, value: Value) -> Type {
@@ -394,13 +394,13 @@ impl Function {
         &self,
         value: impl Into<Value>,
     ) -> impl DoubleEndedIterator<Item = Use> + Clone {
-        let packed = self.use_list(value.into()).into_iter().flat_map(Roster::newest_first);
+        let packed = self.use_list(value.into()).into_iter().flat_map(UseList::newest_first);
         packed.map(|(user, index)| Use { user, index: index as usize })
     }
 
     /// How many operands refer to the value. Debug records do not count.
     pub fn use_count(&self, value: impl Into<Value>) -> usize {
-        self.use_list(value.into()).map_or(0, Roster::len)
+        self.use_list(value.into()).map_or(0, UseList::len)
     }
 
     pub(crate) fn sole_use(&self, value: impl Into<Value>) -> Option<Use> {
@@ -411,13 +411,13 @@ impl Function {
     /// Where a use happens. A phi uses its value at the end of the block that it comes from.
     pub(crate) fn block_of_use(&self, used: Use) -> BlockId {
         if self[used.user].is_phi() {
-            self[used.user].source(used.index)
+            self[used.user].incoming_block(used.index)
         } else {
             self.block_of(used.user)
         }
     }
 
-    fn use_list(&self, value: Value) -> Option<&Roster<PackedUse>> {
+    fn use_list(&self, value: Value) -> Option<&UseList<PackedUse>> {
         match value {
             Value::Inst(inst) => Some(&self.insts[inst.index()].uses),
             Value::Arg(index) => Some(&self.argument_uses[index as usize]),

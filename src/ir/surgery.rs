@@ -56,7 +56,7 @@ impl Function {
     /// For one new edge from `new`: gives each phi of `block` the value that it gets from `model`.
     pub(crate) fn add_predecessor(&mut self, block: BlockId, new: BlockId, model: BlockId) {
         for phi in self.phi_list(block) {
-            self.add_entry(phi, self.arriving(phi, model), new);
+            self.add_entry(phi, self.incoming_value(phi, model), new);
         }
     }
 
@@ -171,7 +171,7 @@ impl Function {
             } else {
                 self.dead_value(self[old].ty)
             };
-            self.replace_uses(old, heir);
+            self.replace_all_uses(old, heir);
         }
         new
     }
@@ -362,8 +362,10 @@ impl Function {
                 predecessors.iter().flat_map(|&source| self[phi].entries_from(source)).collect();
             moved.sort_unstable_by(|a, b| b.cmp(a));
             moved.dedup();
-            let entries: Vec<_> =
-                moved.iter().map(|&at| (self[phi].operands[at], self[phi].source(at))).collect();
+            let entries: Vec<_> = moved
+                .iter()
+                .map(|&at| (self[phi].operands[at], self[phi].incoming_block(at)))
+                .collect();
             moved.into_iter().for_each(|index| self.remove_entry(phi, index));
             let value = match entries.first() {
                 Some(&(first, _)) if entries.iter().all(|entry| entry.0 == first) => first,

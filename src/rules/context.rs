@@ -70,13 +70,13 @@ impl<'a> Context<'a> {
         self.settings.thresholds.get(threshold)
     }
 
-    /// For questions about values, with the powers that the profile gives the analyses.
+    /// For questions about values, with the precision that the profile gives the analyses.
     pub(crate) fn query<'f>(&self, f: &'f Function) -> Query<'f> {
-        Query::new(f, self.dialect.powers)
+        Query::new(f, self.dialect.precision)
     }
 
     pub(crate) fn costs<'f>(&self, f: &'f Function) -> Costs<'f> {
-        Costs::new(f, self.dialect.powers.costs)
+        Costs::new(f, self.dialect.precision.costs)
     }
 
     /// Whether a back edge led to the block when the sweep began.

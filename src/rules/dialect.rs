@@ -2,19 +2,19 @@
 //!
 //! Each field names a behaviour, and each profile fills them in. No rule asks for a version.
 
-use super::{block, branch, exit, function, jump, motion, switch};
-use crate::analysis::Powers;
+use super::{block, branch, function, jump, motion, switch, terminator};
+use crate::analysis::Precision;
 use crate::ir::EditingStyle;
 
 #[derive(Debug)]
 pub struct Dialect {
     pub editing: EditingStyle,
-    pub powers: Powers,
+    pub precision: Precision,
     pub function: function::Dialect,
     pub block: block::Dialect,
     pub jump: jump::Dialect,
     pub branch: branch::Dialect,
     pub switch: switch::Dialect,
     pub motion: motion::Dialect,
-    pub exit: exit::Dialect,
+    pub terminator: terminator::Dialect,
 }

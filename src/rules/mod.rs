@@ -3,7 +3,12 @@
 //! A rule is a type whose fields are the facts of one match. Its matcher, [`Rule::find`], cannot
 //! change the function, and gives one of three answers: not this shape, refused for a reason, or a
 //! match. "Why?" and "why not?" are put into words from those answers, so they cannot drift from
-//! the code that decides. Rules know nothing of their order, of tracing or of output.
+//! the code that decides.
+//!
+//! A matcher has three [parts](Part): the shape, why it is safe, and why it pays. Its guards are
+//! written `shape!`, `safety!` and `profit!`, so a refusal says which part failed.
+//!
+//! Rules know nothing of their order, of tracing or of output.
 
 /// An [`About`] whose example is `examples/rules/NAME.ll`.
 macro_rules! about {
@@ -18,28 +23,29 @@ macro_rules! about {
 }
 
 pub mod block;
+mod block_kind;
 pub mod branch;
 mod context;
 mod dialect;
-pub mod exit;
 pub mod function;
-mod glance;
 pub mod jump;
+mod llvm9;
 pub mod motion;
 mod options;
 mod sentence;
 mod shared;
 pub mod switch;
+pub mod terminator;
 mod thresholds;
 mod verdict;
 
+pub use block_kind::BlockKind;
 pub use context::{Context, LoopHeaders, Settings};
 pub use dialect::Dialect;
-pub use glance::Glance;
 pub use options::{Options, Switch};
 pub use sentence::{Fact, Sentence};
 pub use thresholds::{Threshold, Thresholds};
-pub use verdict::{Miss, Refusal, Remedy, Shape, Verdict};
+pub use verdict::{Miss, Part, Refusal, Remedy, Shape, Verdict};
 
 use crate::ir::{BlockId, Function};
 
@@ -50,7 +56,7 @@ pub trait Rule: Sized {
 
     /// A trait of every block that matches. A run does not ask the matcher about the others.
     #[doc(hidden)]
-    const NEEDS: Glance = Glance::ANY_BLOCK;
+    const NEEDS: BlockKind = BlockKind::ANY_BLOCK;
 
     /// Looks for the rule's shape at `block`, and checks its guards.
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self>;
@@ -99,9 +105,9 @@ pub struct About {
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(crate) use super::verdict::{guard, shape};
+    pub(crate) use super::verdict::{guard, profit, safety, shape};
     pub use super::{
-        About, Context, Glance, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold,
+        About, BlockKind, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold,
         Verdict,
     };
     pub use crate::ir::{BlockId, Fate, Function, Inst, InstId, Op, Place, Type, Value};

@@ -18,7 +18,20 @@ pub enum Miss {
 #[derive(Debug, Clone)]
 pub struct Refusal {
     pub(crate) reason: Sentence,
+    pub(crate) part: Option<Part>,
     pub(crate) remedy: Option<Remedy>,
+}
+
+/// The three questions that a matcher asks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Part {
+    /// Is the code of the form that the rewrite is made for?
+    Shape,
+    /// Can it be shown that the result is valid IR, and means the same?
+    Safety,
+    /// Is the result thought better, and within the limits?
+    Profit,
 }
 
 /// The setting that would lift a refusal.
@@ -33,7 +46,12 @@ pub enum Remedy {
 impl Refusal {
     /// A refusal that no setting would lift.
     pub fn new(reason: Sentence) -> Self {
-        Self { reason, remedy: None }
+        Self { reason, part: None, remedy: None }
+    }
+
+    /// Says which part of the matcher refused.
+    pub fn on(self, part: Part) -> Self {
+        Self { part: Some(part), ..self }
     }
 
     pub(crate) fn unless(self, remedy: Remedy) -> Self {
@@ -66,23 +84,42 @@ impl<T> Shape<T> for Option<T> {
 }
 
 /// A [`Refusal`] whose reason is written like a [`sentence!`](crate::sentence).
+///
+/// It may begin with the [`Part`] that failed: `refusal!(Safety, "{} may trap", inst)`.
 #[macro_export]
 macro_rules! refusal {
+    ($part:ident, $words:literal $($facts:tt)*) => { $crate::refusal!($words $($facts)*).on($crate::Part::$part) };
     ($($reason:tt)*) => { $crate::Refusal::new($crate::sentence!($($reason)*)) };
 }
 
-/// Leaves the matcher with "not this shape" unless the condition holds.
+/// Leaves the matcher unless the code has the rule's shape. A near miss gives a reason.
 macro_rules! shape {
     ($holds:expr) => {
         let true = ($holds) else { return Err($crate::rules::Miss::OtherShape) };
     };
+    ($holds:expr, $($reason:tt)*) => {
+        let true = ($holds) else { return Err($crate::refusal!(Shape, $($reason)*).into()) };
+    };
 }
 
-/// Leaves the matcher with a refusal unless the condition holds.
+/// Refuses unless a condition holds without which the result may be wrong, or invalid.
+macro_rules! safety {
+    ($holds:expr, $($reason:tt)*) => {
+        let true = ($holds) else { return Err($crate::refusal!(Safety, $($reason)*).into()) };
+    };
+}
+
+/// Refuses unless a condition holds without which the result would be right, but not better.
+macro_rules! profit {
+    ($holds:expr, $($reason:tt)*) => {
+        let true = ($holds) else { return Err($crate::refusal!(Profit, $($reason)*).into()) };
+    };
+}
+
 macro_rules! guard {
     ($holds:expr, $($reason:tt)*) => {
         let true = ($holds) else { return Err($crate::refusal!($($reason)*).into()) };
     };
 }
 
-pub(crate) use {guard, shape};
+pub(crate) use {guard, profit, safety, shape};

@@ -5,7 +5,7 @@ use std::fmt::Write;
 
 use super::{CostModel, Costs};
 use crate::Module;
-use crate::analysis::{Powers, Query};
+use crate::analysis::{Precision, Query};
 use crate::ir::Op;
 use crate::tools::Opt;
 
@@ -50,7 +50,7 @@ fn compare(module: &[u8]) -> (Vec<String>, usize) {
     let mut theirs = report.lines().filter_map(|line| line.strip_prefix("Cost Model: "));
     let (mut differences, mut same) = (Vec::new(), 0);
     for f in Module::parse("test", module).unwrap().functions().unwrap() {
-        let (costs, query) = (Costs::new(&f, CostModel::Tables), Query::new(&f, Powers::LLVM22));
+        let (costs, query) = (Costs::new(&f, CostModel::Tables), Query::new(&f, Precision::LLVM22));
         for inst in f.blocks().flat_map(|block| f.insts(block)) {
             let (line, ours) = (theirs.next().unwrap(), costs.inst(inst));
             if line.contains(&format!("cost of {ours} for")) {

@@ -95,7 +95,7 @@ impl Query<'_> {
 
     fn decide_by_conditions(self, compare: Compare) -> Option<bool> {
         let f = self.f;
-        let block = f.block_of(self.context.filter(|_| self.powers.learns_from_conditions)?);
+        let block = f.block_of(self.context.filter(|_| self.precision.learns_from_conditions)?);
         let assumed =
             [compare.left, compare.right].into_iter().flat_map(|side| self.assumptions_about(side));
         let mut known = assumed.map(|condition| (condition, true)).chain(entry_condition(f, block));

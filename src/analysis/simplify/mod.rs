@@ -14,7 +14,8 @@ impl Query<'_> {
     /// LLVM's `simplifyInstruction`, for anything but a phi. `inst` need not be in the function.
     pub fn simplify(self, inst: &Inst) -> Option<Value> {
         self.by_identities(inst).or_else(|| {
-            let is_tried = |&width: &u32| self.powers.folds_known_bits && width <= Int::MAX_WIDTH;
+            let is_tried =
+                |&width: &u32| self.precision.folds_known_bits && width <= Int::MAX_WIDTH;
             let width = inst.ty.int_width().filter(is_tried)?;
             Some(self.deeper()?.bits_of_operation(inst, width)?.constant()?.into())
         })
@@ -47,7 +48,7 @@ impl Query<'_> {
                 Some(operands[0]).filter(|&base| f.type_of(base) == inst.ty)
             }
             // Typed pointers made an offset of zero into a cast, which had to stay.
-            Op::Gep(_) if self.powers.has_typed_pointers && operands.len() > 2 => None,
+            Op::Gep(_) if self.precision.has_typed_pointers && operands.len() > 2 => None,
             Op::Gep(_) => {
                 let is_zero = pointers::constant_offset(f, inst)?.is_zero();
                 (is_zero && operands[1..].iter().all(|index| index.is_zero()))
@@ -76,7 +77,7 @@ impl Query<'_> {
         };
         let is_available = !has_undef && !has_poison || self.is_available_everywhere(common);
         let is_no_worse =
-            !has_undef || !self.powers.knows_poison || poison::is_never_poison(f, common);
+            !has_undef || !self.precision.knows_poison || poison::is_never_poison(f, common);
         (is_available && is_no_worse).then_some(common)
     }
 
@@ -130,7 +131,8 @@ impl Query<'_> {
         let (f, operand) = (self.f, inst.operands[0]);
         if op == BitCast && f.type_of(operand) == inst.ty {
             // A cast between typed pointers reads as one from `ptr` to `ptr`, but was not idle.
-            return Some(operand).filter(|_| !inst.ty.is_ptr() || !self.powers.has_typed_pointers);
+            return Some(operand)
+                .filter(|_| !inst.ty.is_ptr() || !self.precision.has_typed_pointers);
         }
         let first = f.def(operand)?;
         let original =

@@ -11,7 +11,7 @@ impl Query<'_> {
         // `undef` may be taken for the other arm, unless that brings in poison where there was none.
         let yields_to = |arm: Value, other| {
             let is_harmless =
-                || !self.powers.knows_poison || poison::implies_poison(f, other, condition);
+                || !self.precision.knows_poison || poison::implies_poison(f, other, condition);
             arm.is_poison() || arm.is_undefined() && is_harmless()
         };
         match pattern::uniform_int(condition) {
@@ -19,7 +19,7 @@ impl Query<'_> {
             None if condition.is_undefined() => Some(if no.is_constant() { no } else { yes }),
             None if yes == no || yields_to(yes, no) => Some(no),
             None if yields_to(no, yes) => Some(yes),
-            None if !self.powers.learns_from_conditions => {
+            None if !self.precision.learns_from_conditions => {
                 self.select_by_equality(condition, yes, no)
             }
             None => self

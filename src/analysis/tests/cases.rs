@@ -1,13 +1,13 @@
-//! What random arithmetic does not reach: memory, control flow, and the two sets of powers.
+//! What random arithmetic does not reach: memory, control flow, and the two levels of precision.
 
 use super::{X86, named};
 use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::speculation::Hazard;
-use crate::analysis::{Powers, Query, poison, target, value_range};
+use crate::analysis::{Precision, Query, poison, target, value_range};
 use crate::ir::{Function, Type, Value};
 
 fn query(f: &Function) -> Query<'_> {
-    Query::new(f, Powers::LLVM22)
+    Query::new(f, Precision::LLVM22)
 }
 
 #[test]
@@ -66,7 +66,7 @@ fn each_hazard_is_named() {
     assert_eq!(hazard("ratio"), Some(Hazard::DivisionByZero));
     assert_eq!(hazard("pure"), Some(Hazard::UnknownCall));
     assert_eq!(hazard("any"), Some(Hazard::Effects));
-    assert!(Query::new(&f, Powers::LLVM9).is_speculatable(named(&f, "unaligned")));
+    assert!(Query::new(&f, Precision::LLVM9).is_speculatable(named(&f, "unaligned")));
 }
 
 #[test]
@@ -83,8 +83,8 @@ fn a_promise_made_behind_a_branch_does_not_count_before_it() {
            ret void
          }",
     );
-    for powers in [Powers::LLVM22, Powers::LLVM9] {
-        let query = Query::new(&f, powers).at(f.terminator(f.entry()));
+    for precision in [Precision::LLVM22, Precision::LLVM9] {
+        let query = Query::new(&f, precision).at(f.terminator(f.entry()));
         let safe = ["guarded", "a", "b"].map(|name| query.is_speculatable(named(&f, name)));
         assert_eq!(safe, [true, true, false]);
     }
@@ -154,7 +154,7 @@ fn phis_are_seen_through_but_not_round_a_loop() {
 
     let half = named(&f, "half");
     assert_eq!(query(&f).simplify_phi(half), None);
-    assert_eq!(Query::new(&f, Powers::LLVM9).simplify_phi(half), Some(Value::Arg(0)));
+    assert_eq!(Query::new(&f, Precision::LLVM9).simplify_phi(half), Some(Value::Arg(0)));
 }
 
 #[test]
@@ -173,8 +173,8 @@ fn llvm22_sees_implications_that_llvm9_does_not() {
     );
     let implied = |known, outcome, asked| {
         let (known, asked) = (named(&f, known).into(), named(&f, asked).into());
-        [Powers::LLVM9, Powers::LLVM22]
-            .map(|powers| Query::new(&f, powers).implied(known, outcome, asked))
+        [Precision::LLVM9, Precision::LLVM22]
+            .map(|precision| Query::new(&f, precision).implied(known, outcome, asked))
     };
     assert_eq!(implied("and", true, "medium"), [Some(true); 2]);
     assert_eq!(implied("medium", false, "small"), [Some(false); 2]);

@@ -6,7 +6,7 @@ use fastrand::Rng;
 
 use super::{INTEGER_OPS, PREDICATES, named};
 use crate::analysis::sign_bits::significant_bits_of;
-use crate::analysis::{Powers, Query, fold, poison};
+use crate::analysis::{Precision, Query, fold, poison};
 use crate::ir::{BinaryOp, CastOp, Flags, Function, Inst, InstId, Int, Op, Type, Value};
 
 const PROGRAMS: u64 = 800;
@@ -208,7 +208,9 @@ fn every_claim_holds_for_every_input() {
     let mut claims = Claims::default();
     for f in programs() {
         let (runs, insts) = (runs(&f), f.body(f.entry()));
-        for query in [Powers::LLVM22, Powers::LLVM9].map(|powers| Query::new(&f, powers)) {
+        for query in
+            [Precision::LLVM22, Precision::LLVM9].map(|precision| Query::new(&f, precision))
+        {
             for a in insts.clone() {
                 check_value(&f, query, a, &runs, &mut claims);
                 for b in insts.clone().filter(|&b| b != a) {
@@ -234,7 +236,7 @@ fn a_select_that_clamps_has_the_range_of_a_minimum_or_maximum() {
                ret void
              }}"
         ));
-        let (query, runs) = (Query::new(&f, Powers::LLVM22), runs(&f));
+        let (query, runs) = (Query::new(&f, Precision::LLVM22), runs(&f));
         for inst in f.body(f.entry()) {
             check_value(&f, query, inst, &runs, &mut Claims::default());
         }

@@ -1,20 +1,12 @@
-//! The three profiles. All that tells LLVM 9 from LLVM 22 is in these tables.
-//!
-//! Each file holds one section: its stages in order, and the dialect of its rules.
+//! The three profiles, each a table of rules in order.
 
-mod block;
-mod branch;
-mod exit;
-mod function;
-mod jump;
-mod motion;
-mod switch;
+mod basic;
+mod llvm22;
+mod llvm9;
 
 use super::stage::Stage;
-use crate::analysis::Powers;
-use crate::ir::{EditingStyle, Op};
-use crate::rules::Switch::*;
-use crate::rules::{Dialect, Options};
+use crate::ir::Op;
+use crate::rules::{Dialect, Options, Switch};
 
 /// Which SimplifyCFG to redo.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -39,9 +31,9 @@ impl Profile {
 
     pub(crate) fn tables(self) -> &'static Tables {
         match self {
-            Self::Llvm22 => &LLVM22,
-            Self::Llvm9 => &LLVM9,
-            Self::Basic => &BASIC,
+            Self::Llvm22 => &llvm22::TABLES,
+            Self::Llvm9 => &llvm9::TABLES,
+            Self::Basic => &basic::TABLES,
         }
     }
 }
@@ -65,16 +57,16 @@ pub struct Tables {
     pub jump: &'static [Stage],
     pub branch: &'static [Stage],
     pub switch: &'static [Stage],
-    pub other_exits: &'static [Stage],
+    pub other_terminators: &'static [Stage],
 }
 
 impl Tables {
-    pub fn for_terminator(&self, exit: Op) -> &'static [Stage] {
-        match exit {
+    pub fn for_terminator(&self, op: Op) -> &'static [Stage] {
+        match op {
             Op::Jump => self.jump,
             Op::Branch => self.branch,
             Op::Switch => self.switch,
-            _ => self.other_exits,
+            _ => self.other_terminators,
         }
     }
 
@@ -88,87 +80,17 @@ impl Tables {
             ("On an unconditional branch", self.jump),
             ("On a conditional branch", self.branch),
             ("On a switch", self.switch),
-            ("On other terminators", self.other_exits),
+            ("On other terminators", self.other_terminators),
         ]
     }
 }
 
-const DIALECT_22: Dialect = Dialect {
-    editing: EditingStyle {
-        keeps_phi_order: false,
-        leaves_undef: false,
-        renews_swapped_edges: false,
-    },
-    powers: Powers::LLVM22,
-    function: function::DIALECT_22,
-    block: block::DIALECT_22,
-    jump: jump::DIALECT_22,
-    branch: branch::DIALECT_22,
-    switch: switch::DIALECT_22,
-    motion: motion::DIALECT_22,
-    exit: exit::DIALECT_22,
-};
-
-const DIALECT_9: Dialect = Dialect {
-    editing: EditingStyle { keeps_phi_order: true, leaves_undef: true, renews_swapped_edges: true },
-    powers: Powers::LLVM9,
-    function: function::DIALECT_9,
-    block: block::DIALECT_9,
-    jump: jump::DIALECT_9,
-    branch: branch::DIALECT_9,
-    switch: switch::DIALECT_9,
-    motion: motion::DIALECT_9,
-    exit: exit::DIALECT_9,
-};
-
-static LLVM22: Tables = Tables {
-    name: "llvm22",
-    dialect: DIALECT_22,
-    defaults: Options::of(&[KeepLoops, SpeculateBlocks, SimplifyCondBranch]),
-    adjustable: Options::ALL,
-    on_reaching: function::ON_REACHING,
-    after_walk: function::AFTER_WALK,
-    merge_exits: function::UNIFY_EXITS,
-    every_block: block::LLVM22,
-    jump: jump::LLVM22,
-    branch: branch::LLVM22,
-    switch: switch::LLVM22,
-    other_exits: exit::LLVM22,
-};
-
-static LLVM9: Tables = Tables {
-    name: "llvm9",
-    dialect: DIALECT_9,
-    // What later became an option is always on.
-    defaults: Options::of(&[
-        KeepLoops,
-        SpeculateBlocks,
-        SimplifyCondBranch,
-        HoistCommonInsts,
-        SwitchRangeToIcmp,
-    ]),
-    adjustable: Options::of(&[KeepLoops, ForwardSwitchCond, SwitchToLookup, SinkCommonInsts]),
-    on_reaching: function::ON_REACHING,
-    after_walk: function::AFTER_WALK,
-    merge_exits: function::MERGE_RETURNS,
-    every_block: block::LLVM9,
-    jump: jump::LLVM9,
-    branch: branch::LLVM9,
-    switch: switch::LLVM9,
-    other_exits: exit::LLVM9,
-};
-
-static BASIC: Tables = Tables {
-    name: "basic",
-    dialect: DIALECT_22,
-    defaults: Options::of(&[KeepLoops]),
-    adjustable: Options::of(&[KeepLoops]),
-    on_reaching: &[block::FOLD_TERMINATOR],
-    after_walk: function::AFTER_WALK,
-    merge_exits: function::MERGE_RETURNS,
-    every_block: block::BASIC,
-    jump: jump::BASIC,
-    branch: &[],
-    switch: &[],
-    other_exits: &[],
-};
+/// One option, or one attribute of the function, turns all rules for conditional branches off.
+const fn gated<const N: usize>(mut stages: [Stage; N]) -> [Stage; N] {
+    let mut index = 0;
+    while index < N {
+        stages[index] = stages[index].needs(Switch::SimplifyCondBranch).unless_fuzzing();
+        index += 1;
+    }
+    stages
+}

@@ -167,7 +167,7 @@ impl Changes {
     }
 
     fn lose_entry(&mut self, f: &Function, phi: InstId, index: usize) {
-        self.entries_gained.entry(phi).or_default().add(f[phi].source(index), -1);
+        self.entries_gained.entry(phi).or_default().add(f[phi].incoming_block(index), -1);
     }
 }
 

@@ -39,8 +39,8 @@ pub fn place(f: &Function, inst: InstId) -> Check {
 pub fn edge(f: &Function, Slot { block, index }: Slot) -> Check {
     let target = f.successor(block, index);
     require(f.has_block(target), "leads to a block that is gone")?;
-    let unwinds =
-        f.unwind_slot(block) == Some(index) || matches!(f.exit(block), Op::CatchSwitch { .. });
+    let unwinds = f.unwind_slot(block) == Some(index)
+        || matches!(f.terminator_op(block), Op::CatchSwitch { .. });
     let first = f.insts(target).map(|inst| f[inst].op).find(|op| *op != Op::Phi);
     require(
         unwinds == first.is_some_and(Op::is_pad),
@@ -98,7 +98,7 @@ fn phi_entries(f: &Function, phi: &Inst, block: BlockId) -> Check {
 /// One changed entry. If each agrees with the first and the next from its source, all of those agree.
 pub fn phi_entry(f: &Function, Use { user, index }: Use) -> Check {
     let phi = &f[user];
-    let (value, source) = (phi.operands[index], phi.source(index));
+    let (value, source) = (phi.operands[index], phi.incoming_block(index));
     require(f.type_of(value) == phi.ty, "has an entry of another type")?;
     let mut parallel =
         [0, index + 1].into_iter().filter_map(|at| phi.sources.first_from(source, at));

@@ -38,7 +38,7 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
             let target = f.jump_target(block)?;
             f.set_branch(block, Value::bool(true), [target, other]);
             for phi in f.phi_list(other) {
-                f.add_entry(phi, f[phi].value_from(block).unwrap_or(word), block);
+                f.add_entry(phi, f[phi].incoming_value_for(block).unwrap_or(word), block);
             }
         }
         9 => f.set_successor(block, slot?, other),
@@ -51,7 +51,7 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
         16 => {
             let target = f.jump_target(block).filter(|&target| target != block)?;
             for phi in f.phi_list(target) {
-                f[phi].value_from(block)?;
+                f[phi].incoming_value_for(block)?;
                 let passed_on = f.remove_entry_from(phi, block);
                 f.inherit_entries(phi, passed_on, block);
             }

@@ -25,7 +25,7 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
             and nothing in between can stop it from getting there. So it may be assumed that none does. \
             LLVM looks at one use of the phi only, the newest that seems promising.",
     };
-    const NEEDS: Glance = Glance::PHIS;
+    const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let reach = cx.dialect.block.undefined_uses;
@@ -39,7 +39,7 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
                 if harmless.contains(&value) {
                     continue;
                 }
-                match (undefined_use_within(reach, f, value, phi), f.exit(source)) {
+                match (undefined_use_within(reach, f, value, phi), f.terminator_op(source)) {
                     (None, _) => harmless.push(value),
                     (Some(user), Op::Jump | Op::Branch) => {
                         return Ok(Self { phi, value, source, user });
@@ -75,7 +75,7 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
         let (block, source) = (f.block_of(self.phi), self.source);
-        if f.exit(source) == Op::Switch {
+        if f.terminator_op(source) == Op::Switch {
             let dead_end = f.add_dead_end("unreachable", block);
             let mut slots = f.slots_between(source, block);
             slots.sort_by_key(|&slot| slot == 0);

@@ -20,7 +20,7 @@ impl Rule for FoldSameTargetBranch {
         soundness: "Both edges lead to one block and bring its phis the same values, so the condition \
             decides nothing. It is deleted too, unless something else needs it.",
     };
-    const NEEDS: Glance = Glance::BRANCH_TO_ONE_BLOCK;
+    const NEEDS: BlockKind = BlockKind::BRANCH_TO_ONE_BLOCK;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (_, [target, other]) = f.branch(block).shape()?;
@@ -61,7 +61,7 @@ impl Rule for FoldConstantBranch {
             it was the last edge there, a later step deletes the target. Only a literal counts: \
             working out a condition is the job of other passes.",
     };
-    const NEEDS: Glance = Glance::BRANCH_ON_CONSTANT;
+    const NEEDS: BlockKind = BlockKind::BRANCH_ON_CONSTANT;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, [on_true, on_false]) = f.branch(block).shape()?;

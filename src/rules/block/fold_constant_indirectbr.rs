@@ -22,10 +22,10 @@ impl Rule for FoldConstantIndirectBr {
         soundness: "The address names the target. Jumping to a block that the instruction does not \
             list is undefined behaviour, so in that case it becomes `unreachable`.",
     };
-    const NEEDS: Glance = Glance::INDIRECTBR;
+    const NEEDS: BlockKind = BlockKind::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::IndirectBr);
+        shape!(f.terminator_op(block) == Op::IndirectBr);
         let address = f[f.terminator(block)].operands[0];
         shape!(matches!(address.as_const(), Some(Constant::BlockAddress { .. })));
         let target = f

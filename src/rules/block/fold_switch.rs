@@ -23,7 +23,7 @@ impl Rule for DropCasesToDefault {
         soundness: "Without its case the value takes the default, which is the same block, and parallel \
             edges bring a phi the same value. The default gains the weight of each case.",
     };
-    const NEEDS: Glance = Glance::SWITCH;
+    const NEEDS: BlockKind = BlockKind::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
@@ -97,7 +97,7 @@ impl Rule for FoldSingleTargetSwitch {
         soundness: "A constant picks one edge. A default that holds only `unreachable` promises that \
             it is never taken, so it does not count as a target.",
     };
-    const NEEDS: Glance = Glance::SWITCH;
+    const NEEDS: BlockKind = BlockKind::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
@@ -105,7 +105,7 @@ impl Rule for FoldSingleTargetSwitch {
         let case = condition.as_int().and_then(|_| f.cases(block).find(|case| case.0 == condition));
         // LLVM takes the first case for the one target, and so misses any other.
         let first = targets.clone().next().filter(|&first| {
-            first != default && f.exit(default) == Op::Unreachable && f.is_empty(default)
+            first != default && f.terminator_op(default) == Op::Unreachable && f.is_empty(default)
         });
         let (target, reason) = match (case, first) {
             (Some((_, target)), _) => (target, Certainty::Constant(condition)),
@@ -161,7 +161,7 @@ impl Rule for SingleCaseSwitchToBranch {
         soundness: "The edges and their phi entries stay as they are. A branch is the form that the \
             other rules know best.",
     };
-    const NEEDS: Glance = Glance::SWITCH;
+    const NEEDS: BlockKind = BlockKind::SWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;

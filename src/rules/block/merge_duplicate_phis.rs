@@ -21,14 +21,14 @@ impl Rule for MergeDuplicatePhis {
         soundness: "Along every edge both get the same value. LLVM compares the entries in order, so it \
             misses twins whose entries are listed differently, and so does this rule.",
     };
-    const NEEDS: Glance = Glance::PHIS;
+    const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.phis(block).nth(1).is_some());
         let mut firsts = FxHashMap::default();
-        let twins = f
-            .phis(block)
-            .map(|phi| (phi, *firsts.entry((&f[phi].operands, f[phi].sources())).or_insert(phi)));
+        let twins = f.phis(block).map(|phi| {
+            (phi, *firsts.entry((&f[phi].operands, f[phi].incoming_blocks())).or_insert(phi))
+        });
         let pairs: Vec<_> =
             twins.filter(|&(phi, first)| phi != first && f[phi].ty == f[first].ty).collect();
         shape!(!pairs.is_empty());

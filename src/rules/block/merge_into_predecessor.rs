@@ -29,8 +29,10 @@ impl Rule for MergeIntoPredecessor {
                 && !f.is_pad(block)
         );
         guard!(!f.is_address_taken(block), "the address of {} is taken", block);
-        let only_jumps =
-            matches!(f.exit(predecessor), Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr);
+        let only_jumps = matches!(
+            f.terminator_op(predecessor),
+            Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr
+        );
         guard!(only_jumps, "{} does more than jump", f.terminator(predecessor));
         if let Some(phi) = f.phis(block).find(|&phi| f[phi].operands.contains(&phi.into())) {
             return refusal!("{} feeds itself", phi).into();

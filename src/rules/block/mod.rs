@@ -4,6 +4,7 @@ mod cut_edge_into_undefined_behavior;
 mod fold_branch;
 mod fold_constant_indirectbr;
 mod fold_switch;
+pub mod llvm9;
 mod merge_duplicate_phis;
 mod merge_into_predecessor;
 mod remove_orphan_block;

@@ -62,8 +62,9 @@ impl Cascade {
     /// The phis of the shared target that tell the two routes apart.
     pub fn telling_phis(self, f: &Function) -> impl Iterator<Item = InstId> {
         let Self { upper, lower, shared, .. } = self;
-        f.phis(shared)
-            .filter(move |&phi| f.arriving(phi, upper.block) != f.arriving(phi, lower.block))
+        f.phis(shared).filter(move |&phi| {
+            f.incoming_value(phi, upper.block) != f.incoming_value(phi, lower.block)
+        })
     }
 
     /// What may go wrong if the two conditions are joined by a plain `and` or `or`.

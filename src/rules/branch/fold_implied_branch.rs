@@ -36,7 +36,7 @@ impl Rule for FoldImpliedBranch {
             looks only at this one predecessor, not at every dominator. The branch itself is left \
             for `fold-constant-branch`.",
     };
-    const NEEDS: Glance = Glance::ONE_EDGE_IN;
+    const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let (condition, _) = f.branch(block).shape()?;

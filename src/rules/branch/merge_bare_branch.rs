@@ -31,7 +31,7 @@ impl Rule for MergeBareBranch {
             `or` does not. LLVM 9 uses `or` regardless, which is unsound. A lower block that loops to \
             itself would do so for ever, since its condition cannot change, and becomes a loop that says so.",
     };
-    const NEEDS: Glance = Glance::EMPTY;
+    const NEEDS: BlockKind = BlockKind::EMPTY;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.is_bare(block));
@@ -89,7 +89,8 @@ impl Rule for MergeBareBranch {
         let either =
             join(&mut builder, cx, BinaryOp::Or, leaving, odds.map(|[first, _]| first), "brmerge");
         for phi in phis {
-            let [direct, indirect] = [upper, lower].map(|test| builder.f.arriving(phi, test.block));
+            let [direct, indirect] =
+                [upper, lower].map(|test| builder.f.incoming_value(phi, test.block));
             let name = format!("{}.mux", builder.f.name_of(direct));
             let input = builder.select(first, direct, indirect, &name);
             weigh_select(builder.f, input, odds.map(|odds| direct_route(odds, cx)));

@@ -87,7 +87,7 @@ impl Rule for MergeConditions {
 
         let copier = copy_up(f, lower.block, branch, cx);
         for phi in f.phi_list(other) {
-            f.add_entry(phi, copier.translate(f.arriving(phi, lower.block)), upper.block);
+            f.add_entry(phi, copier.translate(f.incoming_value(phi, lower.block)), upper.block);
         }
         let op = if lower.leaves_on { BinaryOp::Or } else { BinaryOp::And };
         let parts = [first, copier.translate(lower.condition)];
@@ -145,7 +145,7 @@ fn check_code(f: &Function, block: BlockId, condition: Value, cx: &Context) -> V
     for inst in f.body(block) {
         // A phi on an outgoing edge can be given the copy. Any other use would need a new phi.
         let is_local = |Use { user, index }| match f[user].is_phi() {
-            true => takes_any && f[user].source(index) == block,
+            true => takes_any && f[user].incoming_block(index) == block,
             false => f.block_of(user) == block,
         };
         if let Some(outside) = f.uses(inst).find(|&found| !is_local(found)) {
@@ -260,7 +260,7 @@ fn copy_up(f: &mut Function, block: BlockId, branch: InstId, cx: &Context) -> Co
         let name = f[original].name.text().to_owned();
         f.rename(original, &format!("{name}.old"));
         let copy = copier.copy(f, original, branch, &name);
-        moving::drop_promises(f, copy, cx.dialect.powers);
+        moving::drop_promises(f, copy, cx.dialect.precision);
         if cx.dialect.branch.merging.copies_lose_location
             && !location::is_same_place(f, f[copy].location(), f[branch].location())
         {

@@ -2,6 +2,7 @@
 
 mod cascade;
 mod fold_implied_branch;
+pub mod llvm9;
 mod merge_bare_branch;
 mod merge_conditions;
 mod nested_branches_to_xor;

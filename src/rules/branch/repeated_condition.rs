@@ -35,7 +35,7 @@ impl Rule for FoldRepeatedCondition {
             `fold-implied-branch` covers this case and is tried earlier, so this rule fires only if that \
             one is left out.",
     };
-    const NEEDS: Glance = Glance::ONE_EDGE_IN;
+    const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.incoming_count(block) == 1);

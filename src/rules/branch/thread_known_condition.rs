@@ -151,7 +151,9 @@ impl Thread {
         let (condition, targets) = f.branch(block).shape()?;
         let target = targets[usize::from(!outcome)];
         guard!(target != block, "the known outcome only leads back to {}", block);
-        if let Some(&source) = sources.iter().find(|&&source| f.exit(source) == Op::IndirectBr) {
+        if let Some(&source) =
+            sources.iter().find(|&&source| f.terminator_op(source) == Op::IndirectBr)
+        {
             return refusal!(
                 "{} gets to {} by its address, so that edge cannot be redirected",
                 source,
@@ -164,7 +166,7 @@ impl Thread {
                 .into();
         }
         let can_host = |&source: &BlockId| {
-            matches!(f.exit(source), Op::Jump | Op::Branch | Op::Switch)
+            matches!(f.terminator_op(source), Op::Jump | Op::Branch | Op::Switch)
                 && f.unique_successor(source).is_some()
         };
         let is_alone = sources.len() == 1 && cx.dialect.branch.threading.shares_copies;
@@ -193,7 +195,7 @@ impl Thread {
         let jump = f.terminator(bypass);
         let mut copier = Copier::leaving_records_as_they_are();
         copier.substitute(self.condition, Value::bool(self.outcome));
-        f.phis(self.block).for_each(|phi| copier.substitute(phi, f.arriving(phi, bypass)));
+        f.phis(self.block).for_each(|phi| copier.substitute(phi, f.incoming_value(phi, bypass)));
         for original in f.body(self.block).collect::<Vec<_>>() {
             let name = f[original].name.text();
             let name = if name.is_empty() { String::new() } else { format!("{name}.c") };

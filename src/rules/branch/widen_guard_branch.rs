@@ -26,7 +26,7 @@ impl Rule for WidenGuardBranch {
             upper exit is always a right way to go on. If the block has no effects, leaving after it is \
             the same as having left before it.",
     };
-    const NEEDS: Glance = Glance::ONE_EDGE_IN;
+    const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let guard = cx.predecessor().filter(|_| f.incoming_count(block) == 1).shape()?;
@@ -84,6 +84,6 @@ fn is_widenable(f: &Function, condition: Value) -> bool {
 
 fn deoptimizes(f: &Function, block: BlockId) -> bool {
     let last = f.previous_inst(f.terminator(block));
-    f.exit(block) == Op::Ret
+    f.terminator_op(block) == Op::Ret
         && last.is_some_and(|call| f[call].is_intrinsic("experimental.deoptimize"))
 }

@@ -22,10 +22,10 @@ impl Rule for DropDuplicateCatchHandlers {
         soundness: "Handlers are tried in order, so the earlier one takes every exception that the later \
             one would.",
     };
-    const NEEDS: Glance = Glance::CATCHSWITCH;
+    const NEEDS: BlockKind = BlockKind::CATCHSWITCH;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        let Op::CatchSwitch { has_unwind_target } = f.exit(block) else {
+        let Op::CatchSwitch { has_unwind_target } = f.terminator_op(block) else {
             return Err(Miss::OtherShape);
         };
         let mut caught = FxHashSet::default();

@@ -27,7 +27,7 @@ impl Rule for MergeEmptyReturns {
         let mut returns = f.blocks().filter(|&block| is_empty_return(f, block));
         let kept = returns.next().shape()?;
         let shares_callbr = |block| {
-            let is_callbr = |&source: &BlockId| matches!(f.exit(source), Op::CallBr(_));
+            let is_callbr = |&source: &BlockId| matches!(f.terminator_op(source), Op::CallBr(_));
             f.predecessors(block)
                 .filter(is_callbr)
                 .any(|source| f.successors(source).any(|target| target == kept))
@@ -75,7 +75,7 @@ fn is_empty_return(f: &Function, block: BlockId) -> bool {
     let returns_its_phi = || {
         f[first].is_phi() && f.insts(block).count() == 2 && returned(f, block) == Some(first.into())
     };
-    f.exit(block) == Op::Ret && (f.is_bare(block) || returns_its_phi())
+    f.terminator_op(block) == Op::Ret && (f.is_bare(block) || returns_its_phi())
 }
 
 /// The phi that `block` returns, made if there is none yet.

@@ -1,6 +1,7 @@
 //! Rules for the function as a whole: pruning what cannot run, and merging its exits.
 
 mod drop_duplicate_catch_handlers;
+pub mod llvm9;
 mod merge_empty_returns;
 mod nounwind_invoke_to_call;
 mod remove_unreachable_blocks;

@@ -27,7 +27,7 @@ impl Rule for NounwindInvokeToCall {
             the call also has no effect and no user, it goes too. Structured exception handling on \
             Windows catches faults of the hardware as well, so there the edge stays.",
     };
-    const NEEDS: Glance = Glance::INVOKE;
+    const NEEDS: BlockKind = BlockKind::INVOKE;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let invoke = f.terminator(block);

@@ -24,11 +24,15 @@ impl Rule for UnifyFunctionExits {
     };
 
     fn find(f: &Function, _entry: BlockId, _: &Context) -> Verdict<Self> {
-        let exits = || f.blocks().filter(|&block| matches!(f.exit(block), Op::Ret | Op::Resume));
+        let exits =
+            || f.blocks().filter(|&block| matches!(f.terminator_op(block), Op::Ret | Op::Resume));
         shape!(exits().nth(1).is_some());
         let movable: Vec<_> = exits().filter(|&block| obstacle(f, block).is_none()).collect();
         let ending_like = |model: BlockId| {
-            movable.iter().copied().filter(move |&block| f.exit(block) == f.exit(model))
+            movable
+                .iter()
+                .copied()
+                .filter(move |&block| f.terminator_op(block) == f.terminator_op(model))
         };
         match movable
             .iter()
@@ -42,7 +46,7 @@ impl Rule for UnifyFunctionExits {
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let exit = f.exit(self.blocks[0]).keyword();
+        let exit = f.terminator_op(self.blocks[0]).keyword();
         sentence!(
             "{} each end in `{}`, and now jump to one new block that does it for all.",
             &self.blocks[..],

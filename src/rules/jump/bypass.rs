@@ -29,7 +29,7 @@ impl Detour {
 
     /// What `phi` of the target gets when `source` goes through the block.
     fn value_by_detour(self, f: &Function, value: Value, source: BlockId) -> Value {
-        f.phi_in(value, self.block).map_or(value, |own| f.arriving(own, source))
+        f.phi_in(value, self.block).map_or(value, |own| f.incoming_value(own, source))
     }
 
     /// After a bypass the two routes are parallel edges, which must agree. `undef` agrees with anything.
@@ -41,10 +41,12 @@ impl Detour {
     pub fn disagreements(self, f: &Function) -> impl Iterator<Item = Conflict> {
         let may_disagree = self.may_share_predecessor(f);
         f.phis(self.target).take_while(move |_| may_disagree).flat_map(move |phi| {
-            let passed_on = f.arriving(phi, self.block);
+            let passed_on = f.incoming_value(phi, self.block);
             f.predecessors(self.block).filter_map(move |shared| {
-                let (direct, by_detour) =
-                    (f[phi].value_from(shared)?, self.value_by_detour(f, passed_on, shared));
+                let (direct, by_detour) = (
+                    f[phi].incoming_value_for(shared)?,
+                    self.value_by_detour(f, passed_on, shared),
+                );
                 (direct != by_detour).then_some(Conflict { shared, phi, direct, by_detour })
             })
         })
@@ -76,7 +78,7 @@ impl Detour {
         if f.incoming_count(target) > 1 {
             for used in f.phis(block).flat_map(|phi| f.uses(phi)) {
                 let is_passed_on =
-                    f[used.user].is_phi() && f[used.user].source(used.index) == block;
+                    f[used.user].is_phi() && f[used.user].incoming_block(used.index) == block;
                 guard!(
                     is_passed_on,
                     "{} needs a phi of {}, and {} has other predecessors",
@@ -98,7 +100,7 @@ impl Detour {
     fn check_phi_growth(self, f: &Function, cx: &Context) -> Verdict<()> {
         let growing = f
             .phis(self.target)
-            .filter(|&phi| f.phi_in(f.arriving(phi, self.block), self.block).is_none());
+            .filter(|&phi| f.phi_in(f.incoming_value(phi, self.block), self.block).is_none());
         let extra_edges = f.incoming_count(self.block).saturating_sub(1);
         let added = if extra_edges > 0 && f.incoming_count(self.target) > 1 {
             (extra_edges * growing.count()) as u64
@@ -163,7 +165,7 @@ impl Detour {
 
 /// Adds an entry, and makes it agree with any that `source` has already: a defined value wins.
 fn add_parallel_entry(f: &mut Function, phi: InstId, value: Value, source: BlockId) {
-    match f[phi].value_from(source) {
+    match f[phi].incoming_value_for(source) {
         Some(old) if old == value || value.is_poison() || !old.is_undefined() => {
             f.add_entry(phi, old, source)
         }

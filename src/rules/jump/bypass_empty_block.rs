@@ -22,7 +22,7 @@ impl Rule for BypassEmptyBlock {
             directly must bring the same values both ways. With `keep-loops`, a block that gathers \
             several edges at a loop header stays, as the loop's preheader or latch.",
     };
-    const NEEDS: Glance = Glance::EMPTY;
+    const NEEDS: BlockKind = BlockKind::EMPTY;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let detour = Detour::at(f, block).shape()?;

@@ -24,7 +24,7 @@ impl Rule for BypassEmptyBlockPartly {
         soundness: "One predecessor gives a phi different values directly and through the block, so it \
             must keep both routes. For the others the reasoning of `bypass-empty-block` holds.",
     };
-    const NEEDS: Glance = Glance::PHIS;
+    const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let detour = Detour::at(f, block).shape()?;
@@ -34,11 +34,11 @@ impl Rule for BypassEmptyBlockPartly {
         detour.check(f, cx)?;
         for source in f.predecessors(block) {
             guard!(
-                f.exit(source) != Op::IndirectBr,
+                f.terminator_op(source) != Op::IndirectBr,
                 "the `indirectbr` in {} cannot be pointed elsewhere",
                 source
             );
-            let is_shared = f[conflict.phi].value_from(source).is_some();
+            let is_shared = f[conflict.phi].incoming_value_for(source).is_some();
             guard!(
                 source == staying || !is_shared,
                 "{} and {} both lead to {} directly too",

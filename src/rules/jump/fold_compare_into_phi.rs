@@ -72,7 +72,7 @@ impl Rule for FoldCompareIntoPhi {
             first
         );
         guard!(f.phis(join).nth(1).is_none(), "{} has more phis than {}", join, Value::Inst(phi));
-        let Some(shortcut) = f.arriving(phi, head).as_bool() else {
+        let Some(shortcut) = f.incoming_value(phi, head).as_bool() else {
             return refusal!(
                 "{} is not `true` or `false` when {} is skipped",
                 Value::Inst(phi),

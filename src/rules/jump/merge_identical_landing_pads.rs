@@ -58,5 +58,5 @@ impl Rule for MergeIdenticalLandingPads {
 /// The `landingpad` of a block that holds nothing else but a jump.
 fn lone_pad(f: &Function, block: BlockId) -> Option<InstId> {
     let pad = f.previous_inst(f.terminator(block))?;
-    (f[pad].op.is(OtherOp::LandingPad) && f.exit(block) == Op::Jump).then_some(pad)
+    (f[pad].op.is(OtherOp::LandingPad) && f.terminator_op(block) == Op::Jump).then_some(pad)
 }

@@ -4,6 +4,7 @@ mod bypass;
 mod bypass_empty_block;
 mod bypass_empty_block_partly;
 mod fold_compare_into_phi;
+pub mod llvm9;
 mod merge_identical_landing_pads;
 
 pub use bypass_empty_block::BypassEmptyBlock;

@@ -36,8 +36,8 @@ impl Rule for HoistCommonTerminator {
         shape!(f.successors(head).all(|arm| is_ending(f.first_inst(arm))));
         let common = Lockstep::below(f, head, cx)?;
         shape!(common.ends_alike);
-        let (first, is_branch) = (common.arms[0], f.exit(head) == Op::Branch);
-        let is_supported = match f.exit(first) {
+        let (first, is_branch) = (common.arms[0], f.terminator_op(head) == Op::Branch);
+        let is_supported = match f.terminator_op(first) {
             Op::CallBr(_) => false,
             Op::Invoke(_) => is_branch,
             _ => true,
@@ -51,9 +51,12 @@ impl Rule for HoistCommonTerminator {
 
         let mut differing = Vec::new();
         for phi in f.distinct_successors(first).into_iter().flat_map(|target| f.phis(target)) {
-            let input = f.arriving(phi, first);
-            let Some(other) =
-                common.arms.iter().map(|&arm| f.arriving(phi, arm)).find(|&other| other != input)
+            let input = f.incoming_value(phi, first);
+            let Some(other) = common
+                .arms
+                .iter()
+                .map(|&arm| f.incoming_value(phi, arm))
+                .find(|&other| other != input)
             else {
                 continue;
             };
@@ -106,7 +109,7 @@ impl Rule for HoistCommonTerminator {
             let end = f.replace_terminator(head, copy.named(name.text()), targets.iter().copied());
             for &twin in &ends {
                 twins::share_attributes(f, end, twin);
-                f.replace_uses(twin, end.into());
+                f.replace_all_uses(twin, end.into());
             }
             targets.iter().for_each(|&target| f.add_predecessor(target, head, arms[0]));
             end
@@ -127,7 +130,7 @@ impl HoistCommonTerminator {
         let Lockstep { head, ref arms, .. } = self.common;
         let mut selects = FxHashMap::default();
         for &phi in &self.differing {
-            let inputs = [0, 1].map(|side| f.arriving(phi, arms[side]));
+            let inputs = [0, 1].map(|side| f.incoming_value(phi, arms[side]));
             let select = *selects.entry(inputs).or_insert_with(|| {
                 let name = format!("{}.{}", f.name_of(inputs[0]), f.name_of(inputs[1]));
                 let mut select = select_for_phi(f, head, inputs, phi, cx).named(&name);

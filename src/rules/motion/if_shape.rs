@@ -42,7 +42,7 @@ impl If {
         if f.incoming_count(join) != 2 {
             return None;
         }
-        let arm = f.predecessors(join).find(|&side| matches!(f.exit(side), Op::Jump))?;
+        let arm = f.predecessors(join).find(|&side| matches!(f.terminator_op(side), Op::Jump))?;
         let found = Self::below(f, f.single_predecessor(arm)?)?;
         // Only unreachable code can end where it starts.
         (found.join == join && found.head != join).then_some(found)
@@ -65,7 +65,7 @@ impl If {
 
     /// What a phi of the join is if the condition is true, and if it is false.
     pub fn inputs(self, f: &Function, phi: InstId) -> [Value; 2] {
-        self.sides.map(|side| f.arriving(phi, side))
+        self.sides.map(|side| f.incoming_value(phi, side))
     }
 
     /// The head and the arms.

@@ -1,7 +1,7 @@
 //! Computing both sides of an if, and choosing between the results.
 
-use super::budget::{Bill, check_worth_sizing_up};
 use super::if_shape::{If, check_speculatable, is_probe, select_for_phi};
+use super::speculation_cost::{SpeculationCost, check_worth_sizing_up};
 use crate::analysis::pattern;
 use crate::ir::Constant;
 use crate::rules::prelude::*;
@@ -28,7 +28,7 @@ impl Rule for IfToSelect {
             not have run may give poison, but a select ignores the input that it does not choose. \
             The other guards are about profit: the extra work must cost less than the branch did.",
     };
-    const NEEDS: Glance = Glance::PHIS;
+    const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let edges = f.incoming_count(join);
@@ -49,10 +49,10 @@ impl Rule for IfToSelect {
         guard!(f.has_phis(join), "{} has no phi to turn into a select", join);
         check_worth_sizing_up(f, fork, cx)?;
 
-        let mut bill = Bill::new(fork);
-        f.phis(join).try_for_each(|phi| bill.add(f, phi, cx))?;
-        bill.check(f, cx)?;
-        if let Some(idle) = code.clone().find(|&inst| !bill.has(inst)) {
+        let mut cost = SpeculationCost::new(fork);
+        f.phis(join).try_for_each(|phi| cost.add(f, phi, cx))?;
+        cost.check(f, cx)?;
+        if let Some(idle) = code.clone().find(|&inst| !cost.has(inst)) {
             return refusal!(
                 "{} feeds no phi of {}, so it would stay behind the branch",
                 idle,
@@ -104,14 +104,16 @@ impl Rule for IfToSelect {
         let fork @ If { head, join, .. } = self.fork;
         let branch = f.terminator(head);
         let first_phi = f.first_inst(join);
-        for side in
-            [0, 1].map(|entry| f[first_phi].source(entry)).into_iter().filter(|&side| side != head)
+        for side in [0, 1]
+            .map(|entry| f[first_phi].incoming_block(entry))
+            .into_iter()
+            .filter(|&side| side != head)
         {
             for inst in f.body(side).collect::<Vec<_>>() {
                 if is_probe(f, inst) {
                     f.erase(inst);
                 } else {
-                    moving::drop_promises(f, inst, cx.dialect.powers);
+                    moving::drop_promises(f, inst, cx.dialect.precision);
                     f.set_metadata(inst, "dbg", f[branch].location().cloned());
                     f.move_inst(inst, Place::Before(branch));
                 }
@@ -120,7 +122,7 @@ impl Rule for IfToSelect {
         for phi in f.phi_list(join) {
             let select =
                 f.insert_before(branch, select_for_phi(f, head, fork.inputs(f, phi), phi, cx));
-            f.succeed(phi, select);
+            f.replace_and_take_name(phi, select);
         }
         // As in LLVM, the emptied arms are left for `remove-orphan-block`.
         f.set_jump(head, join);

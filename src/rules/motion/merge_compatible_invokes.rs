@@ -105,8 +105,8 @@ impl Outline {
             .into_iter()
             .chain([f.successor(block, 1)])
             .flat_map(|target| f.phis(target));
-        let inputs =
-            phis.map(|phi| Some(f.arriving(phi, block)).filter(|&input| input != invoke.into()));
+        let inputs = phis
+            .map(|phi| Some(f.incoming_value(phi, block)).filter(|&input| input != invoke.into()));
         Some(Self { callee, continuation, inputs: inputs.collect() })
     }
 }
@@ -169,7 +169,7 @@ fn merge(f: &mut Function, group: &[InstId], pad: BlockId) {
             .into_iter()
             .for_each(|target| f.remove_predecessor(target, block));
         twins::share_attributes(f, merged, invoke);
-        f.replace_uses(invoke, merged.into());
+        f.replace_all_uses(invoke, merged.into());
         f.set_jump(block, shared);
     }
 }

@@ -34,7 +34,7 @@ impl Rule for MergeConditionalStores {
             only the last value stored can be seen. The new store runs exactly when one of the old ones \
             did. It pays if the two ifs are then cheap enough to become selects, leaving one branch.",
     };
-    const NEEDS: Glance = Glance::TWO_EDGES_IN;
+    const NEEDS: BlockKind = BlockKind::TWO_EDGES_IN;
 
     fn find(f: &Function, middle: BlockId, cx: &Context) -> Verdict<Self> {
         let above = If::above(f, middle).shape()?;
@@ -170,8 +170,8 @@ impl GuardedStore {
         let value = self.value(f);
         let other_side = self.fork.sides[usize::from(self.fork.outcome_for(self.arm))];
         let fits = |&phi: &InstId| {
-            f.arriving(phi, self.arm) == value
-                && otherwise.is_none_or(|other| f.arriving(phi, other_side) == other)
+            f.incoming_value(phi, self.arm) == value
+                && otherwise.is_none_or(|other| f.incoming_value(phi, other_side) == other)
         };
         if let Some(phi) = f.phis(join).find(fits) {
             return phi.into();

@@ -3,12 +3,12 @@
 //! *Speculating* runs code on paths that did not run it, so that a branch can become a select.
 //! *Hoisting* and *sinking* keep one copy of code that every path runs, above or below the fork.
 
-mod budget;
 mod hoist_common_code;
 mod hoist_common_records;
 mod hoist_common_terminator;
 mod if_shape;
 mod if_to_select;
+pub mod llvm9;
 mod lockstep;
 mod merge_compatible_invokes;
 mod merge_conditional_stores;
@@ -17,6 +17,7 @@ mod simplify_if_phi;
 mod sink_common_code;
 mod speculate_block;
 mod speculate_store;
+mod speculation_cost;
 mod tails;
 mod triangle;
 mod twins;

@@ -86,7 +86,7 @@ impl Rule for PredicateLoadsStores {
             // A load that is masked off can give what the phi would have had, which saves a select.
             let phi = f.uses(access).map(|used| used.user).rfind(|&user| f[user].is_phi());
             let result =
-                replace_by_masked(f, access, mask, phi.map(|phi| f.arriving(phi, self.head)));
+                replace_by_masked(f, access, mask, phi.map(|phi| f.incoming_value(phi, self.head)));
             phi.into_iter().for_each(|phi| f.set_value_from(phi, self.head, result));
         }
         speculation.select_inputs(f);

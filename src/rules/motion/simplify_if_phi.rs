@@ -1,8 +1,8 @@
 //! Removing the phis at an if's join that have nothing to choose between.
 
-use super::budget::{Bill, check_worth_sizing_up};
 use super::if_shape::If;
-use crate::analysis::{Powers, Query, poison};
+use super::speculation_cost::{SpeculationCost, check_worth_sizing_up};
+use crate::analysis::{Precision, Query, poison};
 use crate::rules::Fact;
 use crate::rules::prelude::*;
 
@@ -26,7 +26,7 @@ impl Rule for SimplifyIfPhi {
             input that may be poison must not replace one; LLVM 9 overlooks this. The phis are only \
             looked at while `if-to-select` sizes up the if, so whatever stops that early stops this too.",
     };
-    const NEEDS: Glance = Glance::PHIS;
+    const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let is_suspect = |phi: InstId| matches!(f[phi].operands[..], [a, b] if a == b || a.is_undefined() || b.is_undefined());
@@ -36,7 +36,8 @@ impl Rule for SimplifyIfPhi {
         // It is for `if-to-select` to say why it gives up.
         check_worth_sizing_up(f, fork, cx).ok().shape()?;
 
-        let (mut bill, mut trivial, mut miss) = (Bill::new(fork), Vec::new(), Miss::OtherShape);
+        let (mut cost, mut trivial, mut miss) =
+            (SpeculationCost::new(fork), Vec::new(), Miss::OtherShape);
         for phi in f.phis(join) {
             match only_input(f, phi, cx).or_else(|miss| known_constant(f, phi, cx).ok_or(miss)) {
                 Ok(value) => trivial.push((phi, value)),
@@ -44,7 +45,7 @@ impl Rule for SimplifyIfPhi {
                     if let Miss::Refused(_) = reason {
                         miss = reason;
                     }
-                    if bill.add(f, phi, cx).and_then(|()| bill.check(f, cx)).is_err() {
+                    if cost.add(f, phi, cx).and_then(|()| cost.check(f, cx)).is_err() {
                         break;
                     }
                 }
@@ -84,7 +85,7 @@ fn only_input(f: &Function, phi: InstId, cx: &Context) -> Verdict<Value> {
         // Only in unreachable code can it come from the join itself.
         return Some(value).filter(|&value| f.def_in(value, f.block_of(phi)).is_none()).shape();
     }
-    let careless = Query::new(f, Powers { knows_poison: false, ..cx.dialect.powers });
+    let careless = Query::new(f, Precision { knows_poison: false, ..cx.dialect.precision });
     let value = careless.simplify_phi(phi).shape()?;
     refusal!("{} may be poison, so it cannot replace the `undef` in {}", value, phi).into()
 }

@@ -29,7 +29,7 @@ impl Rule for SinkCommonCode {
         shape!(f.incoming_count(join) >= 2);
         let has_code =
             |source| f.previous_inst(f.terminator(source)).is_some_and(|last| !f[last].is_phi());
-        let jumps = |source: &BlockId| f.exit(*source) == Op::Jump;
+        let jumps = |source: &BlockId| f.terminator_op(*source) == Op::Jump;
         shape!(f.predecessors(join).filter(jumps).all(|source| source != join && has_code(source)));
         let sources: Vec<_> = f.predecessors(join).filter(jumps).collect();
         shape!(sources.len() >= 2);
@@ -38,7 +38,8 @@ impl Rule for SinkCommonCode {
 
         let is_thorough = cx.dialect.motion.sinking == Sinking::Thorough;
         if !is_thorough {
-            let is_plain = |source| matches!(f.exit(source), Op::Jump | Op::Branch | Op::Switch);
+            let is_plain =
+                |source| matches!(f.terminator_op(source), Op::Jump | Op::Branch | Op::Switch);
             guard!(
                 other_edges <= 1 && f.predecessors(join).all(is_plain),
                 "besides jumps, only one edge of a branch or switch may enter {}",
@@ -114,7 +115,7 @@ fn is_cold(f: &Function, block: BlockId) -> bool {
     };
     std::iter::successors(Some(block), |&block| f.unique_successor(block))
         .take(LOOK_AHEAD)
-        .any(|block| f.exit(block) == Op::Unreachable || deoptimizes(block))
+        .any(|block| f.terminator_op(block) == Op::Unreachable || deoptimizes(block))
 }
 
 /// Replaces `row` by one instruction before `below`. Only phis of that block use the row's results.

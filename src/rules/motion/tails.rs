@@ -82,12 +82,12 @@ impl Tails {
                 .all(|(&user, &twin)| f[user].operands[index] == twin.into()),
             None => {
                 f.phi_in(user.into(), self.join).is_some()
-                    && f[user].source(index) == self.sources[0]
+                    && f[user].incoming_block(index) == self.sources[0]
                     && self
                         .sources
                         .iter()
                         .zip(row)
-                        .all(|(&source, &twin)| f.arriving(user, source) == twin.into())
+                        .all(|(&source, &twin)| f.incoming_value(user, source) == twin.into())
             }
         };
         row.iter().all(|&twin| f.use_count(twin) == f.use_count(row[0]))

@@ -108,7 +108,7 @@ impl Speculation {
         let (branch, jump) = (f.terminator(self.fork.head), f.terminator(self.arm));
         self.dropped.iter().for_each(|&inst| f.erase(inst));
         for &inst in self.moved.iter().chain([&jump]) {
-            moving::drop_promises(f, inst, cx.dialect.powers);
+            moving::drop_promises(f, inst, cx.dialect.precision);
             moving::drop_location(f, inst);
         }
         self.moved.iter().for_each(|&inst| f.move_inst(inst, Place::Before(branch)));

@@ -5,7 +5,7 @@
 
 use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::poison::WELL_DEFINED;
-use crate::analysis::{Powers, vocabulary};
+use crate::analysis::{Precision, vocabulary};
 use crate::ir::{Attrs, CallSite, Function, Inst, InstId, Metadata, Op, OtherOp, Type, Value};
 use crate::{Sentence, Verdict, refusal, sentence};
 
@@ -14,8 +14,8 @@ const HARMLESS: [&str; 7] =
     ["dbg", "DIAssignID", "annotation", "range", "nonnull", "align", "prof"];
 
 /// Drops the metadata and attributes whose breach is undefined behaviour, from speculated code.
-pub fn drop_promises(f: &mut Function, inst: InstId, powers: Powers) {
-    let kept = if powers.knows_poison { &HARMLESS[..] } else { &HARMLESS[..2] };
+pub fn drop_promises(f: &mut Function, inst: InstId, precision: Precision) {
+    let kept = if precision.knows_poison { &HARMLESS[..] } else { &HARMLESS[..2] };
     let weaken = |attrs: Attrs| attrs.filtered(|attr| !WELL_DEFINED.contains(&attr.name()));
     f.amend(inst, |op, _, metadata| {
         *metadata = metadata.only(kept);

@@ -5,7 +5,7 @@ use crate::ir::{BlockId, Function, Inst, InstId, Op, Weights};
 /// After this, an exception in `block` goes to the function's caller.
 pub fn remove_unwind_edge(f: &mut Function, block: BlockId) {
     let Some(slot) = f.unwind_slot(block) else { return };
-    if matches!(f.exit(block), Op::Invoke(_)) {
+    if matches!(f.terminator_op(block), Op::Invoke(_)) {
         invoke_to_call(f, block);
         return;
     }
@@ -34,7 +34,7 @@ pub fn invoke_to_call(f: &mut Function, block: BlockId) -> InstId {
     }
     let name = f[invoke].name.clone();
     let call = f.insert_before(invoke, call);
-    f.replace_uses(invoke, call.into());
+    f.replace_all_uses(invoke, call.into());
     f.set_jump(block, normal);
     f.inherit_name(call, name);
     call

@@ -2,7 +2,7 @@
 
 use super::compare_chain::Chain;
 use super::equality_test::{as_integer, set_switch};
-use super::multiway::{slot_weights, weigh};
+use super::switch_inst::{slot_weights, weigh};
 use crate::analysis::poison;
 use crate::analysis::range::Range;
 use crate::ir::{BinaryOp, Int, Metadata, Predicate};

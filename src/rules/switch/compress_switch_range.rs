@@ -1,12 +1,12 @@
 //! A switch whose cases stand evenly spaced, renumbered to stand side by side.
 
-use super::multiway::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, Multiway};
+use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst};
 use crate::ir::{BinaryOp, Int};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 
 pub struct CompressSwitchRange {
-    switch: Multiway,
+    switch: SwitchInst,
     least: Int,
     /// How many low bits are zero in every case's distance from the least.
     shift: u32,
@@ -28,7 +28,7 @@ impl Rule for CompressSwitchRange {
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         shape!(switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE);
         let (least, greatest) = switch.bounds(f);
         let distance = |value: Int| value.wrapping_sub(least).unsigned();

@@ -1,6 +1,6 @@
 //! Edges of a switch that its value can never take.
 
-use super::multiway::{Multiway, drop_cases, slot_weights, weigh};
+use super::switch_inst::{SwitchInst, drop_cases, slot_weights, weigh};
 use crate::analysis::bits::Bits;
 use crate::analysis::sign_bits::significant_bits_of;
 use crate::analysis::value_range::possible_constants;
@@ -19,7 +19,7 @@ struct Possibilities {
 }
 
 impl Possibilities {
-    fn of(f: &Function, switch: Multiway, cx: &Context) -> Option<Self> {
+    fn of(f: &Function, switch: SwitchInst, cx: &Context) -> Option<Self> {
         let query = cx.query(f).at(f.terminator(switch.block));
         let list = || possible_constants(f, switch.subject, MOST_LISTED);
         Some(Self {
@@ -49,7 +49,7 @@ impl Possibilities {
 }
 
 pub struct DropImpossibleCases {
-    switch: Multiway,
+    switch: SwitchInst,
     values: Vec<Int>,
     /// To the first of the values.
     objection: Sentence,
@@ -69,7 +69,7 @@ impl Rule for DropImpossibleCases {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let possible = Possibilities::of(f, switch, cx).shape()?;
         let values: Vec<_> =
             switch.values(f).filter(|&value| possible.objection(value).is_some()).collect();
@@ -79,7 +79,7 @@ impl Rule for DropImpossibleCases {
 
     fn explain(&self, _: &Function) -> Sentence {
         let Self { switch, values, objection } = self;
-        let Multiway { block, subject, .. } = *switch;
+        let SwitchInst { block, subject, .. } = *switch;
         let reason = sentence!("{} {}, so it is never {}", subject, objection.clone(), values[0]);
         match values.len() {
             1 => sentence!("The switch in {} loses a case: {}.", block, reason),
@@ -98,7 +98,7 @@ impl Rule for DropImpossibleCases {
 }
 
 pub struct DropImpossibleDefault {
-    switch: Multiway,
+    switch: SwitchInst,
     /// The one value that takes the default, if any does.
     last_value: Option<Int>,
 }
@@ -120,7 +120,7 @@ impl Rule for DropImpossibleDefault {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         shape!(switch.has_live_default(f));
         let possible = Possibilities::of(f, switch, cx).shape()?;
         let is_covered =
@@ -150,7 +150,7 @@ impl Rule for DropImpossibleDefault {
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let Multiway { block, subject, default, .. } = self.switch;
+        let SwitchInst { block, subject, default, .. } = self.switch;
         match self.last_value {
             None => sentence!(
                 "The cases in {} cover all that {} can be, so the default leads to `unreachable` \
@@ -171,7 +171,7 @@ impl Rule for DropImpossibleDefault {
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        let Multiway { block, default, .. } = self.switch;
+        let SwitchInst { block, default, .. } = self.switch;
         if let Some(last) = self.last_value {
             let weights = slot_weights(f, block);
             f.add_case(block, last.into(), default, 0);

@@ -2,7 +2,7 @@
 //!
 //! Reading both as a list of cases and a default lets the rules treat them alike.
 
-use super::multiway::slot_weights;
+use super::switch_inst::slot_weights;
 use crate::analysis::pattern;
 use crate::ir::{CastOp, Constant, Int, Predicate};
 use crate::rules::prelude::*;

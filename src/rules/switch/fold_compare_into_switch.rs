@@ -1,6 +1,6 @@
 //! The last compare of `x == 1 || x == 2 || x == 3`, left behind when the others became a switch.
 
-use super::multiway::{slot_weights, weigh};
+use super::switch_inst::{slot_weights, weigh};
 use crate::analysis::pattern;
 use crate::ir::Predicate;
 use crate::rules::prelude::*;
@@ -43,7 +43,7 @@ impl Rule for FoldCompareIntoSwitch {
             none of the cases, which may decide the compare. If not, its constant gets a case of \
             its own, and then each way has one outcome to give the phi.",
     };
-    const NEEDS: Glance = Glance::ONE_EDGE_IN;
+    const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let target = f.jump_target(block).shape()?;
@@ -72,7 +72,7 @@ impl Rule for FoldCompareIntoSwitch {
 
         let phi = f.first_inst(target);
         guard!(
-            f.phis(target).eq([phi]) && f.arriving(phi, block) == result.into(),
+            f.phis(target).eq([phi]) && f.incoming_value(phi, block) == result.into(),
             "a new case could stand in for {} only if that fed the one phi of {}",
             result,
             target

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
-use super::multiway::Multiway;
+use super::switch_inst::SwitchInst;
 use crate::rules::prelude::*;
 
 pub struct ForwardSwitchValue {
-    switch: Multiway,
+    switch: SwitchInst,
     /// Each phi with the block whose input is to change.
     inputs: Vec<(InstId, BlockId)>,
 }
@@ -29,7 +29,7 @@ impl Rule for ForwardSwitchValue {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let mut inputs = Vec::new();
         let mut by_way_of: IndexMap<InstId, Vec<BlockId>, FxBuildHasher> = IndexMap::default();
         for (value, target) in f.cases(block) {
@@ -37,14 +37,14 @@ impl Rule for ForwardSwitchValue {
             let direct = f
                 .phis(target)
                 .take_while(is_sole_edge)
-                .filter(|&phi| f.arriving(phi, block) == value);
+                .filter(|&phi| f.incoming_value(phi, block) == value);
             inputs.extend(direct.map(|phi| (phi, block)));
 
             let join = f
                 .jump_target(target)
                 .filter(|_| f.body(target).next().is_none() && f.incoming_count(target) == 1);
-            if let Some(phi) =
-                join.and_then(|join| f.phis(join).find(|&phi| f.arriving(phi, target) == value))
+            if let Some(phi) = join
+                .and_then(|join| f.phis(join).find(|&phi| f.incoming_value(phi, target) == value))
             {
                 by_way_of.entry(phi).or_default().push(target);
             }
@@ -74,8 +74,8 @@ impl Rule for ForwardSwitchValue {
 
     fn explain(&self, f: &Function) -> Sentence {
         let constants: Vec<_> =
-            self.inputs.iter().map(|&(phi, source)| f.arriving(phi, source)).collect();
-        let Multiway { block, subject, .. } = self.switch;
+            self.inputs.iter().map(|&(phi, source)| f.incoming_value(phi, source)).collect();
+        let SwitchInst { block, subject, .. } = self.switch;
         sentence!(
             "The switch in {} hands a phi the constant of the case itself, for {}; on those edges \
             {} is that constant, so the phi takes {} instead.",

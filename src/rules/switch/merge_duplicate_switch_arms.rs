@@ -34,7 +34,7 @@ impl Rule for MergeDuplicateSwitchArms {
         let (mut twins, mut shared) = (Vec::new(), Vec::new());
         let arms = f.distinct_successors(block).into_iter().filter(|&arm| f.is_bare(arm));
         for (arm, join) in arms.filter_map(|arm| Some((arm, f.jump_target(arm)?))) {
-            let effect = (join, f.phis(join).map(|phi| f.arriving(phi, arm)).collect());
+            let effect = (join, f.phis(join).map(|phi| f.incoming_value(phi, arm)).collect());
             if f.unique_predecessor(arm).is_none() {
                 shared.push((arm, effect));
                 continue;

@@ -1,7 +1,7 @@
 //! How an else-if chain on one value becomes a switch, one test at a time.
 
 use super::equality_test::{EqualityTest, as_integer, set_switch};
-use super::multiway::weigh_unless_zero;
+use super::switch_inst::weigh_unless_zero;
 use crate::ir::Int;
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
@@ -97,8 +97,11 @@ impl Rule for MergeEqualityTests {
 fn separate_routes(f: &mut Function, source: BlockId, block: BlockId) {
     for slot in 0..f.successor_count(source) {
         let target = f.successor(source, slot);
-        let tells_apart =
-            |phi| f[phi].value_from(block).is_some_and(|value| value != f.arriving(phi, source));
+        let tells_apart = |phi| {
+            f[phi]
+                .incoming_value_for(block)
+                .is_some_and(|value| value != f.incoming_value(phi, source))
+        };
         if f.phis(target).any(tells_apart) {
             f.split_predecessors(target, &[block], ".fold.split");
         }

@@ -1,6 +1,6 @@
 //! A switch on flags, renumbered by the position of each flag's bit.
 
-use super::multiway::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, Multiway, slot_weights, weigh};
+use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst, slot_weights, weigh};
 use crate::ir::{Int, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -8,7 +8,7 @@ use crate::rules::shared::builder::Builder;
 /// Where `cttz` is no instruction, it would cost more than a jump table saves.
 const CTTZ_BUDGET: u32 = 2;
 
-pub struct PowerOfTwoSwitchToCttz(Multiway);
+pub struct PowerOfTwoSwitchToCttz(SwitchInst);
 
 impl Rule for PowerOfTwoSwitchToCttz {
     const ABOUT: &'static About = about! {
@@ -26,7 +26,7 @@ impl Rule for PowerOfTwoSwitchToCttz {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         shape!(
             switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE
                 && switch.values(f).all(|value| value.unsigned().is_power_of_two())
@@ -56,7 +56,7 @@ impl Rule for PowerOfTwoSwitchToCttz {
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Self(switch @ Multiway { block, subject, default, .. }) = *self;
+        let Self(switch @ SwitchInst { block, subject, default, .. }) = *self;
         let check = match switch.has_live_default(f) {
             true => {
                 sentence!(", once a new test has sent all that is no power of two to {}", default)
@@ -96,8 +96,8 @@ fn bit_position(power: Int) -> u128 {
 }
 
 /// Moves the switch into a new block that only powers of two reach, and returns that.
-fn turn_other_values_away(f: &mut Function, switch: Multiway) -> BlockId {
-    let Multiway { block, subject, width, default, .. } = switch;
+fn turn_other_values_away(f: &mut Function, switch: SwitchInst) -> BlockId {
+    let SwitchInst { block, subject, width, default, .. } = switch;
     let mut code = Builder::before_exit(f, block);
     let set_bits =
         code.intrinsic(&format!("ctpop.i{width}"), Type::Int(width), &[subject], "").into();

@@ -1,7 +1,7 @@
 //! A test whose answer the test before it has already given.
 
 use super::equality_test::EqualityTest;
-use super::multiway::{drop_cases, lost_edges};
+use super::switch_inst::{drop_cases, lost_edges};
 use crate::ir::Int;
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
@@ -35,7 +35,7 @@ impl Rule for ResolveTestFromPredecessor {
             constant; if it is the default, the value is none of the cases. A branch on `==` or \
             `!=` counts as a switch with one case.",
     };
-    const NEEDS: Glance = Glance::ONE_EDGE_IN;
+    const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let predecessor = f.single_predecessor(block).shape()?;

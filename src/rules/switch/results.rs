@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::multiway::Multiway;
+use super::switch_inst::SwitchInst;
 use crate::analysis::fold;
 use crate::ir::{Constant, Int, Use};
 use crate::rules::prelude::*;
@@ -14,13 +14,13 @@ pub type Row = SmallVec<[Value; 2]>;
 /// A switch whose first case leads to the phis of `join`, with nothing to do on the way.
 #[derive(Clone, Copy)]
 pub struct Picker {
-    pub switch: Multiway,
+    pub switch: SwitchInst,
     pub join: BlockId,
 }
 
 impl Picker {
     pub fn at(f: &Function, block: BlockId) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let (value, target) = switch.cases(f).next().shape()?;
         let join = Walk::along(f, switch, Some(value), target).end;
         shape!(f.has_phis(join));
@@ -59,7 +59,7 @@ impl Picker {
             .into();
         }
         let result = |phi: InstId| {
-            let input = f.arriving(phi, walk.last_source);
+            let input = f.incoming_value(phi, walk.last_source);
             let Some(constant) = walk.constant(input) else {
                 return refusal!(
                     "{} gives the phi {} no constant, but {}",
@@ -93,7 +93,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn along(f: &Function, switch: Multiway, value: Option<Int>, target: BlockId) -> Self {
+    fn along(f: &Function, switch: SwitchInst, value: Option<Int>, target: BlockId) -> Self {
         let (subject, folded) = ((switch.subject, value), FxHashMap::default());
         let mut walk =
             Self { end: target, last_source: switch.block, obstacle: None, subject, folded };
@@ -139,7 +139,7 @@ impl Walk {
 /// If anything else used the instruction, its block could not be skipped.
 fn is_used_only_locally(f: &Function, inst: InstId) -> bool {
     let block_of_use = |Use { user, index }| {
-        if f[user].is_phi() { f[user].source(index) } else { f.block_of(user) }
+        if f[user].is_phi() { f[user].incoming_block(index) } else { f.block_of(user) }
     };
     f.uses(inst).map(block_of_use).all(|block| block == f.block_of(inst))
 }

@@ -1,12 +1,12 @@
 //! A switch on a value that has been capped.
 
-use super::multiway::{Multiway, drop_cases, slot_weights, weigh};
+use super::switch_inst::{SwitchInst, drop_cases, slot_weights, weigh};
 use crate::analysis::pattern;
 use crate::ir::{Int, Predicate};
 use crate::rules::prelude::*;
 
 pub struct StripSwitchUmin {
-    switch: Multiway,
+    switch: SwitchInst,
     cap: Int,
     /// The cases above the cap.
     too_high: Vec<Int>,
@@ -30,7 +30,7 @@ impl Rule for StripSwitchUmin {
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let (uncapped, cap) = capped(f, switch.subject).shape()?;
         let too_high: Vec<_> = switch.values(f).filter(|&value| value > cap).collect();
         let (is_live, has_case) = (switch.has_live_default(f), switch.slot_of(f, cap) > 0);
@@ -47,7 +47,7 @@ impl Rule for StripSwitchUmin {
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let Self { switch: Multiway { block, subject, .. }, cap, .. } = *self;
+        let Self { switch: SwitchInst { block, subject, .. }, cap, .. } = *self;
         let effect = match self.uncapped {
             Some(value) => {
                 sentence!("can be on {} itself, with the case for {} as its default", value, cap)
@@ -58,7 +58,7 @@ impl Rule for StripSwitchUmin {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Multiway { block, default, .. } = self.switch;
+        let SwitchInst { block, default, .. } = self.switch;
         if let Some(uncapped) = self.uncapped {
             let (switch, slot) = (f.terminator(block), self.switch.slot_of(f, self.cap));
             let weights = slot_weights(f, block);

@@ -1,7 +1,7 @@
 //! A switch on a value that is one of two constants.
 
 use super::equality_test::EqualityTest;
-use super::multiway::{Multiway, narrow_to_branch, slot_weights};
+use super::switch_inst::{SwitchInst, narrow_to_branch, slot_weights};
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
 
@@ -27,7 +27,7 @@ impl Rule for SwitchOnSelectToBranch {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let select = switch.subject.as_inst().filter(|&inst| f[inst].op == Op::Select).shape()?;
         let constant = |index: usize| f[select].operands[index].as_int().shape();
         let constants = [constant(1)?, constant(2)?];

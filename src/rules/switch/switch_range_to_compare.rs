@@ -1,13 +1,13 @@
 //! A switch that only asks whether its value lies in a range.
 
-use super::multiway::{Multiway, narrow_to_branch, slot_weights};
+use super::switch_inst::{SwitchInst, narrow_to_branch, slot_weights};
 use crate::analysis::range::Range;
 use crate::ir::{BinaryOp, Int, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 
 pub struct SwitchRangeToCompare {
-    switch: Multiway,
+    switch: SwitchInst,
     range: Range,
     /// Where the values in the range go, and where the others do.
     targets: [BlockId; 2],
@@ -35,7 +35,7 @@ impl Rule for SwitchRangeToCompare {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let [first, second] = sides(f, switch).shape()?;
         let finds_more = cx.dialect.switch.finds_more_ranges;
 
@@ -78,7 +78,7 @@ impl Rule for SwitchRangeToCompare {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { switch: Multiway { block, .. }, range, targets: targets @ [inside, _] } = self;
+        let Self { switch: SwitchInst { block, .. }, range, targets: targets @ [inside, _] } = self;
         if range.is_full() {
             return narrow_to_branch(f, block, Value::bool(true), [inside; 2], None);
         }
@@ -101,7 +101,8 @@ impl Rule for SwitchRangeToCompare {
 
 impl SwitchRangeToCompare {
     fn compare(&self, f: &mut Function, cx: &Context) -> Value {
-        let (Multiway { block, mut subject, width, .. }, first) = (self.switch, self.range.first());
+        let (SwitchInst { block, mut subject, width, .. }, first) =
+            (self.switch, self.range.first());
         let name = format!("{}.off", f.name_of(subject));
         let mut code = Builder::before_exit(f, block);
         if self.range.len() == 1 && cx.dialect.switch.finds_more_ranges {
@@ -115,7 +116,7 @@ impl SwitchRangeToCompare {
 }
 
 /// The switch's targets, if there are two. A live default is the first.
-fn sides(f: &Function, switch: Multiway) -> Option<[Side; 2]> {
+fn sides(f: &Function, switch: SwitchInst) -> Option<[Side; 2]> {
     let mut targets = f.successors(switch.block).skip(usize::from(!switch.has_live_default(f)));
     let first = targets.next()?;
     let second = targets.find(|&target| target != first)?;

@@ -1,7 +1,7 @@
 //! A switch that picks one of two or three constants.
 
-use super::multiway::{Multiway, slot_weights, weigh_unless_zero};
 use super::results::Picker;
+use super::switch_inst::{SwitchInst, slot_weights, weigh_unless_zero};
 use crate::ir::{BinaryOp, Int, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -106,7 +106,7 @@ impl Rule for SwitchToSelect {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Picker { switch: Multiway { block, subject, .. }, join } = self.picker;
+        let Picker { switch: SwitchInst { block, subject, .. }, join } = self.picker;
         let weights = slot_weights(f, block).filter(|_| cx.dialect.switch.passes_weights_on);
         let mut result = self.otherwise;
         for (&(test, chosen), slot) in self.choices.iter().zip(1..self.choices.len() + 1).rev() {
@@ -161,7 +161,7 @@ fn groups(f: &Function, picker: Picker, cx: &Context) -> Verdict<Vec<Group>> {
 
 impl Test {
     /// 2ᴺ values are a mask's if they agree in all but N bits.
-    fn for_group(f: &Function, switch: Multiway, values: &[Int], cx: &Context) -> Option<Self> {
+    fn for_group(f: &Function, switch: SwitchInst, values: &[Int], cx: &Context) -> Option<Self> {
         let fills = |free: u128| 1_usize.checked_shl(free.count_ones()) == Some(values.len());
         let shared = values.iter().fold(u128::MAX, |bits, value| bits & value.unsigned());
         let greatest = cx.query(f).known_bits(switch.subject)?.max();

@@ -1,6 +1,6 @@
 //! A three-way comparison of which only two ways matter.
 
-use super::multiway::{Multiway, lost_edges, slot_weights, weigh};
+use super::switch_inst::{SwitchInst, lost_edges, slot_weights, weigh};
 use crate::ir::{Int, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -30,7 +30,7 @@ impl Rule for ThreeWayCompareToBranch {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         use Predicate::*;
-        let switch = Multiway::at(f, block)?;
+        let switch = SwitchInst::at(f, block)?;
         let call = switch.subject.as_inst().shape()?;
         let kinds = [("scmp", [Slt, Eq, Sgt]), ("ucmp", [Ult, Eq, Ugt])];
         let (_, predicates) =

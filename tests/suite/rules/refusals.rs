@@ -54,7 +54,8 @@ fn collect_messages(path: &Path, messages: &mut Messages) {
     }
     let (source, file) =
         (fs::read_to_string(path).unwrap(), path.strip_prefix(project("")).unwrap());
-    for (at, opening) in source.match_indices("guard!(").chain(source.match_indices("refusal!(")) {
+    let macros = ["guard!(", "shape!(", "safety!(", "profit!(", "refusal!("];
+    for (at, opening) in macros.iter().flat_map(|name| source.match_indices(name)) {
         if let Some(message) = literal_argument(&source[at + opening.len()..]) {
             let line = source[..=at].lines().count();
             messages.insert(message, format!("{}:{line}", file.display()));

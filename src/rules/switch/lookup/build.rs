@@ -13,14 +13,15 @@ use crate::analysis::{fold, pattern};
 use crate::ir::{BinaryOp, Flags, Predicate};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
-use crate::rules::switch::multiway::{Multiway, remove_entries, slot_weights, weigh};
+use crate::rules::switch::switch_inst::{SwitchInst, remove_entries, slot_weights, weigh};
 
 /// The narrowest mask. Each is a power of two wide, which targets handle best.
 const NARROWEST_MASK: u32 = 8;
 
 impl Plan {
     pub fn build(&self, f: &mut Function, cx: &Context) {
-        let (Multiway { block, default, width, .. }, join) = (self.picker.switch, self.picker.join);
+        let (SwitchInst { block, default, width, .. }, join) =
+            (self.picker.switch, self.picker.join);
         let dialect = &cx.dialect.switch.lookup;
         let case_targets: Vec<_> = f.successors(block).skip(1).collect();
         let weights = slot_weights(f, block).filter(|_| cx.dialect.switch.passes_weights_on);
@@ -44,7 +45,7 @@ impl Plan {
                 } else {
                     Builder::before_exit(f, block).not(in_range, "inverted.cmp")
                 };
-                f.replace_uses(compare, outcome);
+                f.replace_all_uses(compare, outcome);
             }
         } else {
             f.set_jump(block, next);
@@ -89,7 +90,7 @@ impl Plan {
 
     /// Adds the code that finds the row of the switched value.
     fn row(&self, f: &mut Function, cx: &Context) -> Value {
-        let Multiway { block, subject, .. } = self.picker.switch;
+        let SwitchInst { block, subject, .. } = self.picker.switch;
         if self.first.is_zero() {
             return subject;
         }

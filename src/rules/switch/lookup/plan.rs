@@ -4,8 +4,8 @@ use super::column::{Column, fits_register};
 use crate::analysis::target::Target;
 use crate::ir::Int;
 use crate::rules::prelude::*;
-use crate::rules::switch::multiway::{DENSE, Multiway};
 use crate::rules::switch::results::{Picker, Row};
+use crate::rules::switch::switch_inst::{DENSE, SwitchInst};
 
 /// Fewer cases are as quickly compared one by one. A mask costs about as much as one more.
 const FEWEST_CASES: usize = 3;
@@ -111,7 +111,7 @@ impl Plan {
 
     /// Rows for the default above the greatest case spare the range check.
     fn grow_to_cover(&mut self, f: &Function, cx: &Context) {
-        let Multiway { subject, width, .. } = self.picker.switch;
+        let SwitchInst { subject, width, .. } = self.picker.switch;
         let Some(range) =
             cx.query(f).range(subject).filter(|_| self.first.is_zero() && self.default.is_some())
         else {

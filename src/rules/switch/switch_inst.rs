@@ -13,7 +13,7 @@ pub const FEWEST_CASES_FOR_JUMP_TABLE: usize = 4;
 
 /// A switch with a real choice: it has two cases or more, and is not on a literal.
 #[derive(Clone, Copy)]
-pub struct Multiway {
+pub struct SwitchInst {
     pub block: BlockId,
     /// The value that is switched on.
     pub subject: Value,
@@ -22,7 +22,7 @@ pub struct Multiway {
     pub case_count: usize,
 }
 
-impl Multiway {
+impl SwitchInst {
     pub fn at(f: &Function, block: BlockId) -> Verdict<Self> {
         let (subject, default) = f.switch(block).shape()?;
         let width = f.type_of(subject).int_width().shape()?;
@@ -52,7 +52,7 @@ impl Multiway {
 
     /// False for a default that holds only `unreachable`, which promises that it is never taken.
     pub fn has_live_default(self, f: &Function) -> bool {
-        f.exit(self.default) != Op::Unreachable || !f.is_empty(self.default)
+        f.terminator_op(self.default) != Op::Unreachable || !f.is_empty(self.default)
     }
 
     /// Points the default at a new `unreachable`. The phis of the old one are left to the caller.

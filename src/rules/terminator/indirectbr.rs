@@ -22,10 +22,10 @@ impl Rule for PruneIndirectBrTargets {
         soundness: "Only a `blockaddress` can lead to a block, so one whose address is never taken is \
             never the target. With one target left the instruction is a jump, and with none it cannot run.",
     };
-    const NEEDS: Glance = Glance::INDIRECTBR;
+    const NEEDS: BlockKind = BlockKind::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::IndirectBr);
+        shape!(f.terminator_op(block) == Op::IndirectBr);
         let possible = f
             .distinct_successors(block)
             .into_iter()
@@ -82,10 +82,10 @@ impl Rule for IndirectBrOnSelectToBranch {
         soundness: "The select's condition decides the target. Jumping to a block that the instruction \
             does not list is undefined behaviour, so that side of the select is never chosen.",
     };
-    const NEEDS: Glance = Glance::INDIRECTBR;
+    const NEEDS: BlockKind = BlockKind::INDIRECTBR;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::IndirectBr);
+        shape!(f.terminator_op(block) == Op::IndirectBr);
         let select = f[f.terminator(block)].operands[0]
             .as_inst()
             .filter(|&inst| f[inst].op == Op::Select)

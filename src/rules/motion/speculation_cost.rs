@@ -25,13 +25,13 @@ pub fn check_worth_sizing_up(f: &Function, fork: If, cx: &Context) -> Verdict<()
 }
 
 /// The instructions of the arms that some phis need, in the order in which they were found.
-pub struct Bill {
+pub struct SpeculationCost {
     fork: If,
     /// Each with the entry of the phi, 0 or 1, that first needed it.
     items: indexmap::IndexMap<InstId, usize, rustc_hash::FxBuildHasher>,
 }
 
-impl Bill {
+impl SpeculationCost {
     pub fn new(fork: If) -> Self {
         Self { fork, items: Default::default() }
     }

@@ -2,6 +2,7 @@
 
 mod empty_cleanups;
 mod indirectbr;
+pub mod llvm9;
 mod returns;
 mod unreachable;
 

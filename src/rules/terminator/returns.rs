@@ -6,13 +6,13 @@ use crate::rules::shared::builder::Builder;
 use crate::rules::shared::dead_code::dropping_condition;
 
 fn only_returns(f: &Function, block: BlockId) -> bool {
-    f.exit(block) == Op::Ret && f.is_empty(block)
+    f.terminator_op(block) == Op::Ret && f.is_empty(block)
 }
 
 /// What `block` returns when it is entered from `source`.
 fn result_from(f: &Function, block: BlockId, source: BlockId) -> Option<Value> {
     let result = *f[f.terminator(block)].operands.first()?;
-    Some(f.phi_in(result, block).map_or(result, |phi| f.arriving(phi, source)))
+    Some(f.phi_in(result, block).map_or(result, |phi| f.incoming_value(phi, source)))
 }
 
 pub struct DuplicateReturn {
@@ -35,8 +35,11 @@ impl Rule for DuplicateReturn {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(only_returns(f, block) && cx.limit(Threshold::DuplicateReturns) != 0);
-        let jumpers: Vec<_> =
-            f.predecessors(block).rev().filter(|&source| f.exit(source) == Op::Jump).collect();
+        let jumpers: Vec<_> = f
+            .predecessors(block)
+            .rev()
+            .filter(|&source| f.terminator_op(source) == Op::Jump)
+            .collect();
         shape!(!jumpers.is_empty());
         Ok(Self { block, jumpers })
     }

@@ -25,10 +25,10 @@ impl Rule for DropCodeBeforeUnreachable {
             to it never runs either. One that may not go on, such as a call that may exit or a volatile \
             store, is how the program avoids it, and must stay with all before it.",
     };
-    const NEEDS: Glance = Glance::UNREACHABLE;
+    const NEEDS: BlockKind = BlockKind::UNREACHABLE;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::Unreachable);
+        shape!(f.terminator_op(block) == Op::Unreachable);
         // A pad can only go together with the edges into it, which is the next rule's work.
         let leads_on = |&inst: &InstId| !f[inst].op.is_pad() && goes_on(f, inst, cx);
         let doomed: Vec<_> = f.insts(block).rev().skip(1).take_while(leads_on).collect();
@@ -58,7 +58,7 @@ impl Rule for DropCodeBeforeUnreachable {
 }
 
 fn goes_on(f: &Function, inst: InstId, cx: &Context) -> bool {
-    if !cx.dialect.exit.keeps_calls_and_volatiles {
+    if !cx.dialect.terminator.keeps_calls_and_volatiles {
         return effects::passes_control_on(f, inst);
     }
     match f[inst].op {
@@ -86,17 +86,17 @@ impl Rule for CutEdgesToUnreachable {
             later passes still know its condition. A switch must have a default and an `invoke` a \
             normal target, so those edges stay.",
     };
-    const NEEDS: Glance = Glance::UNREACHABLE;
+    const NEEDS: BlockKind = BlockKind::UNREACHABLE;
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::Unreachable);
+        shape!(f.terminator_op(block) == Op::Unreachable);
         let last = f.previous_inst(f.terminator(block));
         let is_idle_pad = |pad: InstId| {
             f[pad].op.is(OtherOp::LandingPad)
                 || f[pad].op.is(OtherOp::CleanupPad) && f.use_count(pad) == 0
         };
         shape!(last.is_none_or(is_idle_pad));
-        let can_be_cut = f.incoming(block).filter(|edge| match f.exit(edge.block) {
+        let can_be_cut = f.incoming(block).filter(|edge| match f.terminator_op(edge.block) {
             Op::Jump | Op::Branch => true,
             Op::Switch => edge.index > 0,
             _ => f.unwind_slot(edge.block) == Some(edge.index),
@@ -106,7 +106,7 @@ impl Rule for CutEdgesToUnreachable {
             let source = f.predecessors(block).next().shape()?;
             return refusal!(
                 "the `{}` in {} cannot do without its edge here",
-                f.exit(source).keyword(),
+                f.terminator_op(source).keyword(),
                 source
             )
             .into();
@@ -125,14 +125,14 @@ impl Rule for CutEdgesToUnreachable {
     fn rewrite(self, f: &mut Function, cx: &Context) {
         let Self { block, sources } = self;
         for source in sources {
-            match f.exit(source) {
+            match f.terminator_op(source) {
                 Op::Branch if f.unique_successor(source).is_none() => {
                     assume_not_taken(f, source, block)
                 }
                 Op::Switch => remove_cases_to(f, source, block),
                 Op::Invoke(_) => {
                     let call = invoke_to_call(f, source);
-                    if cx.dialect.exit.marks_calls_nounwind {
+                    if cx.dialect.terminator.marks_calls_nounwind {
                         mark_nounwind(f, call);
                     }
                 }

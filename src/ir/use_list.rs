@@ -1,6 +1,6 @@
 //! A list that keeps its members in order of arrival, and loses any of them quickly.
 //!
-//! Use lists and predecessor lists are rosters. A member gets a ticket when it joins. Tickets only
+//! Use lists and predecessor lists are such lists. A member gets a ticket when it joins. Tickets only
 //! grow, so binary search finds one, and gaps are closed in batches without changing any ticket.
 
 use smallvec::SmallVec;
@@ -8,18 +8,18 @@ use smallvec::SmallVec;
 pub type Ticket = u32;
 
 #[derive(Debug, Clone)]
-pub struct Roster<T> {
+pub struct UseList<T> {
     seats: SmallVec<[(Ticket, Option<T>); 2]>,
     len: usize,
 }
 
-impl<T> Default for Roster<T> {
+impl<T> Default for UseList<T> {
     fn default() -> Self {
         Self { seats: SmallVec::new(), len: 0 }
     }
 }
 
-impl<T: Copy> Roster<T> {
+impl<T: Copy> UseList<T> {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -49,7 +49,7 @@ impl<T: Copy> Roster<T> {
         if self.seats.len() > 2 * self.len + 4 {
             self.seats.retain(|seat| seat.1.is_some());
         }
-        // A crowd that moves on from roster to roster must not leave its room behind in each.
+        // A crowd that moves on from list to list must not leave its room behind in each.
         if self.seats.capacity() > 8 * self.len + 16 {
             self.seats.shrink_to_fit();
         }
@@ -84,12 +84,12 @@ mod tests {
 
     #[test]
     fn members_keep_their_order_and_give_back_their_room() {
-        let mut roster = Roster::default();
-        let tickets: Vec<_> = (0..1000).map(|member| roster.join(member)).collect();
+        let mut list = UseList::default();
+        let tickets: Vec<_> = (0..1000).map(|member| list.join(member)).collect();
         for member in (0..1000).filter(|member| member % 400 != 0) {
-            roster.leave(tickets[member]);
+            list.leave(tickets[member]);
         }
-        assert_eq!(roster.newest_first().collect::<Vec<usize>>(), [800, 400, 0]);
-        assert!(roster.seats.capacity() <= 40);
+        assert_eq!(list.newest_first().collect::<Vec<usize>>(), [800, 400, 0]);
+        assert!(list.seats.capacity() <= 40);
     }
 }

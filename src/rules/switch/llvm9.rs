@@ -1,30 +1,6 @@
-//! LLVM's `simplifySwitch`.
+//! What LLVM 9 did otherwise. A rule that is not redefined here was as it is today.
 
-use crate::driver::stage::{Stage, stage};
-use crate::rules::Switch;
-use crate::rules::switch::*;
-
-pub const LLVM22: &[Stage] = &[
-    stage!(ResolveTestFromPredecessor, SwitchOnSelectToBranch, MergeEqualityTests => Restart),
-    stage!(SwitchRangeToCompare => Restart).needs(Switch::SwitchRangeToIcmp),
-    stage!(DropImpossibleCases, DropImpossibleDefault, ThreeWayCompareToBranch, SwitchToSelect => Restart),
-    stage!(ForwardSwitchValue => Restart).needs(Switch::ForwardSwitchCond),
-    stage!(SwitchToArithmetic => Restart).needs(Switch::SwitchToArithmetic),
-    stage!(SwitchToArithmetic, SwitchToLookupTable => Restart).needs(Switch::SwitchToLookup),
-    stage!(PowerOfTwoSwitchToCttz, CompressSwitchRange => Restart),
-    super::motion::HOIST,
-    super::motion::HOIST_RECORDS,
-    stage!(MergeDuplicateSwitchArms, StripSwitchUmin => Restart),
-];
-
-pub const LLVM9: &[Stage] = &[
-    stage!(ResolveTestFromPredecessor, SwitchOnSelectToBranch, MergeEqualityTests => Restart),
-    stage!(SwitchRangeToCompare => Restart),
-    stage!(DropImpossibleCases, DropImpossibleDefault, SwitchToSelect => Restart),
-    stage!(ForwardSwitchValue => Restart).needs(Switch::ForwardSwitchCond),
-    stage!(SwitchToArithmetic, SwitchToLookupTable => Restart).needs(Switch::SwitchToLookup),
-    stage!(CompressSwitchRange => Restart),
-];
+pub use super::*;
 
 pub const DIALECT_22: Dialect = Dialect {
     reads_trunc_as_test: true,

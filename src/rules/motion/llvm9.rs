@@ -1,19 +1,6 @@
-//! The rules that move code have their rows among those for blocks, branches and switches.
+//! What LLVM 9 did otherwise. A rule that is not redefined here was as it is today.
 
-use crate::driver::stage::{Stage, Trial, stage};
-use crate::rules::Switch::{HoistCommonInsts, HoistLoadsStoresWithCondFaulting};
-use crate::rules::motion::*;
-
-/// Hoisting all of the code uncovers the terminators, which follow at once.
-pub const HOIST: Stage =
-    stage!(HoistCommonCode, HoistCommonTerminator => Restart).tried(Trial::Each);
-
-pub const HOIST_RECORDS: Stage = stage!(HoistCommonRecords => CarryOn).needs(HoistCommonInsts);
-
-pub const PREDICATE: Stage =
-    stage!(PredicateLoadsStores => Restart).needs(HoistLoadsStoresWithCondFaulting);
-
-pub const SPECULATE: Stage = stage!(SpeculateBlock, SpeculateStore => Restart);
+pub use super::*;
 
 pub const DIALECT_22: Dialect = Dialect {
     heeds_weights: true,

@@ -1,10 +1,10 @@
-//! What can be told of a block at a glance. It rules out most rules before their matchers run.
+//! The kinds that a block belongs to. They rule out most rules before their matchers run.
 
 use crate::ir::{BlockId, Function, Op};
 
 bitflags::bitflags! {
     #[derive(Debug, Clone, Copy)]
-    pub struct Glance: u16 {
+    pub struct BlockKind: u16 {
         const SWITCH = 1 << 0;
         const INDIRECTBR = 1 << 1;
         const INVOKE = 1 << 2;
@@ -21,10 +21,10 @@ bitflags::bitflags! {
     }
 }
 
-impl Glance {
-    pub fn at(f: &Function, block: BlockId) -> Self {
-        let mut glance = match f.exit(block) {
-            Op::Branch => Self::at_branch(f, block),
+impl BlockKind {
+    pub fn of(f: &Function, block: BlockId) -> Self {
+        let mut kind = match f.terminator_op(block) {
+            Op::Branch => Self::of_branch(f, block),
             Op::Unreachable => Self::UNREACHABLE,
             Op::Switch => Self::SWITCH,
             Op::IndirectBr => Self::INDIRECTBR,
@@ -32,19 +32,19 @@ impl Glance {
             Op::CatchSwitch { .. } => Self::CATCHSWITCH,
             _ => Self::empty(),
         };
-        glance.set(Self::ONE_EDGE_IN, f.incoming_count(block) == 1);
-        glance.set(Self::TWO_EDGES_IN, f.incoming_count(block) == 2);
-        glance.set(Self::PHIS, f.has_phis(block));
-        glance.set(Self::EMPTY, f.is_empty(block));
-        glance | Self::ANY_BLOCK
+        kind.set(Self::ONE_EDGE_IN, f.incoming_count(block) == 1);
+        kind.set(Self::TWO_EDGES_IN, f.incoming_count(block) == 2);
+        kind.set(Self::PHIS, f.has_phis(block));
+        kind.set(Self::EMPTY, f.is_empty(block));
+        kind | Self::ANY_BLOCK
     }
 
-    fn at_branch(f: &Function, block: BlockId) -> Self {
-        let mut glance = Self::empty();
+    fn of_branch(f: &Function, block: BlockId) -> Self {
+        let mut kind = Self::empty();
         if let Some((condition, [yes, no])) = f.branch(block) {
-            glance.set(Self::BRANCH_ON_CONSTANT, condition.as_const().is_some());
-            glance.set(Self::BRANCH_TO_ONE_BLOCK, yes == no);
+            kind.set(Self::BRANCH_ON_CONSTANT, condition.as_const().is_some());
+            kind.set(Self::BRANCH_TO_ONE_BLOCK, yes == no);
         }
-        glance
+        kind
     }
 }

@@ -36,7 +36,7 @@ impl Rule for RemoveEmptyLandingPad {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::Resume);
+        shape!(f.terminator_op(block) == Op::Resume);
         let exception = f.def_in(f[f.terminator(block)].operands[0], block).shape()?;
         let is_pad_of = |value: Value, pad| {
             f.def_in(value, pad).is_some_and(|inst| f[inst].op.is(OtherOp::LandingPad))
@@ -49,11 +49,11 @@ impl Rule for RemoveEmptyLandingPad {
         } else {
             is_pad_of(exception.into(), block).then_some(block).into_iter().collect()
         };
-        let work_in = |pad| real_work(f, pad, cx.dialect.exit.pads_ignore_lifetimes);
+        let work_in = |pad| real_work(f, pad, cx.dialect.terminator.pads_ignore_lifetimes);
         let first = *pads.first().shape()?;
         pads.retain(|&pad| {
             work_in(pad).is_none()
-                && matches!(f.exit(pad), Op::Resume | Op::Jump | Op::Branch | Op::Switch)
+                && matches!(f.terminator_op(pad), Op::Resume | Op::Jump | Op::Branch | Op::Switch)
         });
         if let Some(work) = work_in(block).or_else(|| work_in(first).filter(|_| pads.is_empty())) {
             return refusal!("{} has to run before the exception goes on", work).into();
@@ -102,7 +102,7 @@ impl Rule for MergeCleanupPads {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(
-            f.exit(block) == Op::CleanupRet
+            f.terminator_op(block) == Op::CleanupRet
                 && f[f.terminator(block)].operands[0].as_inst().is_some()
         );
         let next = f.successors(block).next().filter(|&next| next != block).shape()?;
@@ -147,7 +147,7 @@ impl Rule for RemoveEmptyCleanupPad {
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(f.exit(block) == Op::CleanupRet);
+        shape!(f.terminator_op(block) == Op::CleanupRet);
         let pad = f.def_in(f[f.terminator(block)].operands[0], block).shape()?;
         if let Some(work) = real_work(f, block, true) {
             return refusal!("{} has to run before the exception goes on", work).into();
@@ -188,11 +188,11 @@ impl Rule for RemoveEmptyCleanupPad {
 fn hand_over_phis(f: &mut Function, block: BlockId, next: BlockId) {
     let sources: Vec<_> = f.predecessors(block).collect();
     for phi in f.phi_list(next) {
-        let passed_on = f.arriving(phi, block);
+        let passed_on = f.incoming_value(phi, block);
         for &source in &sources {
             f.add_entry(
                 phi,
-                f.phi_in(passed_on, block).map_or(passed_on, |own| f.arriving(own, source)),
+                f.phi_in(passed_on, block).map_or(passed_on, |own| f.incoming_value(own, source)),
                 source,
             );
         }
