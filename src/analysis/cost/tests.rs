@@ -42,6 +42,7 @@ const SUBTARGETS: [(&str, &str, &str); 28] = [
 ];
 
 /// The instructions whose cost `opt` puts otherwise, each with both figures, and how many agree.
+/// Rules weigh only what they might speculate, so the cost of other code does not count.
 fn compare(module: &[u8]) -> (Vec<String>, usize) {
     let opt = Opt::find(None).unwrap();
     let arguments = ["-passes=print<cost-model>", "-cost-kind=size-latency", "-disable-output"];
