@@ -35,6 +35,7 @@
 #![warn(missing_docs)]
 
 // From a file to functions, and back.
+pub mod graph;
 mod ir;
 mod llvm;
 mod module;
@@ -67,9 +68,10 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use driver::{Outcome, Profile, Simplifier};
+pub use driver::{Obstacle, Outcome, Profile, Simplifier};
 pub use error::{Error, Result};
-pub use ir::{BlockId, Function, InstId, Value};
+pub use ir::{BlockId, Function, InstId, Opcode, Predicate, Value};
 pub use module::Module;
+pub use petgraph;
 pub use rules::{About, Context, Fact, Miss, Part, Refusal, Rule, Sentence, Shape, Verdict};
 pub use trace::{Replay, Step, Trace};

@@ -3,7 +3,7 @@
 //! What depends on where it is asked, or on how much LLVM could work out, is a method of [`Query`].
 
 mod assumptions;
-pub mod back_edges;
+
 pub mod bits;
 mod captures;
 pub mod cost;
@@ -13,7 +13,7 @@ mod escape;
 pub mod fold;
 mod implied;
 mod known_bits;
-pub mod loops;
+
 mod memory_effects;
 pub mod merged;
 mod nonzero;

@@ -38,6 +38,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Simplifier {
     profile: Profile,
+    tables: &'static Tables,
     settings: Settings,
     own_stages: Vec<Stage>,
     only: Option<Vec<&'static str>>,
@@ -54,6 +55,7 @@ impl Simplifier {
         let tables = profile.tables();
         Self {
             profile,
+            tables,
             settings: Settings {
                 dialect: &tables.dialect,
                 options: tables.defaults,
@@ -69,6 +71,11 @@ impl Simplifier {
         }
     }
 
+    /// One that has none of LLVM's rules, for a pass made [of your own](Self::with_rule).
+    pub fn without_rules() -> Self {
+        Self { tables: &profiles::NO_RULES, ..Self::new(Profile::Basic) }
+    }
+
     /// Sets options from the text between the brackets of `simplifycfg<…>`.
     pub fn options(mut self, text: &str) -> Result<Self> {
         for option in text.split(';').map(str::trim).filter(|option| !option.is_empty()) {
@@ -81,7 +88,7 @@ impl Simplifier {
             let Some(&(switch, _)) = Switch::ALL.iter().find(|(_, known)| *known == name) else {
                 return Err(Error::unknown("option", option, Switch::ALL.map(|(_, known)| known)));
             };
-            let adjustable = self.tables().adjustable;
+            let adjustable = self.tables.adjustable;
             if !adjustable.has(switch) && self.settings.options.has(switch) != on {
                 let names: Vec<_> = adjustable.iter().map(Switch::name).collect();
                 let error = Error::new(format!(
@@ -170,10 +177,6 @@ impl Simplifier {
 
     pub(crate) fn profile(&self) -> Profile {
         self.profile
-    }
-
-    fn tables(&self) -> &'static Tables {
-        self.profile.tables()
     }
 
     fn is_chosen(&self, rule: &About) -> bool {

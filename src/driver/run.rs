@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 use super::budget::{Budget, Effort};
 use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use super::{Outcome, Simplifier};
-use crate::analysis::back_edges::back_edges;
+use crate::graph::back_edges;
 use crate::ir::{BlockId, Function, Op, Verifier};
 use crate::rules::{About, BlockKind, Context, LoopHeaders, Rule};
 use crate::trace::{Recorder, Step};
@@ -56,7 +56,7 @@ impl<'a> Run<'a> {
 
     pub fn simplify(mut self) -> Result<Outcome> {
         self.prune();
-        self.try_section(self.simplifier.tables().merge_exits, self.f.entry());
+        self.try_section(self.simplifier.tables.merge_exits, self.f.entry());
         self.sweep();
         // A sweep can cut off a whole cycle, which only the walk finds.
         if self.outcome.steps > 0 && self.prune() {
@@ -71,7 +71,7 @@ impl<'a> Run<'a> {
 
     /// Walks from the entry, folding terminators on the way, and deletes what it does not reach.
     fn prune(&mut self) -> bool {
-        let (tables, steps_before) = (self.simplifier.tables(), self.outcome.steps);
+        let (tables, steps_before) = (self.simplifier.tables, self.outcome.steps);
         let mut reached = vec![false; self.f.block_id_bound()];
         let (mut pending, mut walked) = (SmallVec::<[_; 32]>::from_iter([self.f.entry()]), 0);
         while let Some(block) = pending.pop() {
@@ -107,7 +107,7 @@ impl<'a> Run<'a> {
     }
 
     fn note_loop_headers(&mut self) {
-        let edges = back_edges(self.f);
+        let edges = back_edges(&*self.f, self.f.entry());
         self.loop_headers = edges.iter().map(|edge| edge.to).collect();
         if let (Some(recorder), None) = (&mut self.recorder, &self.halt) {
             recorder.note_back_edges(edges);
@@ -116,7 +116,7 @@ impl<'a> Run<'a> {
 
     fn visit(&mut self, block: BlockId) -> Then {
         self.visits += 1;
-        let tables = self.simplifier.tables();
+        let tables = self.simplifier.tables;
         let mut then = self.try_section(tables.every_block, block);
         if then == Then::CarryOn {
             then = self.try_stages(tables.for_terminator(self.f.terminator_op(block)), block);

@@ -3,19 +3,24 @@
 use super::Simplifier;
 use super::run::branching_predecessors;
 use super::stage::{AnyRule, Stage, Trial};
-use crate::analysis::back_edges::back_edges;
+use crate::graph::back_edges;
 use crate::ir::{BlockId, Function};
-use crate::rules::{About, Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
+use crate::rules::{About, Context, LoopHeaders, Miss, Part, Remedy, Settings, Switch, Threshold};
 
 /// A join with very many predecessors gives the same few reasons over and over.
 const MOST_PREDECESSORS_ASKED: usize = 4;
 
 /// A rule that nearly fired, and what stopped it.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Obstacle {
+    /// The rule.
     pub rule: &'static About,
+    /// What stopped it, in words.
     pub reason: String,
-    /// The arguments that would lift it.
+    /// The part of its matcher that refused. None if the rule matched, and a setting held it back.
+    pub part: Option<Part>,
+    /// The command-line arguments that would lift it.
     pub remedy: Option<String>,
 }
 
@@ -27,11 +32,33 @@ pub struct Inquiry<'a> {
 }
 
 impl Simplifier {
+    /// The rules that nearly fire at `block`, each with what stops it.
+    ///
+    /// ```
+    /// use cfglens::{Module, Part, Profile, Simplifier};
+    ///
+    /// let f = Module::parse("ratio.ll", "
+    ///     define i32 @ratio(i32 %a, i32 %b, i1 %c) {
+    ///     entry:  br i1 %c, label %divide, label %done
+    ///     divide: %q = sdiv i32 %a, %b
+    ///             br label %done
+    ///     done:   %r = phi i32 [%q, %divide], [0, %entry]
+    ///             ret i32 %r
+    ///     }")?.function("ratio")?;
+    /// let obstacle = &Simplifier::new(Profile::Llvm22).why_not(&f, f.entry())[0];
+    /// assert_eq!((obstacle.rule.name, obstacle.part), ("if-to-select", Some(Part::Safety)));
+    /// assert!(obstacle.reason.contains("the divisor may be zero"));
+    /// # Ok::<(), cfglens::Error>(())
+    /// ```
+    pub fn why_not(&self, f: &Function, block: BlockId) -> Vec<Obstacle> {
+        self.inquire(f).obstacles(block)
+    }
+
     pub(crate) fn inquire<'a>(&'a self, f: &'a Function) -> Inquiry<'a> {
         Inquiry {
             simplifier: self,
             f,
-            loop_headers: back_edges(f).iter().map(|edge| edge.to).collect(),
+            loop_headers: back_edges(f, f.entry()).iter().map(|edge| edge.to).collect(),
         }
     }
 }
@@ -39,7 +66,7 @@ impl Simplifier {
 impl Inquiry<'_> {
     /// What stands in the way of removing the block or its branch.
     pub fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
-        let tables = self.simplifier.tables();
+        let tables = self.simplifier.tables;
         let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
         let own_terminator = tables.for_terminator(self.f.terminator_op(block));
         let sections = [
@@ -103,17 +130,17 @@ impl Inquiry<'_> {
             Settings { options: options.union(stage.needs), ..simplifier.settings.clone() };
         let cx = Context::new(&settings, &self.loop_headers, predecessor).asking_why_not();
 
-        let (reason, remedy) = match (rule.probe)(f, block, &cx) {
+        let (part, (reason, remedy)) = match (rule.probe)(f, block, &cx) {
             Err(Miss::OtherShape) => return None,
             // A rule that is off, and would not fire if it were on, did not nearly fire.
             Err(Miss::Refused(_)) if !closed_gates.is_empty() => return None,
-            Err(Miss::Refused(refusal)) => (
-                refusal.reason.spell(f),
-                refusal.remedy.and_then(|remedy| self.arguments_for(remedy)),
-            ),
-            Ok(reshaped) => self.why_held_back(stage, rule, &closed_gates, &reshaped),
+            Err(Miss::Refused(refusal)) => {
+                let remedy = refusal.remedy.and_then(|remedy| self.arguments_for(remedy));
+                (refusal.part(), (refusal.reason.spell(f), remedy))
+            }
+            Ok(reshaped) => (None, self.why_held_back(stage, rule, &closed_gates, &reshaped)),
         };
-        Some(Obstacle { rule: rule.about, reason, remedy })
+        Some(Obstacle { rule: rule.about, reason, part, remedy })
     }
 
     /// For a rule that matches.
@@ -154,7 +181,7 @@ impl Inquiry<'_> {
     }
 
     fn arguments_for(&self, remedy: Remedy) -> Option<String> {
-        let is_adjustable = |switch| self.simplifier.tables().adjustable.has(switch);
+        let is_adjustable = |switch| self.simplifier.tables.adjustable.has(switch);
         match remedy {
             Remedy::Enable(switch) => {
                 is_adjustable(switch).then(|| format!("--options {}", switch.name()))

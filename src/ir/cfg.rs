@@ -4,8 +4,7 @@
 //! emptying a 100,000-way join quadratic. So an edge is only marked dead, and the dead are swept out
 //! together once they outnumber the rest. Nodes are never removed, since petgraph would renumber them.
 
-use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
-use petgraph::visit::EdgeFiltered;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use smallvec::SmallVec;
 
 use super::BlockId;
@@ -38,8 +37,17 @@ const DEAD: Ticket = Ticket::MAX;
 
 type Graph = DiGraph<Node, Edge>;
 
-/// The graph without its dead edges, for petgraph's algorithms.
-pub type LiveGraph<'a> = EdgeFiltered<&'a Graph, fn(EdgeReference<'_, Edge>) -> bool>;
+/// The targets of a block's terminator, slot by slot.
+#[derive(Debug, Clone)]
+pub struct Successors<'a>(std::slice::Iter<'a, (EdgeIndex, BlockId)>);
+
+impl Iterator for Successors<'_> {
+    type Item = BlockId;
+
+    fn next(&mut self) -> Option<BlockId> {
+        self.0.next().map(|&(_, target)| target)
+    }
+}
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Cfg {
@@ -48,11 +56,11 @@ pub(super) struct Cfg {
 }
 
 impl BlockId {
-    pub(crate) fn node(self) -> NodeIndex {
+    fn node(self) -> NodeIndex {
         NodeIndex::new(self.index())
     }
 
-    pub(crate) fn of_node(node: NodeIndex) -> Self {
+    fn of_node(node: NodeIndex) -> Self {
         Self(node.index() as u32)
     }
 }
@@ -60,10 +68,6 @@ impl BlockId {
 impl Cfg {
     pub fn with_capacity(blocks: usize) -> Self {
         Self { graph: Graph::with_capacity(blocks, 3 * blocks), dead_edges: 0 }
-    }
-
-    pub fn live(&self) -> LiveGraph<'_> {
-        EdgeFiltered(&self.graph, |edge| edge.weight().ticket != DEAD)
     }
 
     pub fn edge_count(&self) -> usize {
@@ -75,6 +79,11 @@ impl Cfg {
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone {
         self.graph[block.node()].outgoing.iter().map(|&(_, target)| target)
+    }
+
+    /// The same with a type that has a name, as petgraph's traits need.
+    pub fn neighbors(&self, block: BlockId) -> Successors<'_> {
+        Successors(self.graph[block.node()].outgoing.iter())
     }
 
     pub fn successor(&self, block: BlockId, slot: usize) -> BlockId {

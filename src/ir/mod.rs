@@ -13,9 +13,9 @@ mod cfg;
 mod chain;
 mod data_layout;
 mod deprecated;
-mod dominance;
+
 mod edit;
-mod editing;
+
 mod expression;
 mod facts;
 mod function;
@@ -30,21 +30,21 @@ mod nodes;
 mod op;
 mod phi;
 mod print;
+mod public;
 mod query;
 mod read;
-mod surgery;
+
 mod types;
 mod use_list;
 mod value;
 mod verify;
+mod visit;
 
 pub use attrs::{Attr, Attrs};
 pub use call::{Bundle, Call, CallSite, Tail};
 pub use cfg::Slot;
 pub use data_layout::DataLayout;
-pub use dominance::Dominance;
-pub use edit::{Edit, EditCount, Fate, Place};
-pub use editing::EditingStyle;
+pub use edit::{Edit, EditCount, EditingStyle, Fate, Place};
 pub use facts::{Definition, ModuleFacts};
 pub use function::{Argument, Function, Outline, Use};
 pub use global::{Addition, Global, GlobalKind};
@@ -55,6 +55,7 @@ pub use metadata::{Attachments, Location, Metadata, Weights};
 pub use name::{Name, unescaped_bytes};
 pub use op::{Access, BinaryOp, CastOp, FLOAT_PREDICATES, Flags, Op, OtherOp, Predicate};
 pub use print::{LARGE, Printer};
+pub use public::Opcode;
 pub use read::{DEEPEST_NESTING, Reader, block_addresses};
 pub use types::{FloatType, FunctionType, Type};
 pub use value::{Constant, Value};

@@ -156,11 +156,13 @@ impl Access {
 
 /// An enum whose variants are LLVM keywords.
 macro_rules! keywords {
-    ($name:ident { $($variant:ident $keyword:literal),* $(,)? }) => {
+    ($(#[$about:meta])* $name:ident { $($variant:ident $keyword:literal),* $(,)? }) => {
+        $(#[$about])*
         #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-        pub enum $name { $($variant),* }
+        pub enum $name { $(#[doc = concat!("`", $keyword, "`")] $variant),* }
 
         impl $name {
+            /// The word that stands for it in IR.
             pub fn keyword(self) -> &'static str {
                 match self { $(Self::$variant => $keyword),* }
             }
@@ -171,6 +173,8 @@ macro_rules! keywords {
         }
     };
 }
+
+pub(super) use keywords;
 
 keywords!(BinaryOp {
     Add "add", Sub "sub", Mul "mul", UDiv "udiv", SDiv "sdiv", URem "urem", SRem "srem",
@@ -191,10 +195,13 @@ keywords!(OtherOp {
     LandingPad "landingpad", CatchPad "catchpad", CleanupPad "cleanuppad",
 });
 
-keywords!(Predicate {
-    Eq "eq", Ne "ne", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule",
-    Sgt "sgt", Sge "sge", Slt "slt", Sle "sle",
-});
+keywords!(
+    /// What an `icmp` tests.
+    Predicate {
+        Eq "eq", Ne "ne", Ugt "ugt", Uge "uge", Ult "ult", Ule "ule",
+        Sgt "sgt", Sge "sge", Slt "slt", Sle "sle",
+    }
+);
 
 impl BinaryOp {
     pub fn is_commutative(self) -> bool {
@@ -218,10 +225,12 @@ impl Predicate {
         [Eq, Ne, Ult, Ule, Ugt, Uge, Slt, Sle, Sgt, Sge][self as usize]
     }
 
+    /// `eq` or `ne`.
     pub fn is_equality(self) -> bool {
         matches!(self, Self::Eq | Self::Ne)
     }
 
+    /// Whether it reads its operands as signed numbers.
     pub fn is_signed(self) -> bool {
         matches!(self, Self::Sgt | Self::Sge | Self::Slt | Self::Sle)
     }

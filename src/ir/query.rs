@@ -5,11 +5,10 @@ use std::ops::Index;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use super::cfg::LiveGraph;
 use super::function::PackedUse;
 use super::use_list::UseList;
 use super::{Addition, Argument, Attrs, BlockId, Constant, Function, Global, Inst, InstId};
-use super::{ModuleFacts, Name, Op, Record, Slot, Type, Use, Value, Weights};
+use super::{Metadata, ModuleFacts, Name, Op, Record, Slot, Type, Use, Value, Weights};
 
 /// The function as a whole.
 impl Function {
@@ -57,11 +56,6 @@ impl Function {
 
     pub(crate) fn additions(&self) -> &[Addition] {
         &self.additions
-    }
-
-    /// For petgraph's algorithms. Removed blocks are still nodes, without edges.
-    pub(crate) fn graph(&self) -> LiveGraph<'_> {
-        self.cfg.live()
     }
 
     /// How many blocks there are.
@@ -250,12 +244,12 @@ impl Function {
     }
 
     /// The predecessor, if all incoming edges come from one block.
-    pub(crate) fn unique_predecessor(&self, block: BlockId) -> Option<BlockId> {
+    pub fn unique_predecessor(&self, block: BlockId) -> Option<BlockId> {
         the_only(self.predecessors(block))
     }
 
     /// The successor, if all outgoing edges lead to one block.
-    pub(crate) fn unique_successor(&self, block: BlockId) -> Option<BlockId> {
+    pub fn unique_successor(&self, block: BlockId) -> Option<BlockId> {
         the_only(self.successors(block))
     }
 
@@ -368,7 +362,7 @@ impl Function {
     }
 
     /// What `phi` is when control arrives from `predecessor`.
-    pub(crate) fn incoming_value(&self, phi: InstId, predecessor: BlockId) -> Value {
+    pub fn incoming_value(&self, phi: InstId, predecessor: BlockId) -> Value {
         self[phi].incoming_value_for(predecessor).expect("a phi has an entry for each predecessor")
     }
 
@@ -440,6 +434,17 @@ impl Function {
             }
         }
         value
+    }
+
+    /// The source line where a natural loop starts, if there is debug info.
+    pub(crate) fn loop_line(&self, header: BlockId, latches: &[BlockId]) -> Option<u32> {
+        let marked = latches.iter().find_map(|&latch| {
+            let hints = self[self.terminator(latch)].metadata.get("llvm.loop")?;
+            let &Metadata::Node(node) = hints else { return None };
+            let start = self.facts.members(node)?.nth(1)?.strip_prefix('!')?.parse().ok()?;
+            self.facts.numeric_field(start, "line")
+        });
+        marked.or_else(|| self.insts(header).find_map(|inst| Some(self.source_line(inst)?.line)))
     }
 
     /// The instruction's branch weights.

@@ -87,6 +87,11 @@ impl Value {
         if let Constant::Int(int) = self.as_const()? { Some(*int) } else { None }
     }
 
+    /// The bits of an integer constant of at most 128 of them.
+    pub fn int_bits(self) -> Option<u128> {
+        self.as_int().map(Int::unsigned)
+    }
+
     /// The value of a literal `true` or `false`.
     pub fn as_bool(self) -> Option<bool> {
         self.as_int().filter(|int| int.width() == 1).map(|int| !int.is_zero())

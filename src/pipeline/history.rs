@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::plan::Level;
 use super::remarks::Remark;
 use super::steps::Redone;
+use crate::graph::{self, DepthFirst};
 use crate::listing::{Block, Listing, SourceLine};
 use crate::matching::{Change, Numbers, Size};
-use crate::render::walk::Walk;
 
 /// One run of one pass, on any number of functions.
 #[derive(Debug, Clone)]
@@ -82,7 +82,7 @@ impl State {
         let positions: FxHashMap<_, _> = self.blocks.iter().map(|it| it.id).zip(0..).collect();
         let targets = |block: &Arc<Block>| block.edges.iter().map(|it| positions[&it.to]).collect();
         let successors: Vec<Vec<usize>> = self.blocks.iter().map(targets).collect();
-        let walk = Walk::new(&successors, 0);
+        let walk = DepthFirst::new(&graph::plain(successors.clone()), 0);
         let header =
             |&from: &usize| successors[from].iter().find(|&&to| walk.is_back_edge(from, to));
         blocks.iter().find_map(header).copied()

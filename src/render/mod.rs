@@ -9,5 +9,5 @@ pub mod picture;
 pub mod sheet;
 pub mod text;
 mod theme;
-pub mod walk;
+
 mod xml;

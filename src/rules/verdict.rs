@@ -18,7 +18,7 @@ pub enum Miss {
 #[derive(Debug, Clone)]
 pub struct Refusal {
     pub(crate) reason: Sentence,
-    pub(crate) part: Option<Part>,
+    part: Option<Part>,
     pub(crate) remedy: Option<Remedy>,
 }
 
@@ -52,6 +52,11 @@ impl Refusal {
     /// Says which part of the matcher refused.
     pub fn on(self, part: Part) -> Self {
         Self { part: Some(part), ..self }
+    }
+
+    /// Which part of the matcher refused. Every rule of LLVM's says so.
+    pub fn part(&self) -> Option<Part> {
+        self.part
     }
 
     pub(crate) fn unless(self, remedy: Remedy) -> Self {

@@ -11,8 +11,8 @@ pub use replay::Replay;
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
-use crate::analysis::back_edges::BackEdge;
 use crate::driver::Outcome;
+use crate::graph::BackEdge;
 use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
 use crate::rules::{About, Sentence};
 
@@ -45,7 +45,7 @@ pub struct Step {
 #[derive(Debug)]
 pub struct BackEdgeSearch {
     pub after_steps: usize,
-    pub edges: Vec<BackEdge>,
+    pub edges: Vec<BackEdge<BlockId>>,
 }
 
 /// The end of a block.
@@ -168,7 +168,7 @@ impl Recorder {
         self.is_abridged = is_abridged(f);
     }
 
-    pub fn note_back_edges(&mut self, edges: Vec<BackEdge>) {
+    pub fn note_back_edges(&mut self, edges: Vec<BackEdge<BlockId>>) {
         self.searches.push(BackEdgeSearch { after_steps: self.steps.len(), edges });
     }
 

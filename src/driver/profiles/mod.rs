@@ -38,6 +38,15 @@ impl Profile {
     }
 }
 
+pub const NO_RULES: Tables = Tables {
+    on_reaching: &[],
+    after_walk: &[],
+    merge_exits: &[],
+    every_block: &[],
+    jump: &[],
+    ..basic::TABLES
+};
+
 #[derive(Debug)]
 pub struct Tables {
     pub name: &'static str,

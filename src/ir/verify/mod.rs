@@ -5,17 +5,18 @@
 
 mod changes;
 mod checks;
-mod dominators;
+mod dominance;
 mod positions;
 #[cfg(test)]
 mod tests;
 
 pub(super) use changes::Changes;
 use checks::{Check, require};
-use dominators::Dominators;
+use dominance::ChangingDominance;
 use positions::Positions;
 
-use super::{BlockId, Dominance, Function, InstId, Printer, Use, Value};
+use super::{BlockId, Function, InstId, Printer, Use, Value};
+use crate::graph::Dominators;
 
 /// Checks a function again and again, each time at about the cost of the edits since the last.
 #[derive(Clone, Default)]
@@ -26,7 +27,7 @@ pub struct Verifier(Option<Knowledge>);
 struct Knowledge {
     entry: BlockId,
     positions: Positions,
-    dominators: Dominators,
+    dominators: ChangingDominance,
 }
 
 impl Verifier {
@@ -61,7 +62,7 @@ impl Knowledge {
             checks::block(f, block)
                 .map_err(|complaint| format!("block %{} {complaint}", f.label(block)))?;
         }
-        let (dominance, positions) = (Dominance::of(f), Positions::of(f));
+        let (dominance, positions) = (Dominators::new(f, f.entry()), Positions::of(f));
         for inst in f.blocks().flat_map(|block| f.insts(block)) {
             let checked = checks::inst(f, inst)
                 .and_then(|()| checks::use_list(f, inst))
@@ -72,7 +73,7 @@ impl Knowledge {
                 format!("`{code}` in %{label} {complaint}")
             })?;
         }
-        Ok(Self { entry: f.entry(), positions, dominators: Dominators::new(f, dominance) })
+        Ok(Self { entry: f.entry(), positions, dominators: ChangingDominance::new(f, dominance) })
     }
 
     /// Whether the function, which was well formed before `changes`, is sure to be so still.
@@ -105,7 +106,7 @@ fn operands_of(f: &Function, user: InstId) -> impl Iterator<Item = Use> {
 fn check_operands(
     f: &Function,
     user: InstId,
-    dominance: &Dominance,
+    dominance: &Dominators<BlockId>,
     positions: &Positions,
 ) -> Check {
     for used in operands_of(f, user) {
@@ -115,7 +116,7 @@ fn check_operands(
         let is_available =
             dominance.dominates(f.block_of(def), place) && positions.are_in_order(f, def, used);
         require(
-            is_available || !dominance.is_reachable(place),
+            is_available || !dominance.contains(place),
             "uses a value whose definition does not dominate it",
         )?;
     }

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 use std::str::FromStr;
 
 use super::{Edits, Finding, Requests, select, split_at_colon};
-use crate::analysis::loops::Cycles;
 use crate::demangle::demangle;
+use crate::graph::Loops;
 use crate::ir::Function;
 use crate::module::Module;
 use crate::parity::printed::leading_name;
@@ -123,13 +123,13 @@ pub(super) fn mark(edits: &mut Edits, module: &Module, requests: &Requests) -> R
 }
 
 fn loops(f: &Function) -> Vec<Loop> {
-    let cycles = Cycles::of(f);
+    let natural = Loops::new(f, f.entry()).latches;
     let positions: rustc_hash::FxHashMap<_, _> = f.blocks().zip(0..).collect();
-    let found = cycles.loops.iter().map(|found| {
-        let latches = || found.latches.iter().copied();
+    let found = natural.iter().map(|(header, sources)| {
+        let latches = || sources.iter().copied();
         Loop {
-            header: f.label(found.header),
-            line: found.line(f),
+            header: f.label(*header),
+            line: f.loop_line(*header, sources),
             latches: latches().map(|latch| positions[&latch]).collect(),
             tests_first: latches().all(|latch| f.successors(latch).count() == 1),
         }

@@ -1,7 +1,7 @@
 //! The graph that is really laid out: the caller's, with label nodes and one root above it all.
 
 use super::{Link, Node, Size, ports};
-use crate::render::walk::Walk;
+use crate::graph::{self, DepthFirst};
 
 pub struct Flow {
     /// The caller's nodes, then the labels of fan-outs, then the root.
@@ -9,7 +9,7 @@ pub struct Flow {
     /// The caller's links in order, then those that are added here.
     pub arcs: Vec<Arc>,
     pub root: usize,
-    pub walk: Walk,
+    pub walk: DepthFirst,
 }
 
 #[derive(Default)]
@@ -39,10 +39,10 @@ impl Flow {
             FlowNode { size, fans_out: node.fans_out, ..FlowNode::default() }
         });
         let mut flow =
-            Self { nodes: nodes.collect(), arcs: Vec::new(), root: 0, walk: Walk::new(&[], 0) };
+            Self { nodes: nodes.collect(), arcs: Vec::new(), root: 0, walk: DepthFirst::default() };
         flow.add_links(given);
         flow.add_root();
-        flow.walk = flow.walk_from(flow.root);
+        flow.walk = DepthFirst::new(&flow.graph(), flow.root);
         for arc in flow.arcs.iter_mut().filter(|arc| arc.is_visible) {
             arc.goes_up = arc.link.to == ENTRY || flow.walk.descends_from(arc.from, arc.link.to);
         }
@@ -90,7 +90,7 @@ impl Flow {
     /// Makes everything reachable. Dead code becomes a side branch just above the first live block
     /// that it jumps to, so that it barely disturbs the live code; failing that, it goes on top.
     fn add_root(&mut self) {
-        let walk = self.walk_from(ENTRY);
+        let walk = DepthFirst::new(&self.graph(), ENTRY);
         self.root = self.nodes.len();
         self.nodes.push(FlowNode::default());
         self.connect(self.root, Link { to: ENTRY, ..Link::default() }, false);
@@ -115,8 +115,7 @@ impl Flow {
         self.arcs.push(Arc { from, link, is_visible, goes_up: false });
     }
 
-    fn walk_from(&self, start: usize) -> Walk {
-        let targets = |node: &FlowNode| self.pick(&node.outgoing).map(|(_, a)| a.link.to).collect();
-        Walk::new(&self.nodes.iter().map(targets).collect::<Vec<_>>(), start)
+    pub fn graph(&self) -> graph::Plain {
+        graph::plain(self.nodes.iter().map(|node| self.pick(&node.outgoing).map(|it| it.1.link.to)))
     }
 }

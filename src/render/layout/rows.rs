@@ -1,6 +1,7 @@
 //! Rows: every block below its predecessors, and what follows a loop below the whole loop.
 
 use super::flow::Flow;
+use crate::graph::{Groups, enclosing_headers};
 
 pub struct Rows {
     /// The row of each node. The root has row 0 to itself.
@@ -24,7 +25,7 @@ enum Visit {
 impl Rows {
     pub fn new(flow: &Flow) -> Self {
         let count = flow.nodes.len();
-        let enclosing = enclosing_headers(flow);
+        let enclosing = enclosing_headers(&flow.graph(), &flow.walk);
         let mut members = vec![Vec::new(); count];
         for &node in flow.walk.postorder.iter().filter(|&&node| node != flow.root) {
             members[enclosing[node].unwrap_or(flow.root)].push(node);
@@ -80,52 +81,5 @@ impl Rows {
 
     pub fn is_header(&self, node: usize) -> bool {
         self.innermost[node] == Some(node)
-    }
-}
-
-/// For each node, the header of the loop around it (Havlak's nesting, so any cycle is a loop).
-fn enclosing_headers(flow: &Flow) -> Vec<Option<usize>> {
-    let count = flow.nodes.len();
-    let mut enclosing = vec![None; count];
-    let mut loops = Groups::new(count);
-    // Where a loop is entered other than through its header.
-    let mut side_entries = vec![Vec::new(); count];
-    for &header in &flow.walk.postorder {
-        let mut pending: Vec<usize> = flow.up_to(header).map(|(_, arc)| arc.from).collect();
-        while let Some(node) = pending.pop() {
-            if !flow.walk.descends_from(node, header) {
-                side_entries[header].push(node);
-                continue;
-            }
-            let member = loops.find(node);
-            if member != header {
-                loops.absorb(header, member);
-                enclosing[member] = Some(header);
-                pending.extend(flow.down_to(member).map(|(_, arc)| arc.from));
-                pending.extend(std::mem::take(&mut side_entries[member]));
-            }
-        }
-    }
-    enclosing
-}
-
-/// Union-find in which the caller says who leads.
-struct Groups(Vec<usize>);
-
-impl Groups {
-    fn new(count: usize) -> Self {
-        Self((0..count).collect())
-    }
-
-    fn find(&mut self, mut node: usize) -> usize {
-        while self.0[node] != node {
-            self.0[node] = self.0[self.0[node]];
-            node = self.0[node];
-        }
-        node
-    }
-
-    fn absorb(&mut self, leader: usize, other_leader: usize) {
-        self.0[other_leader] = leader;
     }
 }

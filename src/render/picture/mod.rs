@@ -14,8 +14,8 @@ pub use diff::Diff;
 pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
-use super::walk::Walk;
 use crate::demangle::demangle;
+use crate::graph::{self, DepthFirst};
 use crate::listing::{Block, Listing};
 use crate::terminal::printable;
 
@@ -121,7 +121,7 @@ fn counted(count: usize, noun: &str) -> String {
 struct State<'a> {
     listing: &'a Listing,
     position: FxHashMap<u32, usize>,
-    walk: Walk,
+    walk: DepthFirst,
     is_header: Vec<bool>,
     is_doomed: Vec<bool>,
     detail: Detail,
@@ -132,13 +132,14 @@ impl<'a> State<'a> {
         let blocks = &listing.blocks;
         let position: FxHashMap<_, _> =
             blocks.iter().enumerate().map(|(at, b)| (b.id, at)).collect();
-        let walk = Walk::of_listing(listing);
+        let targets =
+            |from: usize| blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
+        let walk = DepthFirst::new(&graph::plain((0..blocks.len()).map(targets)), 0);
         let (mut is_header, mut is_doomed) = (vec![false; blocks.len()], vec![false; blocks.len()]);
         for &from in &walk.postorder {
-            let targets = || blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
-            targets().for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
+            targets(from).for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
             is_doomed[from] = blocks[from].ends_in_unreachable
-                || targets().next().is_some() && targets().all(|to| is_doomed[to]);
+                || targets(from).next().is_some() && targets(from).all(|to| is_doomed[to]);
         }
         Self { listing, position, walk, is_header, is_doomed, detail }
     }

@@ -5,9 +5,8 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::{DIM, PLAIN, Size, WARNING, count, title};
-use crate::analysis::back_edges::{self, BackEdge, Move, unreachable_blocks};
-use crate::analysis::loops::Cycles;
 use crate::demangle::demangle;
+use crate::graph::{self, BackEdge, Loops, Move};
 use crate::ir::Function;
 
 /// Of a deeper stack only the top is shown.
@@ -44,28 +43,32 @@ struct LoopInfo {
 
 impl FunctionInfo {
     pub fn of(f: &Function) -> Self {
-        let (Size { blocks, edges, instructions }, cycles) = (Size::of(f), Cycles::of(f));
-        let edge = |edge: &BackEdge| EdgeInfo { from: f.label(edge.from), to: f.label(edge.to) };
+        let Size { blocks, edges, instructions } = Size::of(f);
+        let (back_edges, loops) = (graph::back_edges(f, f.entry()), Loops::new(f, f.entry()));
+        let edge = |edge: &BackEdge<_>| EdgeInfo { from: f.label(edge.from), to: f.label(edge.to) };
         let headers: std::collections::BTreeSet<_> =
-            cycles.back_edges.iter().map(|edge| edge.to).collect();
+            back_edges.iter().map(|edge| edge.to).collect();
         Self {
             name: f.name(),
             demangled: demangle(&f.name()),
             blocks,
             edges,
             instructions,
-            unreachable_blocks: unreachable_blocks(f)
+            unreachable_blocks: graph::unreachable(f, f.entry())
                 .into_iter()
                 .map(|block| f.label(block))
                 .collect(),
-            back_edges: cycles.back_edges.iter().map(edge).collect(),
+            back_edges: back_edges.iter().map(edge).collect(),
             loop_headers: headers.into_iter().map(|block| f.label(block)).collect(),
-            loops: cycles
-                .loops
+            loops: loops
+                .latches
                 .iter()
-                .map(|found| LoopInfo { header: f.label(found.header), line: found.line(f) })
+                .map(|(header, latches)| LoopInfo {
+                    header: f.label(*header),
+                    line: f.loop_line(*header, latches),
+                })
                 .collect(),
-            irreducible_cycles: cycles.irreducible.iter().map(edge).collect(),
+            irreducible_cycles: loops.irreducible.iter().map(edge).collect(),
         }
     }
 }
@@ -106,9 +109,9 @@ impl Display for FunctionInfo {
 /// One line per move of the depth-first walk, with the stack after it.
 pub fn walk(f: &Function) -> String {
     let (mut stack, mut lines) = (Vec::new(), Vec::new());
-    back_edges::walk(f, |step| {
+    graph::walk(f, [f.entry()], |step| {
         let (style, action) = match step {
-            Move::Enter(block) => {
+            Move::Enter { node: block, .. } => {
                 stack.push(f.label(block));
                 (PLAIN, format!("enter %{}", f.label(block)))
             }
@@ -116,7 +119,7 @@ pub fn walk(f: &Function) -> String {
                 stack.pop();
                 (DIM, format!("leave %{}", f.label(block)))
             }
-            Move::Skip(block) => (DIM, format!("skip  %{}: done already", f.label(block))),
+            Move::Skip { to, .. } => (DIM, format!("skip  %{}: done already", f.label(to))),
             Move::Back(edge) => {
                 (WARNING, format!("back edge to %{}: on the stack", f.label(edge.to)))
             }

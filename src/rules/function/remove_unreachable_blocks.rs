@@ -1,6 +1,6 @@
 //! Deleting the blocks that no execution can reach.
 
-use crate::analysis::back_edges::unreachable_blocks;
+use crate::graph;
 use crate::rules::prelude::*;
 
 pub struct RemoveUnreachableBlocks {
@@ -22,7 +22,7 @@ impl Rule for RemoveUnreachableBlocks {
     };
 
     fn find(f: &Function, _entry: BlockId, _: &Context) -> Verdict<Self> {
-        let blocks = unreachable_blocks(f);
+        let blocks = graph::unreachable(f, f.entry());
         shape!(!blocks.is_empty());
         Ok(Self { blocks })
     }

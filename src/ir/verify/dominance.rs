@@ -14,11 +14,12 @@
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use crate::ir::{BlockId, Dominance, Function, InstId, Slot, Use};
+use crate::graph::Dominators;
+use crate::ir::{BlockId, Function, InstId, Slot, Use};
 
 #[derive(Clone)]
-pub struct Dominators {
-    tree: Dominance,
+pub struct ChangingDominance {
+    tree: Dominators<BlockId>,
     /// For each block that may be reachable: a block of the tree, from which on all that are not
     /// doubted dominate it. It is the parent in the tree at first. Newer blocks have one too.
     above: Vec<Option<BlockId>>,
@@ -29,8 +30,8 @@ pub struct Dominators {
     fuel: usize,
 }
 
-impl Dominators {
-    pub fn new(f: &Function, tree: Dominance) -> Self {
+impl ChangingDominance {
+    pub fn new(f: &Function, tree: Dominators<BlockId>) -> Self {
         let mut above = vec![None; f.block_id_bound()];
         f.blocks().for_each(|block| above[block.index()] = tree.parent(block));
         let fuel = 4 * (f.inst_id_bound() + f.edge_count());
@@ -104,6 +105,6 @@ impl Dominators {
 
     /// The block itself, or the one that stands in for a newer one. None if it is unreachable.
     fn in_tree(&self, block: BlockId) -> Option<BlockId> {
-        if self.tree.is_reachable(block) { Some(block) } else { self.above[block.index()] }
+        if self.tree.contains(block) { Some(block) } else { self.above[block.index()] }
     }
 }

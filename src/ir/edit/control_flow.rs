@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{BlockId, Edit, Fate, Function, Inst, InstId, Name, Op, Place, Value, Weights};
+use crate::ir::{BlockId, Edit, Fate, Function, Inst, InstId, Name, Op, Place, Value, Weights};
 
 /// Only the search for duplicate phis can see the order of entries, and keeping it takes time
 /// in proportion to their number. Phis larger than this do not keep it.
@@ -17,6 +17,11 @@ impl Function {
     /// The block's phis, in a list that outlives edits.
     pub(crate) fn phi_list(&self, block: BlockId) -> SmallVec<[InstId; 8]> {
         self.phis(block).collect()
+    }
+
+    /// Gives a phi its value for one more edge from `source`.
+    pub fn add_incoming(&mut self, phi: InstId, value: Value, source: BlockId) {
+        self.add_entry(phi, value, source);
     }
 
     pub(crate) fn add_entry(&mut self, phi: InstId, value: Value, source: BlockId) {
@@ -61,7 +66,7 @@ impl Function {
     }
 
     /// For one lost edge: each phi of `block` loses an entry, and goes if one value is left.
-    pub(crate) fn remove_predecessor(&mut self, block: BlockId, lost: BlockId) {
+    pub fn remove_predecessor(&mut self, block: BlockId, lost: BlockId) {
         for phi in self.phi_list(block) {
             self.remove_entry_from(phi, lost);
             if let Some(value) = self.only_value(phi) {
@@ -176,14 +181,14 @@ impl Function {
         new
     }
 
-    /// Replaces the terminator by a jump with the same debug location.
-    pub(crate) fn set_jump(&mut self, block: BlockId, target: BlockId) -> InstId {
+    /// Replaces the terminator by a jump with the same debug location. No phi is changed.
+    pub fn set_jump(&mut self, block: BlockId, target: BlockId) -> InstId {
         let jump = Inst::void(Op::Jump, []).located_like(&self[self.terminator(block)]);
         self.replace_terminator(block, jump, [target])
     }
 
-    /// Replaces the terminator by a conditional branch with the same debug location.
-    pub(crate) fn set_branch(
+    /// Replaces the terminator by a conditional branch with the same debug location. No phi is changed.
+    pub fn set_branch(
         &mut self,
         block: BlockId,
         condition: Value,
@@ -198,15 +203,15 @@ impl Function {
         self.apply(Edit::SetSuccessor { block, slot, target });
     }
 
-    /// Points every edge from `block` to `old` at `new`.
-    pub(crate) fn redirect(&mut self, block: BlockId, old: BlockId, new: BlockId) {
+    /// Points every edge from `block` to `old` at `new`. No phi is changed.
+    pub fn redirect(&mut self, block: BlockId, old: BlockId, new: BlockId) {
         self.slots_between(block, old)
             .into_iter()
             .for_each(|slot| self.set_successor(block, slot, new));
     }
 
-    /// Points every edge into `old` at `new`, and its address too.
-    pub(crate) fn redirect_all(&mut self, old: BlockId, new: BlockId) {
+    /// Points every edge into `old` at `new`, and its address too. No phi is changed.
+    pub fn redirect_all(&mut self, old: BlockId, new: BlockId) {
         self.apply(Edit::MoveIncoming { block: old, target: new });
         if self.is_address_taken(old) {
             self.apply(Edit::MoveAddress { block: old, heir: Some(new) });
@@ -312,7 +317,7 @@ impl Function {
     }
 
     /// Appends `block` to `predecessor`, which must be its only one and lead nowhere else.
-    pub(crate) fn merge_blocks(&mut self, predecessor: BlockId, block: BlockId) {
+    pub fn merge_blocks(&mut self, predecessor: BlockId, block: BlockId) {
         self.resolve_phis(block);
         let jump = self.terminator(predecessor);
         self.prepend_records(self.first_inst(block), self.records(jump).to_vec());
@@ -322,7 +327,7 @@ impl Function {
     }
 
     /// Moves `inst` and all after it into a new block, which the old one jumps to.
-    pub(crate) fn split_block(&mut self, inst: InstId, name: &str) -> BlockId {
+    pub fn split_block(&mut self, inst: InstId, name: &str) -> BlockId {
         let head = self.block_of(inst);
         let tail = self.add_block(name, self.next_block(head));
         self.move_tail(inst, tail);

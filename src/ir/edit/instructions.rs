@@ -1,9 +1,9 @@
-//! Editing instructions and values. The edits of edges and blocks are in [`super::surgery`].
+//! Editing instructions and values.
 
 use smallvec::SmallVec;
 
-use super::{Addition, Attachments, BlockId, Edit, Flags, Function, Inst, InstId, Metadata};
-use super::{Name, Op, Place, Record, Type, Use, Value};
+use crate::ir::{Addition, Attachments, BlockId, Edit, Flags, Function, Inst, InstId, Metadata};
+use crate::ir::{Name, Op, Place, Record, Type, Use, Value};
 
 /// The habits of editing in which LLVM's versions differ.
 #[derive(Debug, Clone, Copy, Default)]

@@ -1,7 +1,13 @@
 //! The primitive edits. Nothing else changes a function, so a list of them is a complete delta.
+//! The methods that rules call, in [`instructions`] and [`control_flow`], are made of them.
 //!
 //! Each keeps use lists and the graph right, and is no larger than what it changes. Two move a whole
 //! crowd of edges or phi entries, since each join of an else-if chain hands all it has to the next.
+
+mod control_flow;
+mod instructions;
+
+pub use instructions::EditingStyle;
 
 use smallvec::{SmallVec, smallvec};
 
