@@ -29,7 +29,7 @@ row() {
   shift
   # Status 3 only says that some function differs.
   totals=$("$CFGLENS" compare --quiet "$@") || (($? == 3)) || totals+=" (some modules failed)"
-  sed -E "s/^([0-9]+) changed functions?: same graph (.*), same IR (.*)/| $title | \1 | \2 | \3 |/" <<<"$totals"
+  sed -E "s/^([0-9]+) changed functions?: same graph (.*), same IR (.*), same text (.*)/| $title | \1 | \2 | \3 | \4 |/" <<<"$totals"
 }
 
 # rows NAME [FLAG of corpus.sh]
@@ -47,6 +47,28 @@ rows() {
   if [[ -n ${LLVM9_BIN:-} ]]; then
     row "$name made by LLVM 9, \`llvm9\`" "$folder/llvm9" --profile llvm9 --opt "$LLVM9_BIN/opt"
   fi
+}
+
+# Cases that compilers rarely emit: real modules with random changes, and the tests' random graphs.
+odd_rows() {
+  local module seed name
+  if [[ ! -d $corpora/mutants ]]; then
+    mkdir "$corpora/mutants"
+    for module in "$corpora"/corpus{,2}/*.{ssa,mid}.bc; do
+      "$root/scripts/mutate.py" "$module" --seed 100 >"$corpora/mutants/$(basename "$module" .bc).ll"
+    done
+  fi
+  if [[ ! -d $corpora/generated ]]; then
+    mkdir "$corpora/generated"
+    for seed in {100..119}; do
+      (cd "$root" && CFGLENS_SEEDS=$seed..$((seed + 1)) cargo test --quiet --test suite random_graphs >&2)
+      cp "${CARGO_TARGET_DIR:-$root/target}/tmp/generated.ll" "$corpora/generated/$seed.ll"
+    done
+  fi
+  for name in mutants generated; do
+    row "$name, \`llvm22\`" "$corpora/$name"
+    row "$name, options of run 7" "$corpora/$name" --options "$run7"
+  done
 }
 
 # target NAME HEADERS CLANG_FLAG...: HEADERS is the folder of its C library, in /usr
@@ -74,8 +96,8 @@ targets() {
   target riscv64 riscv64-linux-gnu/include --target=riscv64-linux-gnu -march=rv64gc
 }
 
-echo '| Input | Functions that change | Same graph | Same IR |'
-echo '|---|--:|--:|--:|'
+echo '| Input | Functions that change | Same graph | Same IR | Same text |'
+echo '|---|--:|--:|--:|--:|'
 if [[ ${1:-} == --targets ]]; then
   targets
   exit
@@ -83,6 +105,7 @@ fi
 rows corpus
 rows corpus2 --second
 rows unseen --unseen
+odd_rows
 if (($#)); then
   row "LLVM's tests, \`--respect-optnone\`" "$1" --respect-optnone
 fi
