@@ -40,7 +40,7 @@ pub fn without_byte_order_mark(bytes: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
-/// For a file in a scratch folder. The user's files are written by `cli::outputs`.
+/// For a file in a scratch folder. The user's files are written by `output`.
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
     fs::write(path, contents).map_err(|cause| Error::io("write", path, &cause))
 }

@@ -35,6 +35,7 @@
 #![warn(missing_docs)]
 
 // From a file to functions, and back.
+mod input;
 mod ir;
 mod llvm;
 mod module;
@@ -48,9 +49,11 @@ mod trace;
 // Showing what it did.
 mod listing;
 mod manual;
+mod output;
 mod render;
 
 // Running the real LLVM, and comparing.
+mod check;
 mod matching;
 mod parity;
 mod pipeline;
@@ -59,6 +62,7 @@ mod tools;
 mod demangle;
 mod error;
 mod files;
+mod json;
 mod terminal;
 
 #[doc(hidden)]
@@ -67,9 +71,9 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use driver::{Outcome, Profile, Simplifier};
+pub use driver::{Profile, Simplifier};
 pub use error::{Error, Result};
 pub use ir::{BlockId, Function, InstId, Value};
 pub use module::Module;
 pub use rules::{About, Context, Fact, Miss, Part, Refusal, Rule, Sentence, Shape, Verdict};
-pub use trace::{Replay, Step, Trace};
+pub use trace::{Outcome, Replay, Step, Trace};

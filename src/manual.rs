@@ -1,11 +1,11 @@
 //! The manual of the rules, made from the rules themselves. Each example is really run.
 
-use std::fmt::Write;
+use std::sync::LazyLock;
 
 use crate::driver::all_rules;
-use crate::render::text::{self, BOLD, DIM};
 use crate::rules::{About, Switch};
-use crate::{Module, Profile, Result, Simplifier};
+use crate::terminal::{self, BOLD, DIM};
+use crate::{Error, Module, Profile, Result, Simplifier};
 
 const LINE_WIDTH: usize = 92;
 
@@ -24,13 +24,16 @@ pub struct RulePage {
 }
 
 impl RulePage {
-    pub fn of(rule: &'static About) -> Result<Self> {
-        let arguments = rule
-            .example
-            .lines()
-            .next()
-            .and_then(|line| line.strip_prefix("; args: "))
-            .unwrap_or("");
+    /// The pages of all the rules. Their examples are run at most once in a process.
+    pub fn all() -> Result<&'static [Self]> {
+        static ALL: LazyLock<Result<Vec<RulePage>>> =
+            LazyLock::new(|| all_rules().into_iter().map(RulePage::of).collect());
+        ALL.as_deref().map_err(Error::clone)
+    }
+
+    fn of(rule: &'static About) -> Result<Self> {
+        let first_line = rule.example.lines().next().unwrap_or("");
+        let arguments = first_line.strip_prefix("; args: ").unwrap_or("");
         let module = Module::parse(rule.name, rule.example)?;
         let trace = example_simplifier(arguments)?
             .only(&[rule.name])?
@@ -38,26 +41,22 @@ impl RulePage {
         let quoted = arguments
             .split(' ')
             .map(|word| if word.contains(';') { format!("'{word}'") } else { word.to_owned() });
-        let arguments = quoted.collect::<Vec<_>>().join(" ");
+        let (name, arguments) = (rule.name, quoted.collect::<Vec<_>>().join(" "));
+        let command = format!("cfglens explain examples/rules/{name}.ll --only {name} {arguments}");
         let additions =
             trace.after().additions().iter().map(|addition| format!("{}\n", addition.definition));
         Ok(Self {
             rule,
             availability: availability(rule),
             picture: textwrap::dedent(rule.picture).trim_matches('\n').to_owned(),
-            command: format!(
-                "cfglens explain examples/rules/{0}.ll --only {0} {arguments}",
-                rule.name
-            )
-            .trim_end()
-            .to_owned(),
+            command: command.trim_end().to_owned(),
             before: without_comments(&trace.before().to_string()),
             explanations: trace.steps().iter().map(|step| step.explanation().to_owned()).collect(),
             after: additions.collect::<String>() + &without_comments(&trace.after().to_string()),
         })
     }
 
-    pub fn for_terminal(&self) -> String {
+    fn for_terminal(&self) -> String {
         let Self { rule, availability, command, .. } = self;
         let About { name, llvm, summary, soundness, source, .. } = rule;
         let [picture, before, after] =
@@ -120,6 +119,17 @@ fn availability(rule: &About) -> String {
     profiles.collect::<Vec<_>>().join(", ")
 }
 
+/// The page of the rule with this name, or of each that redoes this function of LLVM's.
+pub fn pages(name: &str) -> Result<String> {
+    let is_wanted = |rule: &&About| rule.name == name || rule.llvm.eq_ignore_ascii_case(name);
+    let pages = all_rules().into_iter().filter(is_wanted).map(RulePage::of);
+    let pages = pages.map(|page| Ok(page?.for_terminal())).collect::<Result<Vec<_>>>()?;
+    if pages.is_empty() {
+        return Err(Error::unknown("rule", name, all_rules().iter().map(|rule| rule.name)));
+    }
+    Ok(pages.join("\n"))
+}
+
 /// One line per rule: of one profile, section by section, or of all.
 pub fn table(profile: Option<Profile>) -> String {
     let row = |rule: &About| {
@@ -128,7 +138,7 @@ pub fn table(profile: Option<Profile>) -> String {
         vec![rule.name.to_owned(), profiles.join(" "), rule.summary.to_owned()]
     };
     let Some(profile) = profile else {
-        return text::table(
+        return terminal::table(
             &["rule", "profiles", "what it does"],
             all_rules().into_iter().map(row),
         );
@@ -153,10 +163,7 @@ pub fn reference() -> Result<String> {
          | Rule | In LLVM | What it does |\n|---|---|---|\n",
     );
     for About { name, llvm, summary, .. } in all_rules() {
-        writeln!(text, "| [{name}](#{name}) | `{llvm}` | {summary} |")
-            .expect("a string takes any text");
+        text += &format!("| [{name}](#{name}) | `{llvm}` | {summary} |\n");
     }
-    all_rules()
-        .into_iter()
-        .try_fold(text, |text, rule| Ok(text + "\n" + &RulePage::of(rule)?.markdown()))
+    Ok(RulePage::all()?.iter().fold(text, |text, page| text + "\n" + &page.markdown()))
 }

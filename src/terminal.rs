@@ -14,6 +14,9 @@ pub const GREEN: Style = Style(AnsiColor::Green.on_default());
 pub const YELLOW: Style = Style(AnsiColor::Yellow.on_default());
 pub const CYAN: Style = Style(AnsiColor::Cyan.on_default());
 
+/// Takes each note for the user as it arises. Only `cli` prints them.
+pub type Notify<'a> = &'a (dyn Fn(String) + Sync);
+
 /// Stands on both sides of our own escape sequences. It is random, so that no input can hold it.
 static SEAL: LazyLock<String> =
     LazyLock::new(|| format!("\0{:016x}", RandomState::new().hash_one(())));
@@ -75,6 +78,27 @@ fn is_unprintable(letter: char) -> bool {
         '\u{fffe}' | '\u{ffff}' => true,
         _ => letter.is_control(),
     }
+}
+
+/// "1 block", "2 blocks"
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Columns of text, aligned on the left.
+pub fn table(heads: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let rows: Vec<Vec<String>> =
+        std::iter::once(heads.iter().map(|&head| head.to_owned()).collect()).chain(rows).collect();
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..heads.len()).map(width).collect();
+    let lines = rows.iter().enumerate().map(|(position, row)| {
+        let cells: Vec<_> =
+            row.iter().zip(&widths).map(|(cell, &width)| format!("{cell:<width$}")).collect();
+        let style = if position == 0 { BOLD } else { PLAIN };
+        format!("{style}{}{style:#}\n", cells.join("  ").trim_end())
+    });
+    lines.collect()
 }
 
 #[cfg(test)]

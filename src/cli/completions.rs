@@ -1,13 +1,12 @@
 //! `cfglens completions` and `cfglens man`, both made from the command line's own definition.
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use super::outputs::{Kind, Outputs};
 use super::{Cli, console};
 use crate::Result;
+use crate::output::{Kind, Outputs};
 
 /// Print a completion script for a shell
 #[derive(clap::Args)]
@@ -19,11 +18,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<()> {
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut Cli::command(), "cfglens", &mut script);
-        console::print_raw(&script)?;
-        Ok(ExitCode::SUCCESS)
+        console::print_raw(&script)
     }
 }
 
@@ -39,11 +37,11 @@ pub struct ManArgs {
 }
 
 impl ManArgs {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<()> {
         let mut cli = Cli::command().disable_help_subcommand(true);
         cli.build();
         let Some(folder) = self.output else {
-            return console::print_raw(&page(&cli).1).map(|()| ExitCode::SUCCESS);
+            return console::print_raw(&page(&cli).1);
         };
         let outputs = Outputs::default();
         outputs.add_folder(&folder)?;
@@ -53,7 +51,7 @@ impl ManArgs {
         }
         outputs.commit()?;
         console::note(format_args!("wrote the manual pages to {}", folder.display()));
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     }
 }
 

@@ -2,9 +2,11 @@
 //! on standard error.
 
 use std::fmt::Display;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 
-pub use crate::render::text::count;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output::write_data;
 use crate::terminal::{CYAN, GREEN, RED, Style, harmless};
 use crate::{Error, Result};
 
@@ -18,27 +20,19 @@ pub fn print_raw(bytes: &[u8]) -> Result<()> {
     write_data(io::stdout().lock(), |out| out.write_all(bytes)).map_err(Error::stdout)
 }
 
-/// Writes what `fill` makes exactly as it is, unless `out` is a terminal.
-pub fn write_data(
-    mut out: impl Write + IsTerminal,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    if out.is_terminal() {
-        let mut data = Vec::new();
-        fill(&mut data)?;
-        out.write_all(harmless(&String::from_utf8_lossy(&data)).as_bytes())?;
-        return out.flush();
-    }
-    let mut out = io::BufWriter::with_capacity(1 << 16, out);
-    fill(&mut out).and_then(|()| out.flush())
+/// Prints JSON for people to read too.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    let json = serde_json::to_string_pretty(value).expect("our reports have only strings for keys");
+    print_raw((json + "\n").as_bytes())
 }
 
-/// JSON with a final newline, indented if people are likely to read it.
-pub fn json(value: &impl serde::Serialize, indented: bool) -> Vec<u8> {
-    let json = if indented { serde_json::to_vec_pretty(value) } else { serde_json::to_vec(value) };
-    let mut json = json.expect("our reports have only strings for keys");
-    json.push(b'\n');
-    json
+/// Shows a bar in the form of `template` while `work` runs.
+pub fn with_progress<T>(template: &str, work: impl FnOnce(&ProgressBar) -> T) -> T {
+    let style = ProgressStyle::with_template(template).expect("a valid template");
+    let bar = ProgressBar::no_length().with_style(style);
+    let result = work(&bar);
+    bar.finish_and_clear();
+    result
 }
 
 pub fn note(text: impl Display) {

@@ -1,11 +1,10 @@
 //! `cfglens doctor`: the linked LLVM, the tools that were found, and what to install.
 
-use std::process::ExitCode;
-
 use super::console;
 use crate::Result;
+use crate::llvm::{get_llvm_version, linked_llvm};
 use crate::terminal::{GREEN, RED, YELLOW};
-use crate::tools::{Program, Tool, linked_llvm};
+use crate::tools::{Program, Tool};
 
 /// Show the linked LLVM, the tools that were found, and what is missing
 #[derive(clap::Args)]
@@ -13,13 +12,12 @@ use crate::tools::{Program, Tool, linked_llvm};
 pub struct Args {}
 
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
-        let (major, minor, patch) = inkwell::support::get_llvm_version();
+    pub fn run(self) -> Result<()> {
+        let (major, minor, patch) = get_llvm_version();
         let version = env!("CARGO_PKG_VERSION");
         let mut text = format!("cfglens {version}, linked with LLVM {major}.{minor}.{patch}\n\n");
         text.extend(Program::ALL.map(report));
-        console::print(text)?;
-        Ok(ExitCode::SUCCESS)
+        console::print(text)
     }
 }
 

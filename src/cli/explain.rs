@@ -1,13 +1,11 @@
 //! `cfglens explain`
 
-use std::process::ExitCode;
-
 use super::console;
-use super::input::{Input, InputArgs};
+use super::input::InputArgs;
 use super::options::RuleArgs;
-use crate::ir::{BlockId, Function};
+use crate::input::Input;
 use crate::render::text;
-use crate::{Error, Result, Simplifier, Trace};
+use crate::{Error, Function, Result, Simplifier};
 
 /// Explain each step in words, or why a branch stayed
 #[derive(clap::Args)]
@@ -26,19 +24,19 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<()> {
         let simplifier = self.rules.simplifier(&self.input.loading)?;
         let input = self.input.load_to_simplify()?;
         match &self.why_not {
-            None => self.explain_steps(&simplifier, &input)?,
-            Some(label) => explain_survivors(&simplifier, &input, label.as_deref())?,
+            None => self.explain_steps(&simplifier, &input),
+            Some(None) => explain_survivors(&simplifier, &input),
+            Some(Some(label)) => explain_block(&simplifier, &input, label),
         }
-        Ok(ExitCode::SUCCESS)
     }
 
     fn explain_steps(&self, simplifier: &Simplifier, input: &Input) -> Result<()> {
         // All are simplified first, so that an error leaves no partial result.
-        let traces = input.module.map_functions(&input.chosen, |f| simplifier.trace(f))?;
+        let traces = input.map(|f| simplifier.trace(f))?;
         for (index, trace) in traces.iter().enumerate() {
             console::print(if index == 0 { "" } else { "\n" })?;
             text::steps(trace).try_for_each(console::print)?;
@@ -50,31 +48,31 @@ impl Args {
     }
 }
 
-fn explain_survivors(simplifier: &Simplifier, input: &Input, label: Option<&str>) -> Result<()> {
-    let Input { module, chosen, .. } = input;
-    let reports = module.map_functions(chosen, |f| {
+fn explain_survivors(simplifier: &Simplifier, input: &Input) -> Result<()> {
+    let reports = input.map(|f| {
         let trace = simplifier.trace(f)?;
-        Ok(match label {
-            None => Some(text::survivors(simplifier, &trace)),
-            Some(label) => about_block(simplifier, &trace, label),
-        })
+        let f = trace.after();
+        Ok(text::survivors(f, &simplifier.why_not(f, f.blocks())))
     })?;
-    let reports: Vec<_> = reports.into_iter().flatten().collect();
-    if let (Some(label), true) = (label, reports.is_empty()) {
-        let labels = module.map_functions(chosen, |f| {
-            Ok(f.blocks().map(|block| f.label(block)).collect::<Vec<_>>())
-        })?;
-        let labels = labels.iter().flatten().map(String::as_str);
-        return Err(Error::unknown("block", label, labels).about(module.name()));
-    }
     console::print(reports.join("\n"))
 }
 
-/// Why the block survived, or what became of it. None if the function never had such a block.
-fn about_block(simplifier: &Simplifier, trace: &Trace, label: &str) -> Option<String> {
-    let label = label.strip_prefix('%').unwrap_or(label);
-    let find =
-        |f: &Function| -> Option<BlockId> { f.blocks().find(|&block| f.label(block) == label) };
-    let block = find(trace.after()).or_else(|| find(trace.before()))?;
-    Some(text::one_block(simplifier, trace, block))
+/// Why the block survived, or what became of it, in each function that ever had one of that name.
+fn explain_block(simplifier: &Simplifier, input: &Input, label: &str) -> Result<()> {
+    let bare = label.strip_prefix('%').unwrap_or(label);
+    let find = |f: &Function| f.blocks().find(|&block| f.label(block) == bare);
+    let reports = input.map(|f| {
+        let trace = simplifier.trace(f)?;
+        Ok(find(trace.after()).or_else(|| find(trace.before())).map(|block| {
+            let if_left = trace.after().has_block(block).then_some(block);
+            text::one_block(&trace, block, simplifier.why_not(trace.after(), if_left).first())
+        }))
+    })?;
+    let reports: Vec<_> = reports.into_iter().flatten().collect();
+    if reports.is_empty() {
+        let labels = input.map(|f| Ok(f.blocks().map(|it| f.label(it)).collect::<Vec<_>>()))?;
+        let labels = labels.iter().flatten().map(String::as_str);
+        return Err(Error::unknown("block", label, labels).about(input.module.name()));
+    }
+    console::print(reports.join("\n"))
 }

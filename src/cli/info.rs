@@ -1,12 +1,9 @@
 //! `cfglens info`
 
-use std::process::ExitCode;
-
-use serde::Serialize;
-
 use super::console;
 use super::input::InputArgs;
 use crate::Result;
+use crate::json::object;
 use crate::render::text::{self, FunctionInfo};
 
 const JSON_VERSION: u32 = 1;
@@ -27,26 +24,15 @@ pub struct Args {
     input: InputArgs,
 }
 
-#[derive(Serialize)]
-struct Report {
-    version: u32,
-    functions: Vec<FunctionInfo>,
-}
-
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
-        let input = self.input.load()?;
+    pub fn run(self) -> Result<()> {
+        let input = self.input.loading.loader().load(&self.input.path)?;
         if self.json {
-            let functions =
-                input.module.map_functions(&input.chosen, |f| Ok(FunctionInfo::of(&f)))?;
-            console::print_raw(&console::json(&Report { version: JSON_VERSION, functions }, true))?;
-        } else {
-            let reports = input.module.map_functions(&input.chosen, |f| {
-                Ok(FunctionInfo::of(&f).to_string()
-                    + &if self.walk { text::walk(&f) } else { String::new() })
-            })?;
-            console::print(reports.join(if self.walk { "\n" } else { "" }))?;
+            let functions = input.map(|f| Ok(FunctionInfo::of(&f)))?;
+            return console::print_json(&object! { version: JSON_VERSION, functions });
         }
-        Ok(ExitCode::SUCCESS)
+        let walk = |f: &_| if self.walk { text::walk(f) } else { String::new() };
+        let reports = input.map(|f| Ok(FunctionInfo::of(&f).to_string() + &walk(&f)))?;
+        console::print(reports.join(if self.walk { "\n" } else { "" }))
     }
 }

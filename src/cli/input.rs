@@ -1,13 +1,12 @@
-//! The input of a command: a module from a file, a pipe or source code, and the functions chosen in it.
+//! The flags that say what to load, and how.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::console;
-use super::outputs::Outputs;
-use crate::analysis::target;
-use crate::tools::{self, Language, Opt};
-use crate::{Module, Result, files, llvm};
+use crate::Result;
+use crate::input::{Input, Loader};
+use crate::output::Outputs;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputArgs {
@@ -44,78 +43,24 @@ pub struct LoadArgs {
     pub compiler_args: Vec<OsString>,
 }
 
-pub struct Input {
-    pub module: Module,
-    /// Positions in [`Module::definitions`].
-    pub chosen: Vec<usize>,
-}
-
 impl InputArgs {
-    pub fn load(&self) -> Result<Input> {
-        let module = self.loading.module(&self.path, '0')?;
-        let chosen = module.select(&self.loading.functions)?;
-        if chosen.is_empty() {
-            console::note(format_args!("{} defines no function", module.name()));
-        }
-        Ok(Input { module, chosen })
-    }
-
-    /// As [`Self::load`], with a note about anything that will be simplified differently from `opt`.
     pub fn load_to_simplify(&self) -> Result<Input> {
-        let input = self.load()?;
-        if let Some(note) = target::approximation_note(input.module.facts()) {
-            console::note(note);
-        }
-        match (input.optnone_count(), self.loading.respect_optnone) {
-            (0, _) => {}
-            (count, true) => console::note(format_args!(
-                "skipping {} marked `optnone`",
-                console::count(count, "function")
-            )),
-            (count, false) => console::note(format_args!(
-                "simplifying {} marked `optnone`, which opt would skip (`--respect-optnone` does that too)",
-                console::count(count, "function")
-            )),
-        }
-        Ok(input)
+        self.loading.loader().load_to_simplify(&self.path)
     }
 }
 
 impl LoadArgs {
-    /// Source is compiled as for `-O` and `level`, with no pass run.
-    pub fn module(&self, path: &Path, level: char) -> Result<Module> {
-        let language = Language::of(path);
-        if language.is_none() && !self.compiler_args.is_empty() {
-            console::note(format_args!(
-                "{} is not source code, so the arguments after `--` are not used",
-                path.display()
-            ));
+    pub fn loader(&self) -> Loader<'_> {
+        Loader {
+            functions: &self.functions,
+            prepare: self.prepare.as_deref(),
+            respect_optnone: self.respect_optnone,
+            opt: self.opt.as_deref(),
+            level: '0',
+            with_line_tables: false,
+            compiler_args: &self.compiler_args,
+            note: &console::note,
         }
-        let (name, bytes) = match language {
-            Some(language) => (
-                path.to_string_lossy(),
-                tools::compile(path, language, level, &self.compiler_args)?,
-            ),
-            None if path.as_os_str() == "-" => ("<stdin>".into(), files::read_standard_input()?),
-            None => (path.to_string_lossy(), files::read(path)?),
-        };
-        llvm::note_input(&name);
-        let explain = |error| {
-            language.into_iter().fold(error, |error, language| language.explain_load_error(error))
-        };
-        let module = Module::parse(&name, bytes).map_err(explain)?;
-        llvm::ration_huge_pages(module.text().len());
-        if module.dropped_debug_info() {
-            console::note(format_args!(
-                "{name} has outdated or invalid debug info, which is dropped, as opt does"
-            ));
-        }
-        let Some(pipeline) = &self.prepare else { return Ok(module) };
-        let prepared = self.opt()?.prepare(module.source(), pipeline, self.respect_optnone);
-        Module::parse(
-            &name,
-            prepared.map_err(|error| error.about(format_args!("{name}: --prepare")))?,
-        )
     }
 
     /// The outputs of a command that loads `inputs`, and must not write over them.
@@ -125,10 +70,6 @@ impl LoadArgs {
             false => path,
         });
         Outputs::beside(named.chain(self.compiler_args.iter().map(Path::new)))
-    }
-
-    pub fn opt(&self) -> Result<Opt> {
-        Opt::find(self.opt.as_deref())
     }
 
     /// For a run in which no rule fired.
@@ -141,19 +82,5 @@ impl LoadArgs {
         console::note(format_args!(
             "nothing changed; {prepare}`cfglens explain --why-not` says what stopped them"
         ));
-    }
-}
-
-impl Input {
-    fn optnone_count(&self) -> usize {
-        let facts = self.module.facts();
-        if !facts.any_function_has("optnone") {
-            return 0;
-        }
-        let globals = self
-            .chosen
-            .iter()
-            .filter_map(|&index| facts.global(&self.module.definitions()[index].name)?.as_global());
-        globals.filter(|global| global.attrs().has("optnone")).count()
     }
 }

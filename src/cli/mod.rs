@@ -1,4 +1,4 @@
-//! The command line: one file per subcommand.
+//! The command line: one file per subcommand, or per group of flags that several share.
 
 mod compare;
 mod completions;
@@ -7,14 +7,12 @@ mod diff;
 mod doctor;
 mod draw;
 mod explain;
-mod gallery;
 mod info;
 mod input;
 mod options;
-mod oracle;
-mod outputs;
+mod page;
+mod pictures;
 mod pipeline;
-mod quoting;
 mod rules;
 mod simplify;
 mod view;
@@ -66,11 +64,12 @@ impl Command {
             Self::View(args) => args.run(),
             Self::Pipeline(args) => args.run(),
             Self::Diff(args) => args.run(),
-            Self::Compare(args) => args.run(),
+            Self::Compare(args) => return args.run(),
             Self::Doctor(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),
         }
+        .map(|()| ExitCode::SUCCESS)
     }
 }
 

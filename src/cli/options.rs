@@ -1,7 +1,6 @@
 //! The flags that choose rules and set their options.
 
 use super::input::LoadArgs;
-use crate::tools::SimplifyCfg;
 use crate::{Profile, Result, Simplifier};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -38,10 +37,9 @@ pub struct RuleArgs {
 
 impl RuleArgs {
     pub fn simplifier(&self, loading: &LoadArgs) -> Result<Simplifier> {
-        let mut simplifier = Simplifier::new(self.profile)
-            .respect_optnone(loading.respect_optnone)
-            .options(&self.options.join(";"))?
-            .skip(&self.skip)?;
+        let plain = Simplifier::new(self.profile).respect_optnone(loading.respect_optnone);
+        let with_options = self.options.iter().try_fold(plain, |it, text| it.options(text))?;
+        let mut simplifier = with_options.skip(&self.skip)?;
         for assignment in &self.thresholds {
             simplifier = simplifier.threshold(assignment)?;
         }
@@ -52,32 +50,5 @@ impl RuleArgs {
             simplifier = simplifier.stop_after(steps);
         }
         Ok(self.barriers.iter().fold(simplifier, |simplifier, callee| simplifier.barrier(callee)))
-    }
-
-    /// The same settings, for the real `opt`.
-    pub fn for_opt(&self, loading: &LoadArgs) -> SimplifyCfg {
-        let thresholds = self.thresholds.iter().filter_map(|assignment| assignment.split_once('='));
-        SimplifyCfg {
-            options: self.options.join(";"),
-            thresholds: thresholds
-                .map(|(name, value)| (name.to_owned(), value.to_owned()))
-                .collect(),
-            respect_optnone: loading.respect_optnone,
-        }
-    }
-
-    /// Why our result may differ from that of an `opt` without being wrong.
-    pub fn expected_difference(&self, opt_version: u32) -> Option<String> {
-        let held_back = "a difference is expected: opt has no way to hold rules back as asked";
-        crate::parity::expected_difference(self.profile.name(), opt_version)
-            .or_else(|| self.restricts_rules().then(|| held_back.to_owned()))
-    }
-
-    /// Whether some rules are held back in a way that `opt` has no flag for.
-    pub fn restricts_rules(&self) -> bool {
-        !(self.barriers.is_empty()
-            && self.only.is_empty()
-            && self.skip.is_empty()
-            && self.stop_after.is_none())
     }
 }

@@ -1,11 +1,7 @@
 //! `cfglens rules`
 
-use std::process::ExitCode;
-
 use super::console;
-use crate::driver::all_rules;
-use crate::manual::{self, RulePage};
-use crate::{Error, Profile, Result};
+use crate::{Profile, Result, manual};
 
 /// List the rules, or show one with its example
 #[derive(clap::Args)]
@@ -26,29 +22,11 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
-        let text = match &self.name {
-            Some(name) => pages(name)?,
+    pub fn run(self) -> Result<()> {
+        console::print(match &self.name {
+            Some(name) => manual::pages(name)?,
             None if self.markdown => manual::reference()?,
             None => manual::table(self.profile),
-        };
-        console::print(text)?;
-        Ok(ExitCode::SUCCESS)
+        })
     }
-}
-
-fn pages(name: &str) -> Result<String> {
-    let rules = all_rules();
-    let is_wanted =
-        |rule: &&crate::About| rule.name == name || rule.llvm.eq_ignore_ascii_case(name);
-    let pages: Vec<_> = rules
-        .iter()
-        .copied()
-        .filter(is_wanted)
-        .map(|rule| Ok(RulePage::of(rule)?.for_terminal()))
-        .collect::<Result<_>>()?;
-    if pages.is_empty() {
-        return Err(Error::unknown("rule", name, rules.iter().map(|rule| rule.name)));
-    }
-    Ok(pages.join("\n"))
 }

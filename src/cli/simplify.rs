@@ -1,21 +1,15 @@
 //! `cfglens simplify`
 
-use std::borrow::Cow;
-use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::time::{Duration, Instant};
 
 use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
-use super::outputs::Kind;
-use crate::driver::Outcome;
-use crate::ir::Function;
-use crate::module::Replacement;
-use crate::render::text::{Size, statistics};
-use crate::trace::{FunctionJson, TraceJson};
-use crate::{Error, Result, Simplifier, llvm};
+use crate::output::Kind;
+use crate::output::simplified::Simplification;
+use crate::render::text::statistics;
+use crate::terminal::count;
+use crate::{Outcome, Result, llvm};
 
 /// Simplify a module and print it
 #[derive(clap::Args)]
@@ -50,105 +44,40 @@ pub struct Args {
     rules: RuleArgs,
 }
 
-/// What is kept of one function once it has been simplified.
-struct Simplified {
-    outcome: Outcome,
-    time: Duration,
-    sizes: [Size; 2],
-    replacement: Option<Replacement>,
-    trace: Option<FunctionJson>,
-}
-
 impl Args {
-    pub fn run(self) -> Result<ExitCode> {
+    pub fn run(self) -> Result<()> {
         let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
         let outputs = self.input.loading.outputs([&self.input.path]);
-        let output =
-            outputs.reserve(self.output.as_deref().unwrap_or("-".as_ref()), Kind::Module)?;
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        let output = outputs.reserve(path, Kind::Module)?;
         let trace_output =
             self.trace.as_ref().map(|it| outputs.reserve(it, Kind::Trace)).transpose()?;
         llvm::leave_modules_to_exit();
         let mut input = self.input.load_to_simplify()?;
         input.module.forget_source();
-        let results =
-            input.module.map_functions(&input.chosen, |f| self.simplify(&simplifier, f))?;
-
-        let changed = results.iter().filter(|result| result.outcome.steps() > 0).count();
-        let time: Duration = results.iter().map(|result| result.time).sum();
-        let (mut outcome, mut sizes) = (Outcome::default(), [Size::default(); 2]);
-        let (mut replacements, mut traces) = (Vec::new(), Vec::new());
-        for result in results {
-            outcome.absorb(&result.outcome);
-            sizes = [sizes[0] + result.sizes[0], sizes[1] + result.sizes[1]];
-            replacements.extend(result.replacement);
-            traces.extend(result.trace);
-        }
-        let text = input.module.pieces(&replacements);
-        let bitcode = self.bitcode(input.module.name(), &text)?;
-        let module: Vec<&[u8]> = match &bitcode {
-            Some(bitcode) => vec![bitcode],
-            None => text.iter().map(|piece| piece.as_bytes()).collect(),
+        let simplification = Simplification {
+            simplifier: &simplifier,
+            as_bitcode: path.extension().is_some_and(|extension| extension == "bc"),
+            verifies: self.verify,
+            with_sizes: self.stats,
+            with_traces: self.trace.is_some(),
         };
-
-        if let Some(output) = trace_output {
-            let trace = TraceJson::new(simplifier.profile().name(), traces);
-            outputs.write_with(output, |out| {
-                // JSON comes in tiny pieces, and each call through `out` has its price.
-                let mut out = BufWriter::new(out);
-                serde_json::to_writer(&mut out, &trace)?;
-                writeln!(out).and_then(|()| out.flush())
-            })?;
-        }
-        outputs
-            .write_with(output, |out| module.iter().try_for_each(|piece| out.write_all(piece)))?;
+        let result = simplification.run(&input)?;
+        simplification.write(&input.module, &result, &outputs, (output, trace_output))?;
         outputs.commit()?;
+
         if self.stats {
-            console::aside(statistics(&outcome, (changed, input.chosen.len()), sizes).trim_end());
+            let functions = (result.changed, input.chosen.len());
+            console::aside(statistics(&result.outcome, functions, result.sizes).trim_end());
         }
         if self.time {
-            console::aside(format_args!("the rules took {:.6} s", time.as_secs_f64()));
+            console::aside(format_args!("the rules took {:.6} s", result.time.as_secs_f64()));
         }
-        if changed == 0 && !input.chosen.is_empty() && self.rules.stop_after != Some(0) {
+        if result.changed == 0 && !input.chosen.is_empty() && self.rules.stop_after != Some(0) {
             self.input.loading.note_nothing_changed();
         }
-        note_unsound_steps(&outcome);
-        Ok(ExitCode::SUCCESS)
-    }
-
-    fn simplify(&self, simplifier: &Simplifier, mut f: Function) -> Result<Simplified> {
-        let size = |f: &Function| if self.stats { Size::of(f) } else { Size::default() };
-        let (before, start) = (size(&f), Instant::now());
-        let finish = |f: &Function, outcome: Outcome| Simplified {
-            time: start.elapsed(),
-            // A check covers the printer too, so then nothing is merely copied.
-            replacement: (outcome.steps() > 0 || self.verify).then(|| Replacement::of(f)),
-            sizes: [before, size(f)],
-            outcome,
-            trace: None,
-        };
-        if self.trace.is_some() {
-            let trace = simplifier.trace(f)?;
-            let simplified = finish(trace.after(), trace.outcome().clone());
-            Ok(Simplified { trace: Some(trace.into()), ..simplified })
-        } else {
-            let outcome = simplifier.run(&mut f)?;
-            Ok(finish(&f, outcome))
-        }
-    }
-
-    /// The result as bitcode, if that is wanted. With `--verify`, LLVM checks it either way.
-    fn bitcode(&self, name: &str, text: &[Cow<str>]) -> Result<Option<Vec<u8>>> {
-        let as_bitcode = self
-            .output
-            .as_deref()
-            .and_then(Path::extension)
-            .is_some_and(|extension| extension == "bc");
-        if !as_bitcode && !self.verify {
-            return Ok(None);
-        }
-        let bitcode = llvm::assemble("the result", text.concat())
-            .map_err(|error| Error::internal(error).about(name))?;
-        Ok(as_bitcode.then_some(bitcode))
+        note_unsound_steps(&result.outcome);
+        Ok(())
     }
 }
 
@@ -158,7 +87,7 @@ fn note_unsound_steps(outcome: &Outcome) {
         let rules: Vec<_> = unsound.iter().map(|tally| tally.rule).collect();
         console::note(format_args!(
             "{} of {} followed a known unsound rewrite of LLVM's own; `cfglens explain` shows where",
-            console::count(unsound.iter().map(|tally| tally.unsound).sum(), "step"),
+            count(unsound.iter().map(|tally| tally.unsound).sum(), "step"),
             rules.join(", ")
         ));
     }

@@ -2,16 +2,13 @@
 
 mod blame;
 mod budget;
-mod outcome;
 mod plain_reason;
 mod profiles;
 mod run;
 mod stage;
 mod why_not;
 
-pub use outcome::Outcome;
 pub use profiles::Profile;
-pub use why_not::{Inquiry, Obstacle};
 
 use profiles::Tables;
 use run::Run;
@@ -20,7 +17,7 @@ use stage::{Stage, Then};
 use crate::demangle::Pattern;
 use crate::ir::{BlockId, Function, InstId};
 use crate::rules::{About, Rule, Settings, Switch, Threshold, Thresholds};
-use crate::trace::{Recorder, Trace};
+use crate::trace::{Outcome, Recorder, Trace};
 use crate::{Error, Result};
 
 /// A profile with its options: all that decides what happens to a function.
@@ -39,6 +36,8 @@ use crate::{Error, Result};
 pub struct Simplifier {
     profile: Profile,
     settings: Settings,
+    /// The texts that `settings` was made from.
+    given: Given,
     own_stages: Vec<Stage>,
     only: Option<Vec<&'static str>>,
     skipped: Vec<&'static str>,
@@ -46,6 +45,13 @@ pub struct Simplifier {
     stop_after: Option<usize>,
     verifies: bool,
     respects_optnone: bool,
+}
+
+/// In the spelling that `opt` takes too.
+#[derive(Debug, Clone, Default)]
+pub struct Given {
+    pub options: Vec<String>,
+    pub thresholds: Vec<String>,
 }
 
 impl Simplifier {
@@ -59,6 +65,7 @@ impl Simplifier {
                 options: tables.defaults,
                 thresholds: Thresholds::default(),
             },
+            given: Given::default(),
             own_stages: Vec::new(),
             only: None,
             skipped: Vec::new(),
@@ -73,7 +80,7 @@ impl Simplifier {
     pub fn options(mut self, text: &str) -> Result<Self> {
         for option in text.split(';').map(str::trim).filter(|option| !option.is_empty()) {
             if option.starts_with(Threshold::BonusInsts.name()) {
-                self = self.threshold(option)?;
+                self.set_threshold(option)?;
                 continue;
             }
             let (name, on) =
@@ -92,11 +99,18 @@ impl Simplifier {
             }
             self.settings.options = self.settings.options.with(switch, on);
         }
+        self.given.options.push(text.to_owned());
         Ok(self)
     }
 
     /// Sets one of `opt`'s hidden limits, given as `NAME=N`.
     pub fn threshold(mut self, assignment: &str) -> Result<Self> {
+        self.set_threshold(assignment)?;
+        self.given.thresholds.push(assignment.to_owned());
+        Ok(self)
+    }
+
+    fn set_threshold(&mut self, assignment: &str) -> Result<()> {
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
         let Some(&(threshold, ..)) = Threshold::ALL.iter().find(|row| row.1 == name) else {
             return Err(Error::unknown("threshold", name, Threshold::ALL.iter().map(|row| row.1)));
@@ -106,7 +120,7 @@ impl Simplifier {
             Error::new(format!("`{assignment}` needs a whole number, as in `{name}=4`"))
         })?;
         self.settings.thresholds.set(threshold, value.into());
-        Ok(self)
+        Ok(())
     }
 
     /// Lets only the rules with these names fire.
@@ -170,6 +184,20 @@ impl Simplifier {
 
     pub(crate) fn profile(&self) -> Profile {
         self.profile
+    }
+
+    pub(crate) fn given(&self) -> &Given {
+        &self.given
+    }
+
+    pub(crate) fn skips_optnone(&self) -> bool {
+        self.respects_optnone
+    }
+
+    /// Whether some rules are held back in a way that `opt` has no flag for.
+    pub(crate) fn holds_rules_back(&self) -> bool {
+        let leaves_some_out = self.only.is_some() || !self.skipped.is_empty();
+        leaves_some_out || self.has_barriers() || self.stop_after.is_some()
     }
 
     fn tables(&self) -> &'static Tables {

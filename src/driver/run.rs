@@ -6,13 +6,13 @@
 
 use smallvec::SmallVec;
 
+use super::Simplifier;
 use super::budget::{Budget, Effort};
 use super::stage::{AnyRule, Fired, Stage, Then, Trial};
-use super::{Outcome, Simplifier};
 use crate::analysis::back_edges::back_edges;
 use crate::ir::{BlockId, Function, Op, Verifier};
 use crate::rules::{About, BlockKind, Context, LoopHeaders, Rule};
-use crate::trace::{Recorder, Step};
+use crate::trace::{Outcome, Recorder, Step};
 use crate::{Error, Result};
 
 pub(super) struct Run<'a> {

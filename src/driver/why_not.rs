@@ -6,39 +6,39 @@ use super::stage::{AnyRule, Stage, Trial};
 use crate::analysis::back_edges::back_edges;
 use crate::ir::{BlockId, Function};
 use crate::rules::{About, Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
+use crate::trace::{Obstacle, Survivor};
 
 /// A join with very many predecessors gives the same few reasons over and over.
 const MOST_PREDECESSORS_ASKED: usize = 4;
 
-/// A rule that nearly fired, and what stopped it.
-#[derive(Debug, Clone)]
-pub struct Obstacle {
-    pub rule: &'static About,
-    pub reason: String,
-    /// The arguments that would lift it.
-    pub remedy: Option<String>,
-}
-
 /// Answers "why not?" for the blocks of a function that has been simplified.
-pub struct Inquiry<'a> {
+struct Inquiry<'a> {
     simplifier: &'a Simplifier,
     f: &'a Function,
     loop_headers: LoopHeaders,
 }
 
 impl Simplifier {
-    pub(crate) fn inquire<'a>(&'a self, f: &'a Function) -> Inquiry<'a> {
-        Inquiry {
-            simplifier: self,
-            f,
-            loop_headers: back_edges(f).iter().map(|edge| edge.to).collect(),
-        }
+    /// Why each of `blocks` is still in `f`, a function that has been simplified.
+    pub(crate) fn why_not(
+        &self,
+        f: &Function,
+        blocks: impl IntoIterator<Item = BlockId>,
+    ) -> Vec<Survivor> {
+        let loop_headers = back_edges(f).iter().map(|edge| edge.to).collect();
+        let inquiry = Inquiry { simplifier: self, f, loop_headers };
+        let ask = |block| {
+            let obstacles = inquiry.obstacles(block);
+            let plain_reason = obstacles.is_empty().then(|| inquiry.plain_reason(block));
+            Survivor { block, obstacles, plain_reason }
+        };
+        blocks.into_iter().map(ask).collect()
     }
 }
 
 impl Inquiry<'_> {
     /// What stands in the way of removing the block or its branch.
-    pub fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
+    fn obstacles(&self, block: BlockId) -> Vec<Obstacle> {
         let tables = self.simplifier.tables();
         let once = if block == self.f.entry() { tables.merge_exits } else { &[] };
         let own_terminator = tables.for_terminator(self.f.terminator_op(block));
@@ -60,7 +60,7 @@ impl Inquiry<'_> {
     }
 
     /// What to say of a block that has no obstacles.
-    pub fn plain_reason(&self, block: BlockId) -> String {
+    fn plain_reason(&self, block: BlockId) -> String {
         let cx = Context::new(&self.simplifier.settings, &self.loop_headers, None);
         super::plain_reason::plain_reason(self.f, block, &cx).spell(self.f)
     }

@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use inkwell::context::Context;
 use inkwell::module::Module;
+pub use inkwell::support::get_llvm_version;
 
 #[cfg(unix)]
 pub use crash::is_ignored;
@@ -29,6 +30,11 @@ pub struct Loaded {
     /// One per function with a body, in order.
     pub outlines: Vec<Outline>,
     pub dropped_debug_info: bool,
+}
+
+/// The major version of the LLVM library in this process.
+pub fn linked_llvm() -> u32 {
+    get_llvm_version().0
 }
 
 static FREES_MODULES: AtomicBool = AtomicBool::new(true);

@@ -66,14 +66,7 @@ impl CodeGenerator {
     /// The passes for the target that `header`, the start of a module, names.
     pub fn places(&self, header: &str) -> Result<Vec<Place>> {
         let job = self.job().args(["-print-after-all", "-print-changed", "-o", "-"]);
-        let output = job.input(format!("{header}\n{PROBE}")).output()?;
-        if !output.status.success() {
-            return Err(crate::tools::failure(
-                &self.llc.to_string(),
-                output.status,
-                &output.stderr,
-            ));
-        }
+        let output = job.input(format!("{header}\n{PROBE}")).succeed()?;
         let said = self.llc.product(output.stderr)?;
         let mut places = vec![Place::new("llc", Level::Module, Role::Group, 0)];
         for banner in String::from_utf8_lossy(&said).lines().filter_map(Banner::read) {

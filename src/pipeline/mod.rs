@@ -5,32 +5,36 @@
 
 pub mod dump;
 pub mod experiment;
-mod history;
+pub mod history;
 mod llc;
 pub mod log;
 mod opt;
 pub mod plan;
 mod recorder;
 pub mod remarks;
-pub mod report;
+mod request;
 mod steps;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Output;
 
+use experiment::{Experiments, Finding};
 pub use history::History;
 use history::Run;
 use indicatif::ProgressBar;
-pub use llc::CodeGenerator;
-pub use opt::Optimizer;
-use opt::Watch;
+use llc::CodeGenerator;
+use opt::{Optimizer, Watch};
 pub use plan::Plan;
 use plan::{Level, Role};
 use recorder::Recorder;
 use remarks::Remark;
+pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
+pub use steps::Spectator;
 
-use crate::tools::{self, Job, Output, Tool};
+use crate::terminal::{Notify, count};
+use crate::tools::{self, Job, Tool};
 use crate::{Error, Result, files};
 
 /// Each dump costs LLVM a walk of the whole module, so watching a large one takes long.
@@ -63,8 +67,6 @@ pub struct Subjects {
     pub in_module: usize,
     /// Whether each run of `simplifycfg` is redone with our own rules.
     pub with_steps: bool,
-    /// Whether those steps will be drawn.
-    pub with_timelines: bool,
 }
 
 impl Subjects {
@@ -147,23 +149,29 @@ impl Outcome {
 
 /// `opt`, `llc` or one after the other, on one module.
 pub struct Pipeline {
-    pub input: Input,
-    pub optimizer: Option<Optimizer>,
-    pub generator: Option<CodeGenerator>,
     pub plan: Plan,
+    input: Input,
+    optimizer: Option<Optimizer>,
+    generator: Option<CodeGenerator>,
     /// The place after which to stop.
-    pub until: Option<usize>,
+    until: Option<usize>,
+    subjects: Subjects,
+    experiments: Option<Experiments>,
+    /// Those from files, which the run may not make itself.
+    outside_remarks: Vec<Remark>,
 }
 
 /// What was seen. After a failure, it is what was seen until then.
 pub struct Observation {
     pub histories: Vec<History>,
     pub outcome: Outcome,
+    /// What came of the experiments, once the observation is concluded.
+    pub findings: Vec<Finding>,
 }
 
 impl Observation {
     /// Adds the remarks that the run did not make itself, and counts those on other functions.
-    pub fn add_outside_remarks(&mut self, remarks: Vec<Remark>) -> usize {
+    fn add_outside_remarks(&mut self, remarks: Vec<Remark>) -> usize {
         let identity = |it: &Remark| {
             (
                 it.function.clone(),
@@ -198,19 +206,6 @@ impl Pipeline {
         tools.join(", then ") + &until.unwrap_or_default()
     }
 
-    /// Asks the tools for their passes. `target` is the module's `target` lines.
-    pub fn new(
-        input: Input,
-        optimizer: Option<Optimizer>,
-        generator: Option<CodeGenerator>,
-        target: &str,
-    ) -> Result<Self> {
-        let opt = optimizer.as_ref().map(|it| it.places(&input)).transpose()?;
-        let llc = generator.as_ref().map(|it| it.places(target)).transpose()?;
-        let plan = Plan::new(opt.unwrap_or_default(), llc.unwrap_or_default());
-        Ok(Self { input, optimizer, generator, plan, until: None })
-    }
-
     /// The code generator, unless the pipeline is to stop before it.
     pub fn reached_generator(&self) -> Option<&CodeGenerator> {
         self.generator.as_ref().filter(|_| self.until.is_none_or(|last| last >= self.plan.in_opt))
@@ -221,7 +216,12 @@ impl Pipeline {
         optimizer.result(&optimizer.passes, &self.input, false).map(Input::Bytes)
     }
 
-    pub fn observe(&self, subjects: &Subjects, progress: &ProgressBar) -> Result<Observation> {
+    pub fn observe(
+        &self,
+        progress: &ProgressBar,
+        spectator: Option<&mut Spectator>,
+    ) -> Result<Observation> {
+        let subjects = &self.subjects;
         let mut recorder = Recorder::new(&self.plan, subjects, self.until);
         let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
         let mut outcome = match &self.optimizer {
@@ -234,13 +234,26 @@ impl Pipeline {
         }
         let mut histories = recorder.finish();
         if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
-            steps::redo(optimizer, &watch, &mut histories)?;
+            steps::redo(optimizer, &watch, &mut histories, spectator)?;
         }
-        Ok(Observation { histories, outcome })
+        Ok(Observation { histories, outcome, findings: Vec::new() })
+    }
+
+    /// Adds the remarks from files, and asks `opt` what came of the experiments.
+    pub fn conclude(&mut self, seen: &mut Observation, note: Notify) -> Result<()> {
+        if let strays @ 1.. = seen.add_outside_remarks(std::mem::take(&mut self.outside_remarks)) {
+            note(format!("left out {} on other functions", count(strays, "remark")));
+        }
+        if let (Some(experiments), Some(optimizer), None) =
+            (&self.experiments, &self.optimizer, &seen.outcome.failure)
+        {
+            seen.findings = experiments.findings(optimizer, &self.input)?;
+        }
+        Ok(())
     }
 
     /// What the tools make of the module when nobody watches, in the form that `path` suggests.
-    pub fn result(&self, path: &Path, subjects: &Subjects, seen: &Observation) -> Result<Vec<u8>> {
+    pub fn result(&self, path: &Path, seen: &Observation) -> Result<Vec<u8>> {
         let has_extension = |wanted: &str| path.extension().is_some_and(|it| it == wanted);
         let as_text = !has_extension("bc");
         let optimizer = match (self.reached_generator(), &self.optimizer) {
@@ -259,7 +272,7 @@ impl Pipeline {
         let visits = seen.histories.iter().flat_map(|history| &history.visits);
         let module = match visits.filter_map(|visit| visit.run.dump).max() {
             Some(dump) => {
-                let progress = &ProgressBar::hidden();
+                let (subjects, progress) = (&self.subjects, &ProgressBar::hidden());
                 let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
                 Input::Bytes(optimizer.module_after(dump, &watch)?)
             }

@@ -4,7 +4,6 @@ use saphyr_parser::{Event, Parser};
 
 use crate::demangle::demangle;
 use crate::listing::SourceLine;
-use crate::render::page::RemarkKind;
 use crate::{Error, Result};
 
 #[derive(Clone)]
@@ -18,6 +17,23 @@ pub struct Remark {
     pub source: Option<SourceLine>,
     /// The pieces of the message, each with its key, such as `Callee`.
     pub arguments: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy)]
+pub enum RemarkKind {
+    Passed,
+    Missed,
+    Analysis,
+}
+
+impl RemarkKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Missed => "missed",
+            Self::Analysis => "analysis",
+        }
+    }
 }
 
 impl Remark {

@@ -12,19 +12,21 @@ use super::dump::{definitions, printed_name, symbol};
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
-use crate::listing::Block;
 use crate::matching::Numbers;
 use crate::parity::printed::locals;
 use crate::parity::{self, Agreement, Verdict};
-use crate::render::page::{Naming, Timeline};
+use crate::trace::{Survivor, Trace};
 use crate::{Error, Module, Profile, Result, Simplifier};
 
 const PASS: &str = "simplifycfg";
 
+/// Is shown the whole of our work on each run, by the run's number, with the numbers that the
+/// history has for unnamed values. A history does not keep traces: each holds on to its module.
+pub type Spectator<'a> = dyn FnMut(usize, &Trace, &[Survivor], &Numbers) -> Result<()> + 'a;
+
 pub struct Redone {
     /// Each step's rule and sentence.
     pub steps: Vec<(&'static str, String)>,
-    pub timeline: Option<Timeline>,
     pub verdict: Result<Verdict>,
 }
 
@@ -45,7 +47,12 @@ impl Redone {
     }
 }
 
-pub(super) fn redo(optimizer: &Optimizer, watch: &Watch, histories: &mut [History]) -> Result<()> {
+pub(super) fn redo(
+    optimizer: &Optimizer,
+    watch: &Watch,
+    histories: &mut [History],
+    mut spectator: Option<&mut Spectator>,
+) -> Result<()> {
     let mut waiting: FxHashMap<usize, (&str, &mut Visit)> = FxHashMap::default();
     for History { name, visits, .. } in histories {
         let ours =
@@ -68,14 +75,9 @@ pub(super) fn redo(optimizer: &Optimizer, watch: &Watch, histories: &mut [Histor
             && let Some(module) = dumps.take(dump)?
             && let Some((function, visit)) = waiting.remove(&run.number)
         {
-            let failed = |error| Redone { steps: Vec::new(), timeline: None, verdict: Err(error) };
-            let redone = redo_one(
-                module,
-                function,
-                visit,
-                &optimizer.thresholds,
-                watch.subjects.with_timelines,
-            );
+            let failed = |error| Redone { steps: Vec::new(), verdict: Err(error) };
+            let redone =
+                redo_one(module, function, visit, &optimizer.thresholds, spectator.as_deref_mut());
             visit.redone = Some(Box::new(redone.unwrap_or_else(failed)));
             watch.progress.inc(1);
         }
@@ -89,7 +91,7 @@ fn redo_one(
     function: &str,
     visit: &Visit,
     thresholds: &[String],
-    with_timeline: bool,
+    spectator: Option<&mut Spectator>,
 ) -> Result<Redone> {
     let simplifier = Simplifier::new(Profile::default()).options(&visit.run.options)?;
     let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
@@ -113,10 +115,11 @@ fn redo_one(
     let numbers = &visit.before.numbers;
     let steps =
         trace.steps().iter().map(|step| (step.rule().name, numbers.apply(step.explanation())));
-    let timeline = (with_timeline && !trace.steps().is_empty())
-        .then(|| Timeline::of_trace("Before the pass", &simplifier, &trace, numbers))
-        .transpose()?;
-    Ok(Redone { steps: steps.collect(), timeline, verdict: Ok(verdict) })
+    if let Some(spectator) = spectator.filter(|_| !trace.steps().is_empty()) {
+        let survivors = simplifier.why_not(trace.after(), trace.after().blocks());
+        spectator(visit.run.number, &trace, &survivors, numbers)?;
+    }
+    Ok(Redone { steps: steps.collect(), verdict: Ok(verdict) })
 }
 
 /// The module with all other functions emptied, which makes it many times quicker to load.
@@ -145,14 +148,4 @@ fn with_one_body(module: &str, function: &str) -> String {
 
 fn ends_with_local(text: &str) -> bool {
     locals(text).last().is_some_and(|(_, name)| !name.is_empty())
-}
-
-impl Naming for Numbers {
-    fn sentence(&self, text: &str) -> String {
-        self.apply(text)
-    }
-
-    fn block(&self, block: &mut Block) {
-        self.apply_to_block(block);
-    }
 }

@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use super::{Job, Program, Scratch, Tool, linked_llvm, path_argument};
+use super::{Job, Program, Scratch, Tool, path_argument};
+use crate::llvm::linked_llvm;
 use crate::{Error, Result, files};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,6 +24,10 @@ impl Language {
             "rs" => Some(Self::Rust),
             _ => None,
         }
+    }
+
+    pub fn line_tables_flag(self) -> &'static str {
+        if self == Self::Rust { "-Cdebuginfo=line-tables-only" } else { "-gline-tables-only" }
     }
 
     fn compiler(self) -> Result<Tool> {
@@ -50,16 +55,15 @@ pub fn compile(
     source: &Path,
     language: Language,
     level: char,
-    extra: &[impl AsRef<OsStr>],
+    extra: &[&OsStr],
 ) -> Result<Vec<u8>> {
     let text = files::read(source)?;
-    let extra: Vec<&OsStr> = extra.iter().map(AsRef::as_ref).collect();
     let run = || {
         let compiler = language.compiler()?;
         let scratch = Scratch::new()?;
         let stand_in = utf8_copy(source, &text, &scratch)?;
         let output = scratch.path().join("output.bc");
-        let unit = Unit { source, stand_in, level, extra: &extra, output: &output };
+        let unit = Unit { source, stand_in, level, extra, output: &output };
         let job = match language {
             Language::Rust => unit.for_rustc(compiler.job(), &scratch),
             Language::C | Language::Cpp => unit.for_clang(compiler.job(), &scratch)?,

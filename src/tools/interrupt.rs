@@ -2,13 +2,15 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus};
-use std::sync::{Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+use std::process::Command;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard};
+
+use shared_child::SharedChild;
 
 use crate::{Error, Result};
 
 struct Living {
-    children: Vec<Child>,
+    children: Vec<Arc<SharedChild>>,
     folders: Vec<PathBuf>,
 }
 
@@ -50,38 +52,27 @@ pub fn postpone() -> RwLockReadGuard<'static, ()> {
     UNINTERRUPTED.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn end(mut child: Child) {
+fn end(child: Arc<SharedChild>) {
     // Both fail only where the child is gone already.
     let _ = child.kill();
     let _ = child.wait();
 }
 
 /// A child process that ends when this is dropped, or on Ctrl-C.
-pub(super) struct Process {
-    id: u32,
-}
+pub(super) struct Process(pub Arc<SharedChild>);
 
 impl Process {
-    /// Starts `command`, and lets `connect` take the child's pipes.
-    pub fn spawn(command: &mut Command, connect: impl FnOnce(&mut Child)) -> io::Result<Self> {
+    pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut living = living();
-        let mut child = command.spawn()?;
-        connect(&mut child);
-        let id = child.id();
-        living.children.push(child);
-        Ok(Self { id })
-    }
-
-    pub fn exit_status(&self) -> io::Result<Option<ExitStatus>> {
-        let mut living = living();
-        let child = living.children.iter_mut().find(|child| child.id() == self.id);
-        child.expect("a process is listed until it is dropped").try_wait()
+        let child = Arc::new(SharedChild::spawn(command)?);
+        living.children.push(child.clone());
+        Ok(Self(child))
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        living().children.extract_if(.., |child| child.id() == self.id).for_each(end);
+        living().children.extract_if(.., |child| Arc::ptr_eq(child, &self.0)).for_each(end);
     }
 }
 

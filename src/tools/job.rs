@@ -1,10 +1,13 @@
 //! One run of a tool: input on standard input, output captured or streamed, and a time limit.
+//!
+//! `shared_child` lets one thread wait for the child while another ends it. The pipes are read here,
+//! because a caller must see each line as it comes, on its own thread, and may stop the tool then.
 
 use std::ffi::OsStr;
 use std::io::{ErrorKind, Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Output, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -32,19 +35,6 @@ pub struct Job {
     input: Vec<u8>,
     time_limit: Duration,
     slow_remedy: Option<String>,
-}
-
-/// All that a tool wrote, and how it ended.
-pub struct Output {
-    pub status: ExitStatus,
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
-}
-
-#[derive(Clone, Copy)]
-enum Stream {
-    Stdout,
-    Stderr,
 }
 
 impl Job {
@@ -82,28 +72,28 @@ impl Job {
         self
     }
 
-    /// The tool's standard output. Its failure is an error that quotes its standard error.
+    /// The standard output of a tool that must succeed.
     pub fn stdout(self) -> Result<Vec<u8>> {
-        let name = self.name();
-        let output = self.output()?;
-        if output.status.success() {
-            Ok(output.stdout)
-        } else {
-            Err(failure(&name, output.status, &output.stderr))
+        self.succeed().map(|output| output.stdout)
+    }
+
+    /// Runs the tool to its end. Its failure is an error that quotes its standard error.
+    pub fn succeed(self) -> Result<Output> {
+        let (name, output) = (self.name(), self.output()?);
+        match output.status.success() {
+            true => Ok(output),
+            false => Err(failure(&name, output.status, &output.stderr)),
         }
     }
 
     /// Runs the tool to its end. Its failure is not an error.
-    pub fn output(self) -> Result<Output> {
-        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
-        let status = self.run(|stream, bytes| {
-            match stream {
-                Stream::Stdout => stdout.extend_from_slice(bytes),
-                Stream::Stderr => stderr.extend_from_slice(bytes),
-            }
+    pub(super) fn output(self) -> Result<Output> {
+        let mut stderr = Vec::new();
+        let output = self.run(|bytes| {
+            stderr.extend_from_slice(bytes);
             Ok(ControlFlow::Continue(()))
         })?;
-        Ok(Output { status: status.expect("nothing stopped the tool"), stdout, stderr })
+        Ok(Output { stderr, ..output.expect("nothing stopped the tool") })
     }
 
     /// Hands over each line of standard error as it comes, without its line end, and keeps none.
@@ -112,12 +102,8 @@ impl Job {
         self,
         mut on_line: impl FnMut(&[u8]) -> Result<ControlFlow<()>>,
     ) -> Result<Option<Output>> {
-        let (mut stdout, mut pending) = (Vec::new(), Vec::new());
-        let status = self.run(|stream, bytes| {
-            if let Stream::Stdout = stream {
-                stdout.extend_from_slice(bytes);
-                return Ok(ControlFlow::Continue(()));
-            }
+        let mut pending = Vec::new();
+        let output = self.run(|bytes| {
             let mut start = 0;
             for end in memchr::memchr_iter(b'\n', bytes) {
                 pending.extend_from_slice(&bytes[start..end]);
@@ -130,10 +116,8 @@ impl Job {
             pending.extend_from_slice(&bytes[start..]);
             Ok(ControlFlow::Continue(()))
         })?;
-        if status.is_some() && !pending.is_empty() && on_line(&pending)?.is_break() {
-            return Ok(None);
-        }
-        Ok(status.map(|status| Output { status, stdout, stderr: Vec::new() }))
+        let is_stopped = output.is_none() || !pending.is_empty() && on_line(&pending)?.is_break();
+        Ok(output.filter(|_| !is_stopped))
     }
 
     fn name(&self) -> String {
@@ -141,64 +125,50 @@ impl Job {
         program.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
+    /// One thread per pipe, so that a full pipe never stalls the others or the time limit.
     fn run(
         mut self,
-        mut receive: impl FnMut(Stream, &[u8]) -> Result<ControlFlow<()>>,
-    ) -> Result<Option<ExitStatus>> {
+        mut on_stderr: impl FnMut(&[u8]) -> Result<ControlFlow<()>>,
+    ) -> Result<Option<Output>> {
         let program = PathBuf::from(self.command.get_program());
         let cannot_run = |cause| Error::io("run", &program, &cause);
         let started = Instant::now();
+        let process = Process::spawn(&mut self.command).map_err(cannot_run)?;
+        let (child, input) = (process.0.clone(), std::mem::take(&mut self.input));
+        let mut stdin = child.take_stdin().expect("stdin is piped");
+        // A tool that stops reading has failed, and says why itself.
+        thread::spawn(move || stdin.write_all(&input));
         let (sender, chunks) = mpsc::sync_channel(16);
-        let input = std::mem::take(&mut self.input);
-        let process = Process::spawn(&mut self.command, |child| connect(child, input, sender))
-            .map_err(cannot_run)?;
+        forward(child.take_stderr().expect("stderr is piped"), sender.clone());
+        let ending = thread::spawn(move || {
+            // The channel closes only when both pipes have, and the tool has ended.
+            let (_keeps_channel_open, mut stdout) = (sender, Vec::new());
+            child.take_stdout().expect("stdout is piped").read_to_end(&mut stdout)?;
+            Ok(Output { status: child.wait()?, stdout, stderr: Vec::new() })
+        });
 
-        // Both pipes close when the tool ends; its exit status follows a moment later.
         while let Some(time_left) = self.time_limit.checked_sub(started.elapsed()) {
             match chunks.recv_timeout(time_left) {
-                Ok((stream, bytes)) => {
-                    if receive(stream, &bytes)?.is_break() {
-                        return Ok(None);
-                    }
-                }
-                Err(RecvTimeoutError::Timeout) => break,
+                Ok(bytes) if on_stderr(&bytes)?.is_break() => return Ok(None),
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
-                    match process.exit_status().map_err(cannot_run)? {
-                        Some(status) => return Ok(Some(status)),
-                        None => thread::sleep(Duration::from_micros(500)),
-                    }
+                    return ending.join().expect("it does not panic").map(Some).map_err(cannot_run);
                 }
             }
         }
         let seconds = self.time_limit.as_secs_f64();
         let error = Error::new(format!("`{}` did not finish in {seconds} s", self.name()));
-        Err(match self.slow_remedy {
-            Some(remedy) => error.with_remedy(remedy),
-            None => error,
-        })
+        Err(self.slow_remedy.into_iter().fold(error, Error::with_remedy))
     }
 }
 
-/// One thread per pipe, so that a full pipe never stalls the others or the time limit.
-fn connect(child: &mut Child, input: Vec<u8>, sender: SyncSender<(Stream, Vec<u8>)>) {
-    let mut stdin = child.stdin.take().expect("stdin is piped");
-    // A tool that stops reading has failed, and says why itself.
-    thread::spawn(move || stdin.write_all(&input));
-    forward(Stream::Stdout, child.stdout.take().expect("stdout is piped"), sender.clone());
-    forward(Stream::Stderr, child.stderr.take().expect("stderr is piped"), sender);
-}
-
-fn forward(
-    stream: Stream,
-    mut pipe: impl Read + Send + 'static,
-    sender: SyncSender<(Stream, Vec<u8>)>,
-) {
+fn forward(mut pipe: impl Read + Send + 'static, sender: SyncSender<Vec<u8>>) {
     thread::spawn(move || {
         let mut buffer = vec![0; 1 << 16];
         loop {
             match pipe.read(&mut buffer) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Ok(size @ 1..) if sender.send((stream, buffer[..size].to_vec())).is_ok() => {}
+                Ok(size @ 1..) if sender.send(buffer[..size].to_vec()).is_ok() => {}
                 _ => return,
             }
         }

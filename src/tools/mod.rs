@@ -1,5 +1,6 @@
-//! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`.
+//! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`, and a browser.
 
+pub mod browser;
 mod compile;
 mod dot_cfg;
 mod find;
@@ -8,7 +9,7 @@ mod job;
 mod opt;
 
 pub use compile::{Language, compile};
-pub use find::{Program, Tool, linked_llvm};
+pub use find::{Program, Tool};
 pub use interrupt::Scratch;
-pub use job::{Job, Output, failure, path_argument};
+pub use job::{Job, failure, path_argument};
 pub use opt::{Opt, SimplifyCfg};

@@ -4,7 +4,8 @@
 
 use std::path::Path;
 
-use super::{Job, Program, Tool, linked_llvm};
+use super::{Job, Program, Tool};
+use crate::llvm::linked_llvm;
 use crate::{Error, Result};
 
 /// From this version on the pass is called `simplifycfg` and takes its options in brackets.
@@ -25,8 +26,8 @@ pub struct Opt {
 pub struct SimplifyCfg {
     /// The text between the brackets of `simplifycfg<…>`.
     pub options: String,
-    /// Hidden flags, as name and value.
-    pub thresholds: Vec<(String, String)>,
+    /// Hidden flags, each as `NAME=N`.
+    pub thresholds: Vec<String>,
     pub respect_optnone: bool,
 }
 
@@ -103,7 +104,7 @@ impl SimplifyCfg {
     fn arguments(&self, version: u32) -> Result<Vec<String>> {
         let options = self.options.split(';').map(str::trim).filter(|option| !option.is_empty());
         let mut arguments: Vec<_> =
-            self.thresholds.iter().map(|(name, value)| format!("-{name}={value}")).collect();
+            self.thresholds.iter().map(|assignment| format!("-{assignment}")).collect();
         if version < FIRST_WITH_PASS_OPTIONS {
             for option in options {
                 arguments.push(old_flag(option, version)?);
@@ -148,7 +149,7 @@ mod tests {
     use super::*;
 
     fn pass(options: &str, respect_optnone: bool) -> SimplifyCfg {
-        let thresholds = vec![("max-speculation-depth".to_owned(), "3".to_owned())];
+        let thresholds = vec!["max-speculation-depth=3".to_owned()];
         SimplifyCfg { options: options.to_owned(), thresholds, respect_optnone }
     }
 

@@ -1,19 +1,22 @@
 //! The record of a run. A step holds only its edits, so a trace grows with them and not with the function.
 
 mod diff;
-mod json;
+pub mod json;
+mod outcome;
 mod replay;
+mod survivor;
 
 pub use diff::{BlockDiff, Sign};
-pub use json::{FunctionJson, TraceJson};
+pub use outcome::Outcome;
 pub use replay::Replay;
+pub use survivor::{Obstacle, Survivor};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::analysis::back_edges::BackEdge;
-use crate::driver::Outcome;
 use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
+use crate::listing::Listing;
 use crate::rules::{About, Sentence};
 
 /// A trace of more edits than this, counted one by one, is abridged: its steps do not list the
@@ -76,6 +79,16 @@ impl Trace {
     /// Goes through the steps again, with the function as it was at each.
     pub fn replay(&self) -> Replay<'_> {
         Replay::new(self)
+    }
+
+    /// The function before and after each step.
+    pub(crate) fn changes(&self) -> impl Iterator<Item = (Listing, Listing)> {
+        let (mut replay, mut current) = (self.replay(), self.before.listing());
+        std::iter::from_fn(move || {
+            replay.advance()?;
+            let after = replay.function().listing();
+            Some((std::mem::replace(&mut current, after.clone()), after))
+        })
     }
 
     pub(crate) fn searches(&self) -> &[BackEdgeSearch] {

@@ -11,9 +11,9 @@ use crate::demangle::demangle;
 use crate::parity::printed::leading_name;
 use crate::pipeline::dump::{find_unquoted, symbol};
 use crate::pipeline::remarks::Remark;
+use crate::pipeline::remarks::RemarkKind;
 use crate::pipeline::{Input, Optimizer};
-use crate::render::page::RemarkKind;
-use crate::render::text::count;
+use crate::terminal::count;
 
 const ALWAYS: &str = "alwaysinline";
 const NEVER: &str = "noinline";

@@ -11,7 +11,7 @@ use crate::module::Module;
 use crate::parity::printed::leading_name;
 use crate::pipeline::dump::{Definition, symbol};
 use crate::pipeline::remarks::Remark;
-use crate::render::page::RemarkKind;
+use crate::pipeline::remarks::RemarkKind;
 use crate::{Error, Result};
 
 /// The unroller, with all its own initiatives switched off.

@@ -5,8 +5,8 @@ use std::mem::take;
 use std::ops::Range;
 
 use super::flow::{ENTRY, Flow};
-use super::outline::Outline;
 use super::rows::Rows;
+use super::silhouette::Silhouette;
 use super::spine::Spine;
 use super::tree::{Child, Tree};
 
@@ -32,7 +32,7 @@ impl Columns {
             tree,
             lanes,
             spine: Spine::new(flow, rows, tree),
-            outlines: flow.nodes.iter().map(|_| Outline::default()).collect(),
+            silhouettes: flow.nodes.iter().map(|_| Silhouette::default()).collect(),
             node_offset: vec![0; flow.nodes.len()],
             arc_offset: vec![0; flow.arcs.len()],
         };
@@ -59,7 +59,7 @@ struct Packer<'a> {
     tree: &'a Tree,
     lanes: &'a [Option<usize>],
     spine: Spine<'a>,
-    outlines: Vec<Outline>,
+    silhouettes: Vec<Silhouette>,
     /// From the parent's centre.
     node_offset: Vec<i32>,
     /// From the source's centre, or for an arc that goes up, the target's.
@@ -74,7 +74,7 @@ struct Family {
 }
 
 impl Packer<'_> {
-    /// Makes the outline of `node`'s subtree out of those of its children.
+    /// Makes the silhouette of `node`'s subtree out of those of its children.
     fn pack(&mut self, node: usize) {
         let mut children = self.tree.children[node].clone();
         children.retain(|&child| !matches!(child, Child::Arc(arc) if self.lanes[arc] != Some(arc)));
@@ -95,21 +95,21 @@ impl Packer<'_> {
             arc.into_iter().for_each(|arc| self.arc_offset[arc] = x - axis);
         }
         let reach = (self.flow.nodes[node].size.width + 1) / 2 + BLOCK_MARGIN;
-        let outline = Outline::new(self.rows.of[node], reach).above(below.moved(-axis));
-        self.outlines[node] = self.with_back_lanes(node, outline);
+        let silhouette = Silhouette::new(self.rows.of[node], reach).above(below.moved(-axis));
+        self.silhouettes[node] = self.with_back_lanes(node, silhouette);
     }
 
-    /// Returns the outline of the children, and the x for their parent.
-    fn pack_side_by_side(&mut self, family: &mut Family) -> (Outline, i32) {
+    /// Returns the silhouette of the children, and the x for their parent.
+    fn pack_side_by_side(&mut self, family: &mut Family) -> (Silhouette, i32) {
         let heads = self.spine.heads(family.parent, &family.children);
         let (first, last) = heads.map_or((0, 0), |heads| heads.into_inner());
-        let outline = self.line_up(family, 0..family.children.len(), first);
+        let silhouette = self.line_up(family, 0..family.children.len(), first);
         let axis = match family.children[..] {
             [] => 0,
             [Child::Arc(arc)] => self.inward_of_lane(arc),
             _ => family.x[last] / 2,
         };
-        (outline, axis)
+        (silhouette, axis)
     }
 
     /// A long lane has to clear everything that it passes. If it leaves from the outer corner of
@@ -128,7 +128,7 @@ impl Packer<'_> {
 
     /// The other children come first, and the sequel slides in under them. Only those that reach
     /// down to it can keep it from the middle. Its parent goes wherever it goes.
-    fn pack_over_sequel(&mut self, family: &mut Family, at: usize) -> (Outline, i32) {
+    fn pack_over_sequel(&mut self, family: &mut Family, at: usize) -> (Silhouette, i32) {
         let sequel = family.children.remove(at).node().expect("a sequel is a node");
         match self.tree.stem_arc[sequel] {
             Some(arc) => family.children.insert(at, Child::Arc(arc)),
@@ -137,7 +137,7 @@ impl Packer<'_> {
         let (count, last_row) = (family.children.len(), self.rows.of[sequel] - 1);
         let left = self.line_up(family, 0..at, at.saturating_sub(1));
         let right = self.line_up(family, at..count, at);
-        let middle = take(&mut self.outlines[sequel]);
+        let middle = take(&mut self.silhouettes[sequel]);
 
         let side_by_side = left.overlap(&right);
         let ((upper_left, lower_left), (upper_right, lower_right)) =
@@ -155,7 +155,7 @@ impl Packer<'_> {
         let mut upper = upper_left.beside(upper_right.moved(gap));
         if self.tree.stem_arc[sequel].is_some() {
             // Where the sequel was pushed out past its own lane, the lane follows.
-            let lane = Outline::new(last_row, LANE_MARGIN).moved(axis);
+            let lane = Silhouette::new(last_row, LANE_MARGIN).moved(axis);
             if at == 0 && axis < gap {
                 (family.x[at], upper) = (axis, lane.beside(upper));
             } else if at + 1 == count && axis > gap {
@@ -167,35 +167,35 @@ impl Packer<'_> {
     }
 
     /// Packs some of the children outwards from the one at `middle`, which gets x = 0.
-    fn line_up(&mut self, family: &mut Family, some: Range<usize>, middle: usize) -> Outline {
-        let mut outline = Outline::default();
+    fn line_up(&mut self, family: &mut Family, some: Range<usize>, middle: usize) -> Silhouette {
+        let mut silhouette = Silhouette::default();
         for at in (middle..some.end).chain((some.start..middle).rev()) {
-            let next = self.take_outline(family.parent, family.children[at]);
-            outline = if at >= middle {
-                family.x[at] = outline.overlap(&next).unwrap_or(0);
-                outline.beside(next.moved(family.x[at]))
+            let next = self.take_silhouette(family.parent, family.children[at]);
+            silhouette = if at >= middle {
+                family.x[at] = silhouette.overlap(&next).unwrap_or(0);
+                silhouette.beside(next.moved(family.x[at]))
             } else {
-                family.x[at] = -next.overlap(&outline).unwrap_or(0);
-                next.moved(family.x[at]).beside(outline)
+                family.x[at] = -next.overlap(&silhouette).unwrap_or(0);
+                next.moved(family.x[at]).beside(silhouette)
             };
         }
-        outline
+        silhouette
     }
 
-    /// A child's outline, from the row below `parent`.
-    fn take_outline(&mut self, parent: usize, child: Child) -> Outline {
-        let (outline, target) = match child {
-            Child::Node(node) => (take(&mut self.outlines[node]), node),
-            Child::Arc(arc) => (Outline::default(), self.flow.arcs[arc].link.to),
+    /// A child's silhouette, from the row below `parent`.
+    fn take_silhouette(&mut self, parent: usize, child: Child) -> Silhouette {
+        let (silhouette, target) = match child {
+            Child::Node(node) => (take(&mut self.silhouettes[node]), node),
+            Child::Arc(arc) => (Silhouette::default(), self.flow.arcs[arc].link.to),
         };
         if self.rows.of[target] == self.rows.of[parent] + 1 {
-            return outline;
+            return silhouette;
         }
-        Outline::new(self.rows.of[target] - 1, LANE_MARGIN).above(outline)
+        Silhouette::new(self.rows.of[target] - 1, LANE_MARGIN).above(silhouette)
     }
 
     /// The arcs back to `header` share a lane per style, on the left of the loop.
-    fn with_back_lanes(&mut self, header: usize, mut outline: Outline) -> Outline {
+    fn with_back_lanes(&mut self, header: usize, mut silhouette: Silhouette) -> Silhouette {
         let mut by_style: BTreeMap<u8, (usize, Vec<usize>)> = BTreeMap::new();
         for (index, arc) in self.flow.up_to(header) {
             let (last_row, arcs) = by_style.entry(arc.link.style).or_default();
@@ -203,11 +203,11 @@ impl Packer<'_> {
             arcs.push(index);
         }
         for (last_row, arcs) in by_style.into_values() {
-            let lane = Outline::new(last_row, LANE_MARGIN);
-            let x = -lane.overlap(&outline).unwrap_or(0);
+            let lane = Silhouette::new(last_row, LANE_MARGIN);
+            let x = -lane.overlap(&silhouette).unwrap_or(0);
             arcs.into_iter().for_each(|arc| self.arc_offset[arc] = x);
-            outline = lane.moved(x).beside(outline);
+            silhouette = lane.moved(x).beside(silhouette);
         }
-        outline
+        silhouette
     }
 }

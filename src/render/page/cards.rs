@@ -34,7 +34,7 @@ pub enum Mode {
 /// All that the layout needs to know of a block.
 #[derive(PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Outline {
+pub struct Footprint {
     title: String,
     arrows: Vec<Arrow>,
     fans_out: bool,
@@ -50,7 +50,7 @@ struct Arrow {
     is_unwind: bool,
 }
 
-impl Outline {
+impl Footprint {
     pub fn new<'a>(block: &Block, rows: impl Iterator<Item = &'a String>) -> Self {
         let arrows = arrows::of_block(block).into_iter();
         Self {
@@ -95,20 +95,20 @@ fn text_size<'a>(rows: impl Iterator<Item = &'a String>, padding: Size) -> Size 
 
 /// The geometry of each frame, as its difference from the one before.
 pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
-    let mut outlines = BTreeMap::new();
+    let mut footprints = BTreeMap::new();
     let mut geometry = history::Frame::default();
     let mut entry = None;
     let mut deltas = Vec::with_capacity(frames.len());
     for frame in frames {
         let mut has_moved = entry.replace(frame.entry) != Some(frame.entry);
         for edit in &frame.edits {
-            has_moved |= outlines.insert(edit.id, &edit.outline) != Some(&edit.outline);
+            has_moved |= footprints.insert(edit.id, &edit.footprint) != Some(&edit.footprint);
         }
         for id in &frame.removed {
-            has_moved |= outlines.remove(id).is_some();
+            has_moved |= footprints.remove(id).is_some();
         }
         deltas.push(if has_moved {
-            let next = place(&outlines, frame.entry, mode, &geometry);
+            let next = place(&footprints, frame.entry, mode, &geometry);
             Delta::between(&replace(&mut geometry, next), &geometry)
         } else {
             Delta::default()
@@ -118,15 +118,15 @@ pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
 }
 
 fn place(
-    outlines: &BTreeMap<u32, &Outline>,
+    footprints: &BTreeMap<u32, &Footprint>,
     entry: u32,
     mode: Mode,
     before: &history::Frame,
 ) -> history::Frame {
-    let mut blocks: Vec<_> = outlines.iter().map(|(&id, &outline)| (id, outline)).collect();
+    let mut blocks: Vec<_> = footprints.iter().map(|(&id, &footprint)| (id, footprint)).collect();
     blocks.sort_by_key(|&(id, _)| id != entry);
     let positions: FxHashMap<u32, usize> = blocks.iter().map(|block| block.0).zip(0..).collect();
-    let nodes = blocks.iter().map(|(_, outline)| outline.node(mode, |id| positions[&id]));
+    let nodes = blocks.iter().map(|(_, footprint)| footprint.node(mode, |id| positions[&id]));
     let ids: Vec<u32> = blocks.iter().map(|block| block.0).collect();
     before.followed_by(&ids, &nodes.collect::<Vec<_>>())
 }

@@ -1,201 +1,107 @@
-//! The JSON that the page's script reads. web/src/data.js has the same types.
+//! The JSON that the page's script reads. web/src/data.js has its types.
 
 use serde::Serialize;
 
 use super::cards::{self, Mode};
-use super::sources::{Source, Sources};
-use super::timeline::Edit;
-use super::{Cause, Function, Page, Refusal, Remark, RemarkKind, RulePage, Step, Timeline};
+use super::{Cause, Function, Page, Remark, Sources, Timeline};
 use crate::demangle::demangle;
-use crate::render::layout::history::Delta;
+use crate::json::{Json, object, written};
+use crate::manual::RulePage;
+use crate::rules::About;
 
-#[derive(Serialize)]
-pub struct Index<'a> {
-    version: u32,
-    title: &'a str,
-    subtitle: &'a str,
-    warning: Option<&'a str>,
-    functions: Vec<Summary<'a>>,
-    rules: &'a [RulePage],
+pub fn index(Page { title, subtitle, warning, functions, rules }: &Page) -> impl Serialize {
+    let functions: Vec<_> = functions.iter().map(summary).collect();
+    let rules: Vec<_> = rules.iter().map(rule).collect();
+    object! { version: 1, title, subtitle, warning, functions, rules }
 }
 
-impl<'a> Index<'a> {
-    pub fn of(page: &'a Page) -> Self {
-        Self {
-            version: 1,
-            title: &page.title,
-            subtitle: &page.subtitle,
-            warning: page.warning.as_deref(),
-            functions: page.functions.iter().map(Summary::of).collect(),
-            rules: &page.rules,
+fn rule(page: &RulePage) -> impl Serialize {
+    let RulePage { availability, picture, before, after, .. } = page;
+    let About { name, llvm, summary, soundness, .. } = page.rule;
+    let steps = page.explanations.join(" ");
+    object! { name, llvm, summary, soundness, availability, picture, before, steps, after }
+}
+
+fn summary(Function { timeline, by_opt, .. }: &Function) -> impl Serialize {
+    let later = &timeline.frames[1..];
+    let (unit, steps) = match later.last().map(|frame| &frame.cause) {
+        Some(Cause::Step(_)) | None => ("step", later.len()),
+        Some(Cause::Pass(_)) => ("pass", later.len()),
+        Some(Cause::Snapshot { .. }) => {
+            ("snapshot", later.iter().map(|it| it.edits.len() + it.removed.len()).sum())
         }
+    };
+    let differs_in_a_pass = later
+        .iter()
+        .any(|frame| matches!(&frame.cause, Cause::Pass(pass) if pass.differs_from_opt.is_some()));
+    object! {
+        name: &timeline.name,
+        demangled: demangle(&timeline.name),
+        before: timeline.frames[0].block_count,
+        after: timeline.last().block_count,
+        steps,
+        unit,
+        differs: differs_in_a_pass || by_opt.as_ref().is_some_and(|result| !result.agrees),
     }
 }
 
-#[derive(Serialize)]
-struct Summary<'a> {
-    name: &'a str,
-    demangled: String,
-    before: usize,
-    after: usize,
-    steps: usize,
-    unit: &'static str,
-    differs: bool,
+/// `opts` is the listing of `opt`'s result, as a timeline of one frame.
+pub fn function(function: &Function, opts: Option<&Timeline>, sources: &Sources) -> impl Serialize {
+    let verdict = function.by_opt.as_ref().zip(opts).map(|(result, opts)| {
+        let timeline = timeline(opts, sources);
+        object! { agrees: result.agrees, sentence: &result.sentence, timeline }
+    });
+    let remarks = remarks(&function.remarks, sources);
+    object! { timeline: timeline(&function.timeline, sources), verdict, remarks }
 }
 
-impl<'a> Summary<'a> {
-    fn of(Function { timeline, verdict, .. }: &'a Function) -> Self {
-        let later = &timeline.frames[1..];
-        let (unit, steps) = match later.last().map(|frame| &frame.cause) {
-            Some(Cause::Step(_)) | None => ("step", later.len()),
-            Some(Cause::Pass(_)) => ("pass", later.len()),
-            Some(Cause::Snapshot { .. }) => {
-                ("snapshot", later.iter().map(|it| it.edits.len() + it.removed.len()).sum())
-            }
-        };
-        let differs_in_a_pass = later.iter().any(
-            |frame| matches!(&frame.cause, Cause::Pass(pass) if pass.differs_from_opt.is_some()),
-        );
-        Self {
-            name: &timeline.name,
-            demangled: demangle(&timeline.name),
-            before: timeline.frames[0].block_count,
-            after: timeline.last().block_count,
-            steps,
-            unit,
-            differs: differs_in_a_pass || verdict.as_ref().is_some_and(|verdict| !verdict.agrees),
-        }
+fn timeline(
+    Timeline { lines, frames, refusals, .. }: &Timeline,
+    sources: &Sources,
+) -> impl Serialize {
+    let (with_code, names_only) = rayon::join(
+        || cards::lay_out(frames, Mode::Code),
+        || cards::lay_out(frames, Mode::NamesOnly),
+    );
+    // Each with its rows, unless it is one row as it stands.
+    let codes = lines.codes.iter().map(|(code, rows)| match rows.as_slice() {
+        [only] if only == code => (code, &[][..]),
+        rows => (code, rows),
+    });
+    let frames = frames.iter().map(|frame| {
+        let cause = cause(&frame.cause, sources);
+        object! { cause, entry: frame.entry, edits: &frame.edits, removed: &frame.removed }
+    });
+    object! {
+        codes: Vec::from_iter(codes),
+        sources: Vec::from_iter(lines.places.iter().map(|(file, line)| sources.quote(file, *line))),
+        lines: Vec::from_iter(&lines.pairs),
+        frames: Vec::from_iter(frames),
+        refusals,
+        codeLayout: with_code,
+        namesLayout: names_only,
     }
 }
 
-#[derive(Serialize)]
-pub struct FunctionData<'a> {
-    timeline: TimelineData<'a>,
-    verdict: Option<VerdictData<'a>>,
-    remarks: Vec<RemarkData<'a>>,
-}
-
-#[derive(Serialize)]
-struct VerdictData<'a> {
-    agrees: bool,
-    sentence: &'a str,
-    timeline: TimelineData<'a>,
-}
-
-impl<'a> FunctionData<'a> {
-    /// `opts` is the listing of the function's verdict, as a timeline of one frame.
-    pub fn of(function: &'a Function, opts: Option<&'a Timeline>, sources: &Sources) -> Self {
-        let verdict = function.verdict.as_ref().zip(opts).map(|(verdict, opts)| VerdictData {
-            agrees: verdict.agrees,
-            sentence: &verdict.sentence,
-            timeline: TimelineData::of(opts, sources),
-        });
-        Self {
-            timeline: TimelineData::of(&function.timeline, sources),
-            verdict,
-            remarks: RemarkData::all(&function.remarks, sources),
-        }
+fn cause(cause: &Cause, sources: &Sources) -> Json {
+    match cause {
+        Cause::Snapshot { title } => written(object! { kind: "snapshot", title }),
+        Cause::Step(step) => written(step),
+        Cause::Pass(pass) => written(object! {
+            kind: "pass",
+            name: &pass.name,
+            detail: &pass.detail,
+            isMachineCode: pass.is_machine_code,
+            remarks: remarks(&pass.remarks, sources),
+            steps: pass.steps.as_ref().map(|steps| timeline(steps, sources)),
+            differsFromOpt: &pass.differs_from_opt,
+        }),
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct TimelineData<'a> {
-    /// Each with its rows, unless it is one row as it stands.
-    codes: Vec<(&'a str, &'a [String])>,
-    sources: Vec<Source<'a>>,
-    lines: Vec<(usize, Option<usize>)>,
-    frames: Vec<FrameData<'a>>,
-    refusals: &'a [Refusal],
-    code_layout: Vec<Delta>,
-    names_layout: Vec<Delta>,
-}
-
-#[derive(Serialize)]
-struct FrameData<'a> {
-    cause: CauseData<'a>,
-    entry: u32,
-    edits: &'a [Edit],
-    removed: &'a [u32],
-}
-
-impl<'a> TimelineData<'a> {
-    fn of(Timeline { lines, frames, refusals, .. }: &'a Timeline, sources: &Sources) -> Self {
-        let (code_layout, names_layout) = rayon::join(
-            || cards::lay_out(frames, Mode::Code),
-            || cards::lay_out(frames, Mode::NamesOnly),
-        );
-        let codes = lines.codes.iter().map(|(code, rows)| match rows.as_slice() {
-            [only] if only == code => (code.as_str(), &[][..]),
-            rows => (code.as_str(), rows),
-        });
-        let frames = frames.iter().map(|frame| FrameData {
-            cause: CauseData::of(&frame.cause, sources),
-            entry: frame.entry,
-            edits: &frame.edits,
-            removed: &frame.removed,
-        });
-        Self {
-            codes: codes.collect(),
-            sources: lines.places.iter().map(|(file, line)| sources.quote(file, *line)).collect(),
-            lines: lines.pairs.iter().copied().collect(),
-            frames: frames.collect(),
-            refusals,
-            code_layout,
-            names_layout,
-        }
-    }
-}
-
-#[derive(Serialize)]
-#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum CauseData<'a> {
-    Snapshot {
-        title: &'a str,
-    },
-    Step(&'a Step),
-    Pass {
-        name: &'a str,
-        detail: &'a str,
-        is_machine_code: bool,
-        remarks: Vec<RemarkData<'a>>,
-        steps: Option<Box<TimelineData<'a>>>,
-        differs_from_opt: Option<&'a str>,
-    },
-}
-
-impl<'a> CauseData<'a> {
-    fn of(cause: &'a Cause, sources: &Sources) -> Self {
-        match cause {
-            Cause::Snapshot { title } => Self::Snapshot { title },
-            Cause::Step(step) => Self::Step(step),
-            Cause::Pass(pass) => Self::Pass {
-                name: &pass.name,
-                detail: &pass.detail,
-                is_machine_code: pass.is_machine_code,
-                remarks: RemarkData::all(&pass.remarks, sources),
-                steps: pass.steps.as_ref().map(|steps| Box::new(TimelineData::of(steps, sources))),
-                differs_from_opt: pass.differs_from_opt.as_deref(),
-            },
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct RemarkData<'a> {
-    kind: RemarkKind,
-    pass: &'a str,
-    message: &'a str,
-    block: Option<u32>,
-    source: Option<Source<'a>>,
-}
-
-impl<'a> RemarkData<'a> {
-    fn all(remarks: &'a [Remark], sources: &Sources) -> Vec<Self> {
-        let one = |Remark { kind, pass, message, block, source }: &'a Remark| {
-            let source = source.as_ref().map(|at| sources.quote(&at.file, at.line));
-            Self { kind: *kind, pass, message, block: *block, source }
-        };
-        remarks.iter().map(one).collect()
-    }
+fn remarks(remarks: &[Remark], sources: &Sources) -> impl Serialize {
+    Vec::from_iter(remarks.iter().map(|Remark { kind, pass, message, block, source }| {
+        let source = source.as_ref().map(|at| sources.quote(&at.file, at.line));
+        object! { kind: kind.word(), pass, message, block, source }
+    }))
 }

@@ -8,9 +8,8 @@ use flate2::write::ZlibEncoder;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::data::{FunctionData, Index};
 use super::sources::Sources;
-use super::{Page, Timeline};
+use super::{Page, Timeline, data};
 
 /// The names and texts of files in a folder of `web/`.
 macro_rules! embed {
@@ -37,11 +36,11 @@ impl Page {
             .iter()
             .map(|(name, css)| format!("<style id=\"{name}-style\">\n{css}</style>\n"));
         let functions = self.functions.par_iter().enumerate().map(|(number, function)| {
-            let opts = function.verdict.as_ref().map(|it| Timeline::new("opt", &it.listing));
-            let data = FunctionData::of(function, opts.as_ref(), sources);
+            let opts = function.by_opt.as_ref().map(|it| Timeline::new("opt", &it.listing));
+            let data = data::function(function, opts.as_ref(), sources);
             packed(&format!("function-{number}"), &data)
         });
-        let scripts = [packed("index", &Index::of(self)), functions.collect(), import_map()];
+        let scripts = [packed("index", &data::index(self)), functions.collect(), import_map()];
         TEMPLATE
             .replace("<!-- styles -->", &styles.collect::<String>())
             .replace("<!-- data and modules -->", &scripts.concat())

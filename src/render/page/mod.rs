@@ -13,10 +13,7 @@ mod steps;
 mod timeline;
 mod trust;
 
-pub use model::{
-    Cause, Function, Page, Pass, Refusal, Remark, RemarkKind, RulePage, Step, Verdict,
-};
+pub use model::{Cause, Function, OptResult, Page, Pass, Refusal, Remark, Step};
 pub use sources::Sources;
-pub use steps::{Naming, OwnNames};
 pub use timeline::Timeline;
 pub use trust::{Omission, Trust};

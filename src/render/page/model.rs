@@ -2,6 +2,9 @@
 
 use super::Timeline;
 use crate::listing::{Listing, SourceLine};
+use crate::manual::RulePage;
+use crate::parity::{Agreement, Verdict};
+use crate::pipeline::remarks::RemarkKind;
 
 #[derive(Default)]
 pub struct Page {
@@ -13,33 +16,19 @@ pub struct Page {
     pub warning: Option<String>,
     pub functions: Vec<Function>,
     /// The pages of the rules that steps and refusals name.
-    pub rules: Vec<RulePage>,
-}
-
-#[derive(serde::Serialize)]
-pub struct RulePage {
-    pub name: &'static str,
-    pub llvm: &'static str,
-    pub summary: &'static str,
-    pub soundness: &'static str,
-    pub availability: String,
-    pub picture: String,
-    /// The example, what the rule says as it fires there, and the result.
-    pub before: String,
-    pub steps: String,
-    pub after: String,
+    pub rules: &'static [RulePage],
 }
 
 pub struct Function {
     pub timeline: Timeline,
-    pub verdict: Option<Verdict>,
+    pub by_opt: Option<OptResult>,
     /// Remarks that belong to no pass on the timeline. Their blocks are those of the last frame.
     pub remarks: Vec<Remark>,
 }
 
 impl From<Timeline> for Function {
     fn from(timeline: Timeline) -> Self {
-        Self { timeline, verdict: None, remarks: Vec::new() }
+        Self { timeline, by_opt: None, remarks: Vec::new() }
     }
 }
 
@@ -54,10 +43,11 @@ pub enum Cause {
 }
 
 /// One firing of one of our rules.
-#[derive(Default, serde::Serialize)]
+#[derive(serde::Serialize)]
+#[serde(tag = "kind", rename = "step")]
 pub struct Step {
     /// Its name, under which the page finds the rule's own page.
-    pub rule: String,
+    pub rule: &'static str,
     pub sentence: String,
     /// The blocks that the rule matched, the one it is about first.
     pub matched: Vec<u32>,
@@ -70,7 +60,6 @@ pub struct Step {
 }
 
 /// One run of one of LLVM's passes. The page counts blocks, edges and instructions itself.
-#[derive(Default)]
 pub struct Pass {
     /// As `--until` accepts it, such as `simplifycfg:3`.
     pub name: String,
@@ -93,14 +82,6 @@ pub struct Remark {
     pub source: Option<SourceLine>,
 }
 
-#[derive(Clone, Copy, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum RemarkKind {
-    Passed,
-    Missed,
-    Analysis,
-}
-
 /// Why a rule left a block of the last frame alone.
 #[derive(serde::Serialize)]
 pub struct Refusal {
@@ -111,8 +92,32 @@ pub struct Refusal {
 }
 
 /// What the real `opt` made of the function.
-pub struct Verdict {
+pub struct OptResult {
     pub listing: Listing,
     pub agrees: bool,
     pub sentence: String,
+}
+
+impl OptResult {
+    /// `excuse` says why a difference is no fault, where it is not.
+    pub fn new(listing: Listing, verdict: &Verdict, excuse: Option<&str>) -> Self {
+        Self {
+            listing,
+            agrees: verdict.agreement.has_same_ir(),
+            sentence: sentence(verdict, excuse),
+        }
+    }
+}
+
+fn sentence(verdict: &Verdict, excuse: Option<&str>) -> String {
+    let what = match verdict.agreement {
+        Agreement::Unchanged => return "It leaves the function as it is, too.".to_owned(),
+        Agreement::SameIr => return "It ends at the same graph and the same IR.".to_owned(),
+        Agreement::SameGraph => "It ends at the same graph, but with other instructions",
+        Agreement::DifferentGraph => "It ends at another graph",
+    };
+    let first =
+        verdict.differences.iter().flat_map(|it| it.our_blocks.iter().chain(&it.opt_blocks));
+    let place = first.take(1).map(|block| format!(", first at {block}")).collect::<String>();
+    format!("{what}{place}{}.", excuse.map(|excuse| format!("; {excuse}")).unwrap_or_default())
 }

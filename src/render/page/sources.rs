@@ -8,18 +8,11 @@ use serde::Serialize;
 use super::trust::{BUDGET, Omission, Trust};
 use super::{Cause, Page, Remark, Timeline};
 use crate::files;
+use crate::json::object;
 use crate::listing::SourceLine;
 
 /// Generated code can have a whole program on one line.
 const MOST_LETTERS: usize = 200;
-
-#[derive(Serialize)]
-pub struct Source<'a> {
-    file: &'a str,
-    line: u32,
-    /// Missing if the file was left out.
-    text: Option<String>,
-}
 
 /// Just the lines that one page shows.
 #[derive(Default)]
@@ -42,9 +35,9 @@ impl Sources {
         sources
     }
 
-    pub(super) fn quote<'a>(&self, file: &'a str, line: u32) -> Source<'a> {
-        let text = self.texts.get(file).and_then(|lines| lines.get(&line)).cloned();
-        Source { file, line, text }
+    /// The text is missing if the file was left out.
+    pub(super) fn quote(&self, file: &str, line: u32) -> impl Serialize {
+        object! { file, line, text: self.texts.get(file).and_then(|lines| lines.get(&line)) }
     }
 }
 
@@ -67,7 +60,7 @@ impl<'a> Wanted<'a> {
         for function in &page.functions {
             wanted.add_timeline(&function.timeline);
             wanted.add_remarks(&function.remarks);
-            let by_opt = function.verdict.iter().flat_map(|it| &it.listing.blocks);
+            let by_opt = function.by_opt.iter().flat_map(|it| &it.listing.blocks);
             wanted.add_lines(by_opt.flat_map(|block| &block.lines).flat_map(|it| &it.source));
         }
         wanted

@@ -1,50 +1,40 @@
-//! A trace as a timeline, with the reasons why its last blocks stayed, and the rules' own pages.
+//! A trace as a timeline, with the reasons why its last blocks stayed.
 
-use super::{Cause, Refusal, RulePage, Step, Timeline};
-use crate::driver::all_rules;
-use crate::ir::{Fate, Function};
+use super::{Cause, Refusal, Step, Timeline};
+use crate::ir::Fate;
 use crate::listing::Block;
-use crate::{About, Error, Result, Simplifier, Trace, manual};
+use crate::matching::Numbers;
+use crate::trace::{Obstacle, Survivor, Trace};
+use crate::{Error, Result};
 
 /// Each step's graph is laid out whole, so the time grows with steps × blocks.
 const MOST_BLOCKS_TO_PLACE: usize = 20_000_000;
 
-/// Lets a caller show values and blocks under other names than the trace has for them.
-pub trait Naming {
-    fn sentence(&self, text: &str) -> String {
-        text.to_owned()
-    }
-
-    fn block(&self, _: &mut Block) {}
-}
-
-/// Everything under its own name.
-pub struct OwnNames;
-
-impl Naming for OwnNames {}
-
 impl Timeline {
-    /// `title` is for the frame before the first step.
+    /// `title` is for the frame before the first step. With `numbers`, unnamed values and blocks
+    /// are shown under those, and not under the numbers that the trace has for them.
     pub fn of_trace(
         title: &str,
-        simplifier: &Simplifier,
         trace: &Trace,
-        naming: &impl Naming,
+        survivors: &[Survivor],
+        numbers: Option<&Numbers>,
     ) -> Result<Self> {
         check_size(trace)?;
+        let spell = |text: &str| numbers.map_or_else(|| text.to_owned(), |it| it.apply(text));
+        let renumber = |block: &mut Block| numbers.iter().for_each(|it| it.apply_to_block(block));
         let mut listing = trace.before().listing();
-        listing.blocks.iter_mut().for_each(|block| naming.block(block));
+        listing.blocks.iter_mut().for_each(renumber);
         let (mut timeline, mut replay) = (Self::new(title, &listing), trace.replay());
         while let Some((step, blocks)) = replay.advance_with_blocks() {
             let f = replay.function();
             let (kept, gone): (Vec<_>, Vec<_>) =
                 blocks.into_iter().partition(|&block| f.has_block(block));
             let mut touched: Vec<_> = kept.into_iter().map(|block| f.listed_block(block)).collect();
-            touched.iter_mut().for_each(|block| naming.block(block));
+            touched.iter_mut().for_each(renumber);
             let gone = gone.iter().map(|block| block.0).collect();
-            timeline.push_change(Cause::Step(describe(step, naming)), f.entry().0, &touched, gone);
+            timeline.push_change(Cause::Step(describe(step, spell)), f.entry().0, &touched, gone);
         }
-        timeline.refusals = refusals(simplifier, trace.after(), naming);
+        timeline.refusals = refusals(survivors, spell);
         Ok(timeline)
     }
 }
@@ -63,7 +53,7 @@ fn check_size(trace: &Trace) -> Result<()> {
     )))
 }
 
-fn describe(step: &crate::trace::Step, naming: &impl Naming) -> Step {
+fn describe(step: &crate::trace::Step, spell: impl Fn(&str) -> String) -> Step {
     let (mut merged, mut bypassed) = (Vec::new(), Vec::new());
     for (block, fate) in step.departures() {
         match fate {
@@ -73,45 +63,27 @@ fn describe(step: &crate::trace::Step, naming: &impl Naming) -> Step {
         }
     }
     Step {
-        rule: step.rule().name.to_owned(),
-        sentence: naming.sentence(step.explanation()),
+        rule: step.rule().name,
+        sentence: spell(step.explanation()),
         matched: step.blocks().iter().map(|block| block.0).collect(),
         merged,
         bypassed,
-        unsound: step.unsoundness().map(|text| naming.sentence(text)),
+        unsound: step.unsoundness().map(spell),
     }
 }
 
-/// At least one for every block.
-fn refusals(simplifier: &Simplifier, f: &Function, naming: &impl Naming) -> Vec<Refusal> {
-    let inquiry = simplifier.inquire(f);
+/// At least one for every survivor.
+fn refusals(survivors: &[Survivor], spell: impl Fn(&str) -> String) -> Vec<Refusal> {
     let mut refusals = Vec::new();
-    for id in f.blocks() {
-        let (block, obstacles) = (id.0, inquiry.obstacles(id));
-        if obstacles.is_empty() {
-            let sentence =
-                format!("No rule comes close: {}", naming.sentence(&inquiry.plain_reason(id)));
-            refusals.push(Refusal { block, rule: "", sentence });
+    for Survivor { block, obstacles, plain_reason } in survivors {
+        let mut add = |rule, sentence| refusals.push(Refusal { block: block.0, rule, sentence });
+        if let Some(reason) = plain_reason {
+            add("", format!("No rule comes close: {}", spell(reason)));
         }
-        for obstacle in obstacles {
-            let remedy = obstacle.remedy.map(|arguments| format!(" (try `{arguments}`)"));
-            let sentence = naming.sentence(&obstacle.reason) + &remedy.unwrap_or_default();
-            refusals.push(Refusal { block, rule: obstacle.rule.name, sentence });
+        for Obstacle { rule, reason, remedy, .. } in obstacles {
+            let remedy = remedy.as_ref().map(|arguments| format!(" (try `{arguments}`)"));
+            add(rule.name, spell(reason) + &remedy.unwrap_or_default());
         }
     }
     refusals
-}
-
-impl RulePage {
-    pub fn all() -> Result<Vec<Self>> {
-        all_rules().into_iter().map(Self::of).collect()
-    }
-
-    fn of(rule: &'static About) -> Result<Self> {
-        let manual::RulePage { availability, picture, before, explanations, after, .. } =
-            manual::RulePage::of(rule)?;
-        let About { name, llvm, summary, soundness, .. } = *rule;
-        let steps = explanations.join(" ");
-        Ok(Self { name, llvm, summary, soundness, availability, picture, before, steps, after })
-    }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::cards::Outline;
+use super::cards::Footprint;
 use super::lines::Lines;
 use super::{Cause, Refusal};
 use crate::listing::{Block, Listing};
@@ -34,7 +34,7 @@ pub(super) struct Edit {
     lines: Vec<usize>,
     targets: Vec<u32>,
     #[serde(flatten)]
-    pub outline: Outline,
+    pub footprint: Footprint,
 }
 
 #[derive(Default, PartialEq)]
@@ -105,7 +105,10 @@ impl Timeline {
             tail,
             lines: new.lines[head..new.lines.len() - tail].to_vec(),
             targets: new.targets.clone(),
-            outline: Outline::new(block, new.lines.iter().flat_map(|&line| self.lines.rows(line))),
+            footprint: Footprint::new(
+                block,
+                new.lines.iter().flat_map(|&line| self.lines.rows(line)),
+            ),
         };
         self.current.insert(block.id, new);
         Some(edit)

@@ -17,7 +17,7 @@ use super::theme::{Stroke, Tone};
 use super::walk::Walk;
 use crate::demangle::demangle;
 use crate::listing::{Block, Listing};
-use crate::terminal::printable;
+use crate::terminal::{count, printable};
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]
@@ -89,7 +89,7 @@ impl Picture {
         let shown: FxHashSet<u32> = cards.iter().map(|card| card.id).collect();
         cards.iter_mut().for_each(|card| card.arrows.retain(|arrow| shown.contains(&arrow.to)));
         if cards.len() < all {
-            caption += &format!("; {} hidden", counted(all - cards.len(), "block"));
+            caption += &format!("; {} hidden", count(all - cards.len(), "block"));
         }
         Self {
             title: printable(&demangle(&of.name)),
@@ -110,11 +110,7 @@ impl Picture {
 /// Such as `4 blocks, 5 edges`.
 fn size(listing: &Listing) -> String {
     let edges = listing.blocks.iter().map(|block| block.edges.len()).sum();
-    format!("{}, {}", counted(listing.blocks.len(), "block"), counted(edges, "edge"))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{}, {}", count(listing.blocks.len(), "block"), count(edges, "edge"))
 }
 
 /// A listing, with what its shape says about each block.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use similar::{Algorithm, ChangeTag};
 use unicode_width::UnicodeWidthChar;
 
-use super::{Detail, counted};
+use super::{Detail, count};
 use crate::listing::{Block, Line};
 use crate::terminal::printable;
 
@@ -119,7 +119,7 @@ fn folded(rows: Vec<Row>, detail: Detail) -> Vec<Row> {
 fn leave_out_middle(mut rows: Vec<Row>, most: usize) -> Vec<Row> {
     // A note in place of a single row would save nothing.
     if let Some(extra @ 2..) = rows.len().checked_sub(most) {
-        let text = format!("… {}", counted(extra, "more line"));
+        let text = format!("… {}", count(extra, "more line"));
         rows.splice(most / 2..most / 2 + extra, [Row { text, kind: RowKind::Aside, opcode: 0..0 }]);
     }
     rows

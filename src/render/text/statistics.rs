@@ -3,8 +3,8 @@
 use std::ops::Add;
 
 use super::{count, table};
-use crate::driver::Outcome;
 use crate::ir::Function;
+use crate::trace::Outcome;
 
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Size {

@@ -22,17 +22,16 @@ pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
         }
         text
     });
-    std::iter::once(heading(trace)).chain(paragraphs)
+    let heading = format!("{}: {}\n", title(&trace.before().name()), in_short(trace, "no step"));
+    std::iter::once(heading).chain(paragraphs)
 }
 
-fn heading(trace: &Trace) -> String {
-    let (name, before) = (title(&trace.before().name()), trace.before().block_count());
+/// What the steps come to. `if_none` stands for their number where there are none.
+pub fn in_short(trace: &Trace, if_none: &str) -> String {
+    let (before, after) = (trace.before().block_count(), trace.after().block_count());
     match trace.steps().len() {
-        0 => format!("{name}: {}, no step\n", count(before, "block")),
-        steps => {
-            let after = count(trace.after().block_count(), "block");
-            format!("{name}: {before} → {after} in {}\n", count(steps, "step"))
-        }
+        0 => format!("{}, {if_none}", count(before, "block")),
+        steps => format!("{before} → {} in {}", count(after, "block"), count(steps, "step")),
     }
 }
 

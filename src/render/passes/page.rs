@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::listing::Block;
 use crate::matching::Change;
@@ -14,32 +14,34 @@ use crate::render::page::{self, Cause, Timeline};
 
 const MAX_BLOCKS_NAMED: usize = 12;
 
-pub fn function(mut history: History) -> page::Function {
+/// Our own steps for runs of `simplifycfg`, by the number of the run.
+pub type StepsOfRuns = FxHashMap<usize, Timeline>;
+
+pub fn function(history: History, steps: &mut StepsOfRuns) -> page::Function {
     let mut timeline = Timeline::new("Input", &history.start.listing(&history.name));
     let remarks = history.remarks.iter().map(|it| remark(it, history.block_of(it))).collect();
-    for visit in history.visits.iter_mut().filter(|visit| !visit.is_idle()) {
+    for visit in history.visits.iter().filter(|visit| !visit.is_idle()) {
         let old: FxHashSet<_> = visit.before.blocks.iter().map(Arc::as_ptr).collect();
         let kept: FxHashSet<_> = visit.after.blocks.iter().map(|block| block.id).collect();
         let touched = visit.after.blocks.iter().filter(|block| !old.contains(&Arc::as_ptr(block)));
         let touched: Vec<Block> = touched.map(|block| (**block).clone()).collect();
         let removed =
-            visit.before.blocks.iter().map(|block| block.id).filter(|id| !kept.contains(id));
-        let removed = removed.collect();
+            visit.before.blocks.iter().map(|it| it.id).filter(|id| !kept.contains(id)).collect();
         let entry = visit.after.blocks.first().map_or(0, |block| block.id);
-        timeline.push_change(Cause::Pass(Box::new(pass(visit))), entry, &touched, removed);
+        timeline.push_change(Cause::Pass(Box::new(pass(visit, steps))), entry, &touched, removed);
     }
     page::Function { remarks, ..timeline.into() }
 }
 
-fn pass(visit: &mut Visit) -> page::Pass {
-    let redone = visit.redone.take();
+fn pass(visit: &Visit, steps: &mut StepsOfRuns) -> page::Pass {
+    let redone = visit.redone.as_ref();
     page::Pass {
         name: visit.run.label.clone(),
         detail: detail(visit),
         is_machine_code: visit.run.level == Level::MachineFunction,
         remarks: visit.remarks.iter().map(|it| remark(it, visit.block_of(it))).collect(),
-        differs_from_opt: redone.as_ref().and_then(|redone| redone.objection()),
-        steps: redone.and_then(|redone| redone.timeline),
+        differs_from_opt: redone.and_then(|redone| redone.objection()),
+        steps: redone.and_then(|_| steps.remove(&visit.run.number)),
     }
 }
 

@@ -2,15 +2,14 @@
 
 use serde_json::{Value, json};
 
-use super::kind_word;
 use crate::demangle::demangle;
 use crate::listing::Block;
 use crate::matching::Change;
 use crate::pipeline::history::Visit;
 use crate::pipeline::remarks::Remark;
-use crate::pipeline::{History, Plan};
+use crate::pipeline::{History, Observation, Plan};
 
-pub const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 pub fn plan(plan: &Plan) -> Value {
     let places = plan.places.iter().map(|place| {
@@ -25,7 +24,18 @@ pub fn plan(plan: &Plan) -> Value {
     json!({ "version": VERSION, "pipeline": places.collect::<Value>() })
 }
 
-pub fn function(history: &History) -> Value {
+pub fn report(input: &str, pipeline: &str, seen: &Observation) -> Value {
+    json!({
+        "version": VERSION,
+        "input": input,
+        "pipeline": pipeline,
+        "functions": seen.histories.iter().map(function).collect::<Value>(),
+        "experiments": seen.findings,
+        "error": seen.outcome.failure.as_ref().map(ToString::to_string),
+    })
+}
+
+fn function(history: &History) -> Value {
     let visits = || history.visits.iter();
     let at_passes = visits().flat_map(|visit| {
         visit.remarks.iter().map(move |it| remark(it, Some(visit), visit.block_of(it)))
@@ -66,7 +76,7 @@ fn remark(remark: &Remark, visit: Option<&Visit>, block: Option<&Block>) -> Valu
     json!({
         "run": visit.map(|visit| visit.run.number),
         "pass": visit.map_or(&remark.pass, |visit| &visit.run.label),
-        "kind": kind_word(remark.kind),
+        "kind": remark.kind.word(),
         "name": remark.name,
         "message": remark.message(),
         "source": source.map(|it| json!({ "file": *it.file, "line": it.line, "column": it.column })),

@@ -1,44 +1,21 @@
-//! `cfglens measure-layout`, a hidden command for scripts/bench_pictures.py.
+//! How fast a function is laid out, and how still it holds over its steps.
 
-use std::process::ExitCode;
 use std::time::Instant;
 
 use serde::Serialize;
 
-use super::changes;
-use crate::Result;
-use crate::cli::console;
-use crate::cli::input::InputArgs;
-use crate::cli::options::RuleArgs;
 use crate::listing::Listing;
 use crate::render::layout::history::Frame;
 use crate::render::picture::{Detail, Picture};
 use crate::render::sheet::nodes;
 use crate::trace::Trace;
 
-const JSON_VERSION: u32 = 1;
 /// A block that moves further sideways than this in one step has jumped.
 const JUMP: i32 = 200;
 const REPEATS: u32 = 20;
 
-/// Print how fast each function is laid out, and how still it holds over its steps
-#[derive(clap::Args)]
-pub struct Args {
-    #[command(flatten)]
-    input: InputArgs,
-
-    #[command(flatten)]
-    rules: RuleArgs,
-}
-
 #[derive(Serialize)]
-struct Report {
-    version: u32,
-    functions: Vec<Measures>,
-}
-
-#[derive(Serialize)]
-struct Measures {
+pub struct Measures {
     function: String,
     blocks: usize,
     /// From the listing to the finished geometry: wrapping, measuring, placing and routing.
@@ -50,18 +27,7 @@ struct Measures {
     jumped_from_focus: Vec<f64>,
 }
 
-impl Args {
-    pub fn run(self) -> Result<ExitCode> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let input = self.input.load_to_simplify()?;
-        let traces = input.module.map_functions(&input.chosen, |f| simplifier.trace(f))?;
-        let report =
-            Report { version: JSON_VERSION, functions: traces.iter().map(measure).collect() };
-        console::print_raw(&console::json(&report, false)).map(|()| ExitCode::SUCCESS)
-    }
-}
-
-fn measure(trace: &Trace) -> Measures {
+pub fn measure(trace: &Trace) -> Measures {
     let listing = trace.before().listing();
     let mut shown = Frame::default();
     let timed = |_| {
@@ -70,7 +36,7 @@ fn measure(trace: &Trace) -> Measures {
         started.elapsed()
     };
     let layout_seconds = (0..REPEATS).map(timed).min().unwrap_or_default().as_secs_f64();
-    let shares = changes(trace).zip(trace.steps()).map(|((_, after), step)| {
+    let shares = trace.changes().zip(trace.steps()).map(|((_, after), step)| {
         let next = lay_out(&after, &shown);
         let was = std::mem::replace(&mut shown, next);
         let moved = |id| Some(shown.centre(id)? - was.centre(id)?);

@@ -5,7 +5,7 @@ use crate::rules::About;
 /// How often each rule fired, in one function or in many.
 #[derive(Debug, Clone, Default)]
 pub struct Outcome {
-    pub(super) steps: usize,
+    pub(crate) steps: usize,
     /// In the order of first firing.
     tallies: Vec<Tally>,
 }
@@ -28,7 +28,7 @@ impl Outcome {
         &self.tallies
     }
 
-    pub(super) fn count(&mut self, rule: &'static About, is_unsound: bool) {
+    pub(crate) fn count(&mut self, rule: &'static About, is_unsound: bool) {
         self.add(Tally { rule: rule.name, steps: 1, unsound: is_unsound.into() });
     }
 
@@ -40,8 +40,8 @@ impl Outcome {
         self.steps += more.steps;
         match self.tallies.iter_mut().find(|tally| tally.rule == more.rule) {
             Some(tally) => {
-                (tally.steps, tally.unsound) =
-                    (tally.steps + more.steps, tally.unsound + more.unsound)
+                tally.steps += more.steps;
+                tally.unsound += more.unsound;
             }
             None => self.tallies.push(more),
         }

@@ -8,7 +8,7 @@ mod kind;
 mod place;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
@@ -17,7 +17,7 @@ pub use kind::Kind;
 use place::{Inode, Place, STANDARD_OUTPUT};
 use rustc_hash::FxHashMap;
 
-use super::console;
+use crate::terminal::harmless;
 use crate::tools::Language;
 use crate::{Error, Result};
 
@@ -100,14 +100,14 @@ impl Outputs {
             Place::File(target) => self.state().drafts.create(&name, target),
             Place::Stream => fs::File::options().append(true).open(&name),
             Place::StandardError => {
-                return console::write_data(io::stderr().lock(), fill).map_err(cannot_write);
+                return write_data(io::stderr().lock(), fill).map_err(cannot_write);
             }
             Place::StandardOutput => {
-                let printed = console::write_data(io::stdout().lock(), fill);
+                let printed = write_data(io::stdout().lock(), fill);
                 return ignoring_closed_pipe(printed.map_err(Error::stdout));
             }
         };
-        file.and_then(|file| console::write_data(file, fill)).map_err(cannot_write)
+        file.and_then(|file| write_data(file, fill)).map_err(cannot_write)
     }
 
     /// Whether the commit would replace a file.
@@ -169,6 +169,21 @@ impl Output {
     pub fn is_standard(&self) -> bool {
         matches!(self.place, Place::StandardOutput)
     }
+}
+
+/// Writes what `fill` makes exactly as it is, unless `out` is a terminal.
+pub fn write_data(
+    mut out: impl Write + IsTerminal,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    if out.is_terminal() {
+        let mut data = Vec::new();
+        fill(&mut data)?;
+        out.write_all(harmless(&String::from_utf8_lossy(&data)).as_bytes())?;
+        return out.flush();
+    }
+    let mut out = io::BufWriter::with_capacity(1 << 16, out);
+    fill(&mut out).and_then(|()| out.flush())
 }
 
 /// A reader that has gone, as after `| head`, must not keep the files from being committed.

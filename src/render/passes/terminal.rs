@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use super::{kind_word, position};
 use crate::demangle::demangle;
 use crate::listing::Block;
 use crate::matching::{Change, Size};
@@ -10,9 +9,8 @@ use crate::pipeline::experiment::Finding;
 use crate::pipeline::history::{State, Visit};
 use crate::pipeline::plan::Role;
 use crate::pipeline::remarks::Remark;
-use crate::pipeline::{History, Plan};
-use crate::render::text::count;
-use crate::terminal::{BOLD, DIM, PLAIN, RED, printable};
+use crate::pipeline::{History, Observation, Plan};
+use crate::terminal::{BOLD, DIM, PLAIN, RED, count, printable};
 
 const MAX_REMARKS_PER_PASS: usize = 4;
 const MAX_BLOCKS_LISTED: usize = 60;
@@ -35,8 +33,18 @@ pub fn tree(plan: &Plan) -> String {
     out
 }
 
+/// A table for each function unless they `are_drawn`, then what came of the experiments.
+pub fn report(seen: &Observation, with_graphs: bool, are_drawn: bool) -> String {
+    let mut parts = Vec::new();
+    for history in seen.histories.iter().filter(|_| !are_drawn) {
+        parts.push(table(history) + &with_graphs.then(|| graphs(history)).unwrap_or_default());
+    }
+    parts.extend((!seen.findings.is_empty()).then(|| findings(&seen.findings)));
+    parts.join("\n")
+}
+
 /// The passes that changed the function or remarked on it.
-pub fn table(history: &History) -> String {
+fn table(history: &History) -> String {
     let shown: Vec<_> = history.visits.iter().filter(|visit| !visit.is_idle()).collect();
     let width = shown.iter().map(|visit| pass_name(visit).chars().count()).fold(8, usize::max);
     let mut out = format!("{BOLD}{}{BOLD:#}\n", printable(&demangle(&history.name)));
@@ -94,11 +102,12 @@ fn add_remarks<'a>(
     block_of: impl Fn(&Remark) -> Option<&'a Block>,
 ) {
     for remark in remarks.iter().take(MAX_REMARKS_PER_PASS) {
-        let source = remark.source.as_ref().map(|it| format!(" at {}", position(it)));
+        let source =
+            remark.source.as_ref().map(|it| format!(" at {}:{}:{}", it.file, it.line, it.column));
         let block = block_of(remark).map(|block| format!(" in %{}", block.label));
         let place = source.unwrap_or_default() + &block.unwrap_or_default();
         let message = remark.message().split_whitespace().collect::<Vec<_>>().join(" ");
-        let line = printable(&format!("{}{place}: {message}", kind_word(remark.kind)));
+        let line = printable(&format!("{}{place}: {message}", remark.kind.word()));
         let _ = writeln!(out, "      {DIM}{line}{DIM:#}");
     }
     if let Some(more @ 1..) = remarks.len().checked_sub(MAX_REMARKS_PER_PASS) {
@@ -106,7 +115,7 @@ fn add_remarks<'a>(
     }
 }
 
-pub fn findings(findings: &[Finding]) -> String {
+fn findings(findings: &[Finding]) -> String {
     let mut out = String::new();
     for finding in findings {
         let (style, verdict) = if finding.granted { (BOLD, "done") } else { (RED, "refused") };
@@ -117,7 +126,7 @@ pub fn findings(findings: &[Finding]) -> String {
 }
 
 /// The graph at the start and at the end, as a list of each block's successors.
-pub fn graphs(history: &History) -> String {
+fn graphs(history: &History) -> String {
     format!("  before:\n{}  after:\n{}", graph(&history.start), graph(history.end()))
 }
 

@@ -6,12 +6,12 @@ use std::collections::VecDeque;
 
 /// Where something begins and ends in each of its rows. Two that are compared start in the same row.
 #[derive(Default)]
-pub struct Outline {
+pub struct Silhouette {
     left: Contour,
     right: Contour,
 }
 
-impl Outline {
+impl Silhouette {
     /// A box around x = 0 that reaches down to `last_row`.
     pub fn new(last_row: usize, reach: i32) -> Self {
         let side = |x| Contour { runs: VecDeque::from([(last_row, x)]), shift: 0 };
@@ -53,7 +53,7 @@ impl Outline {
     }
 }
 
-/// One side of an outline, from the top down, as runs of rows: the last row, and the x.
+/// One side of a silhouette, from the top down, as runs of rows: the last row, and the x.
 #[derive(Default)]
 struct Contour {
     runs: VecDeque<(usize, i32)>,

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::cli::console;
-use crate::cli::outputs::{self, Kind};
+use super::files::{Kind, is_earlier_output};
+use crate::terminal::{Notify, count};
 
 const STEP: &str = ".step-";
 
@@ -18,26 +18,31 @@ pub fn step_name(stem: &str, number: usize, steps: usize) -> String {
 
 /// Deletes our pictures of steps that no longer exist, and tells of other old ones.
 /// `steps` has the number of steps for the stem of each function that was drawn.
-pub fn sweep(folder: &Path, steps: &FxHashMap<&str, usize>, written: &FxHashSet<PathBuf>) {
+pub fn sweep(
+    folder: &Path,
+    steps: &FxHashMap<&str, usize>,
+    written: &FxHashSet<PathBuf>,
+    note: Notify,
+) {
     let (mut deleted, mut left) = (0, Vec::new());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
         let Some(exists) = step_exists(&path, steps).filter(|_| !written.contains(&path)) else {
             continue;
         };
-        let is_stale = !exists && outputs::is_earlier_output(&path, Kind::Picture);
+        let is_stale = !exists && is_earlier_output(&path, Kind::Picture);
         match is_stale && fs::remove_file(&path).is_ok() {
             true => deleted += 1,
             false => left.push(path),
         }
     }
     if deleted > 0 {
-        let pictures = console::count(deleted, "picture");
-        console::note(format_args!("deleted {pictures} of steps that no longer exist"));
+        let pictures = count(deleted, "picture");
+        note(format!("deleted {pictures} of steps that no longer exist"));
     }
     if let Some(first) = left.iter().min() {
-        let pictures = console::count(left.len(), "older step picture");
-        console::note(format_args!("{pictures} will remain, such as {}", first.display()));
+        let pictures = count(left.len(), "older step picture");
+        note(format!("{pictures} will remain, such as {}", first.display()));
     }
 }
 

@@ -1,0 +1,3 @@
+//! Whether our results are right.
+
+pub mod compare;

@@ -1,0 +1,97 @@
+//! `cfglens draw`, and the hidden `cfglens measure-layout` for scripts/bench_pictures.py.
+
+use std::path::PathBuf;
+
+use super::console;
+use super::input::InputArgs;
+use super::options::RuleArgs;
+use super::pictures::{PROGRESS, PictureArgs};
+use crate::Result;
+use crate::check::compare::Oracle;
+use crate::json::{object, written};
+use crate::output::drawing::Drawing;
+use crate::output::gallery::Gallery;
+use crate::output::ignoring_closed_pipe;
+use crate::render::measure::measure;
+
+/// Draw each function before and after, and what changed
+#[derive(clap::Args)]
+#[command(
+    after_help = "For each function there are NAME.before, NAME.after, NAME.diff and NAME.pair.
+
+Examples:
+  cfglens draw examples/all-four.ll --profile basic --with-opt
+  cfglens draw examples/three-returns.c --prepare sroa --steps -T png"
+)]
+pub struct Args {
+    /// The folder for the pictures
+    #[arg(short, long, value_name = "DIR", default_value = "cfg")]
+    output: PathBuf,
+
+    /// Add the real opt's graphs, and say whether its result has the same graph as ours
+    #[arg(long)]
+    with_opt: bool,
+
+    /// Add a picture of every step
+    #[arg(long)]
+    steps: bool,
+
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    pictures: PictureArgs,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let (loading, options) = (&self.input.loading, self.pictures.options());
+        let simplifier = self.rules.simplifier(loading)?;
+        let input = self.input.load_to_simplify()?;
+        let traces = input.map(|f| simplifier.trace(f))?;
+        let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
+        let (mut against_opt, mut excuse) = (String::new(), None);
+        if self.with_opt {
+            let oracle = Oracle { opt: loading.loader().opt()?, simplifier: &simplifier };
+            let totals = drawing.add_opt(&oracle, options.detail.names_only)?;
+            against_opt.extend((traces.len() > 1).then(|| format!("against opt: {totals}\n")));
+            excuse = oracle.expected_difference()?.filter(|_| totals.same_ir < totals.changed);
+        }
+        let outputs = loading.outputs([&self.input.path]);
+        let gallery = Gallery::open(options, outputs, &self.output, self.with_opt)?;
+        console::with_progress(PROGRESS, |bar| drawing.draw(&gallery, bar))?;
+
+        let print = |text| ignoring_closed_pipe(console::print(text));
+        print(drawing.summary() + &against_opt)?;
+        excuse.iter().for_each(console::note);
+        let is_idle = !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty());
+        if is_idle && self.rules.stop_after != Some(0) {
+            loading.note_nothing_changed();
+        }
+        let written = gallery.close(&console::note, |line| print(line + "\n"))?;
+        drawing.sweep(&self.output, &written, &console::note);
+        Ok(())
+    }
+}
+
+/// Print how fast each function is laid out, and how still it holds over its steps
+#[derive(clap::Args)]
+pub struct MeasureArgs {
+    #[command(flatten)]
+    input: InputArgs,
+
+    #[command(flatten)]
+    rules: RuleArgs,
+}
+
+impl MeasureArgs {
+    pub fn run(self) -> Result<()> {
+        let simplifier = self.rules.simplifier(&self.input.loading)?;
+        let traces = self.input.load_to_simplify()?.map(|f| simplifier.trace(f))?;
+        let functions: Vec<_> = traces.iter().map(measure).collect();
+        console::print_raw(format!("{}\n", written(object! { version: 1, functions })).as_bytes())
+    }
+}

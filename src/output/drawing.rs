@@ -1,0 +1,218 @@
+//! Which pictures are drawn, and under which names: of traces, and of any two states of a function.
+
+use std::cmp::Reverse;
+use std::mem::take;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::gallery::Gallery;
+use super::stale;
+use crate::check::compare::Oracle;
+use crate::input::Input;
+use crate::ir::{BlockId, Fate};
+use crate::listing::Listing;
+use crate::parity::{Agreement, Totals};
+use crate::render::names::file_stems;
+use crate::render::picture::{Detail, Diff, Picture};
+use crate::render::text;
+use crate::terminal::Notify;
+use crate::{Error, Module, Result, Trace};
+
+/// Each step is drawn as a whole function. This many blocks in all are a few gigabytes.
+const MOST_BLOCKS_IN_STEPS: usize = 2_000_000;
+
+/// The pictures of the chosen functions of a module.
+pub struct Drawing<'a> {
+    input: &'a Input,
+    subjects: Vec<Subject<'a>>,
+    with_steps: bool,
+}
+
+struct Subject<'a> {
+    /// What its files' names start with.
+    stem: String,
+    trace: &'a Trace,
+    by_opt: Option<ByOpt>,
+}
+
+/// The real `opt`'s graphs, its result, and how ours compares.
+struct ByOpt {
+    dot_before: String,
+    dot_after: String,
+    result: Listing,
+    agreement: Agreement,
+    version: u32,
+}
+
+impl<'a> Drawing<'a> {
+    /// There is a trace for each chosen function.
+    pub fn plan(input: &'a Input, traces: &'a [Trace], with_steps: bool) -> Result<Self> {
+        if with_steps {
+            check_size_of_steps(traces)?;
+        }
+        // All of the module's names take part, so that `-f` does not change a file's name.
+        let symbols = input.module.definitions().iter().map(|it| it.name.readable());
+        let mut stems = file_stems(&symbols.collect::<Vec<_>>());
+        let subject =
+            |(&at, trace): (&usize, _)| Subject { stem: take(&mut stems[at]), trace, by_opt: None };
+        let subjects = input.chosen.iter().zip(traces).map(subject).collect();
+        Ok(Self { input, subjects, with_steps })
+    }
+
+    /// Adds `opt`'s own graphs and its result.
+    pub fn add_opt(&mut self, oracle: &Oracle, names_only: bool) -> Result<Totals> {
+        let (Input { module, chosen }, version) = (self.input, oracle.opt.version()?);
+        let judgement = oracle.compare(module, self.subjects.iter().map(|it| it.trace.after()))?;
+        let graphs = |of: &Module| {
+            oracle.opt.dot_cfg(of.source(), names_only).map_err(|error| error.about(module.name()))
+        };
+        let (before, after) = rayon::join(|| graphs(module), || graphs(&judgement.by_opt));
+        let (mut before, mut after) = (before?, after?);
+        for (at, result) in judgement.listings()?.into_iter().enumerate() {
+            let [dot_before, dot_after] =
+                [&mut before, &mut after].map(|it| take(&mut it[chosen[at]]));
+            let agreement = judgement.verdicts[at].agreement;
+            self.subjects[at].by_opt =
+                Some(ByOpt { dot_before, dot_after, result, agreement, version });
+        }
+        Ok(judgement.verdicts.iter().collect())
+    }
+
+    pub fn draw(&self, gallery: &Gallery, progress: &ProgressBar) -> Result<()> {
+        // The largest go first, so that no core is left alone with one at the end.
+        let mut subjects: Vec<_> = self.subjects.iter().collect();
+        subjects.sort_by_key(|subject| Reverse(subject.trace.before().block_count()));
+        draw_each(&subjects, progress, |subject| subject.draw(gallery, self.with_steps))
+    }
+
+    /// A line per function: what happened to it, and which files are its own.
+    pub fn summary(&self) -> String {
+        let line = |Subject { stem, trace, by_opt }: &Subject| {
+            let verdict = by_opt.as_ref().map(ByOpt::verdict).unwrap_or_default();
+            format!("{stem}: {}{verdict}\n", text::in_short(trace, "unchanged"))
+        };
+        self.subjects.iter().map(line).collect()
+    }
+
+    /// Deletes what earlier runs drew of steps that no longer exist.
+    pub fn sweep(&self, folder: &Path, written: &FxHashSet<PathBuf>, note: Notify) {
+        let steps = self.subjects.iter().map(|it| (it.stem.as_str(), it.trace.steps().len()));
+        stale::sweep(folder, &steps.collect(), written, note);
+    }
+}
+
+impl Subject<'_> {
+    fn draw(&self, gallery: &Gallery, with_steps: bool) -> Result<()> {
+        let (trace, by_opt, detail) = (self.trace, self.by_opt.as_ref(), gallery.detail());
+        let (before, after) = (trace.before().listing(), trace.after().listing());
+        let heirs = heirs(trace.lineage().map(|gone| (gone.block, gone.fate)));
+        let diff = Diff::new(&before, &after, &heirs, detail);
+        let name = |kind: &str| format!("{}.{kind}", self.stem);
+        let plain = |kind, listing| gallery.add(&name(kind), &Picture::of(listing, kind, detail));
+        let pair = || {
+            let third = by_opt.map(|by_opt| by_opt.picture(detail));
+            let panels: Vec<_> = diff.sides(["before", "after"]).into_iter().chain(third).collect();
+            gallery.add_side_by_side(&name("pair"), &panels)
+        };
+        let foreign = |kind, dot: fn(&ByOpt) -> &str| {
+            by_opt.map_or(Ok(()), |by_opt| gallery.add_foreign(&name(kind), dot(by_opt)))
+        };
+        let jobs: [&(dyn Fn() -> Result<()> + Sync); 7] = [
+            &|| plain("before", &before),
+            &|| plain("after", &after),
+            &|| gallery.add(&name("diff"), &diff.combined("diff")),
+            &pair,
+            &|| foreign("opt-before", |by_opt| &by_opt.dot_before),
+            &|| foreign("opt-after", |by_opt| &by_opt.dot_after),
+            &|| if with_steps { self.draw_steps(gallery) } else { Ok(()) },
+        ];
+        jobs.par_iter().with_max_len(1).try_for_each(|job| job())
+    }
+
+    fn draw_steps(&self, gallery: &Gallery) -> Result<()> {
+        let steps = self.trace.steps();
+        let changes = self.trace.changes().zip(steps).zip(1..);
+        changes.par_bridge().try_for_each(|(((before, after), step), number)| {
+            let heading = format!("step {number} of {}: {}", steps.len(), step.rule().name);
+            let warning = step.unsoundness().map(|why| format!(" Unsound, as in LLVM: {why}"));
+            let sentence = step.explanation().to_owned() + &warning.unwrap_or_default();
+            let heirs = heirs(step.departures());
+            let picture = Diff::new(&before, &after, &heirs, gallery.detail()).combined(&heading);
+            let name = stale::step_name(&self.stem, number, steps.len());
+            gallery.add(&name, &picture.saying(&sentence))
+        })
+    }
+}
+
+impl ByOpt {
+    fn verdict(&self) -> String {
+        let (graph, code) = match self.agreement {
+            Agreement::Unchanged | Agreement::SameIr => ("same graph as", " and same IR"),
+            Agreement::SameGraph => ("same graph as", ", but different IR"),
+            Agreement::DifferentGraph => ("different graph from", ""),
+        };
+        format!("; {graph} opt {}{code}", self.version)
+    }
+
+    fn picture(&self, detail: Detail) -> Picture {
+        let mut picture = Picture::of(&self.result, &format!("opt {}", self.version), detail);
+        picture.caption += &format!("; {}", self.agreement);
+        picture
+    }
+}
+
+/// Draws each pair of listings, whose blocks share their ids: each side, and both in one.
+pub fn draw_pairs(
+    pairs: &[[Listing; 2]],
+    headings: [&str; 2],
+    gallery: &Gallery,
+    progress: &ProgressBar,
+) -> Result<()> {
+    let stems = file_stems(&pairs.iter().map(|[_, after]| &after.name).collect::<Vec<_>>());
+    let no_merges = FxHashMap::default();
+    draw_each(&Vec::from_iter(stems.iter().zip(pairs)), progress, |(stem, [before, after])| {
+        let diff = Diff::new(before, after, &no_merges, gallery.detail());
+        let sides = diff.sides(headings);
+        gallery.add(&format!("{stem}.before"), &sides[0])?;
+        gallery.add(&format!("{stem}.after"), &sides[1])?;
+        gallery.add(&format!("{stem}.diff"), &diff.combined(&headings.join(" → ")))
+    })
+}
+
+/// On all cores, which take the items in order.
+fn draw_each<T: Sync>(
+    items: &[T],
+    progress: &ProgressBar,
+    draw: impl Fn(&T) -> Result<()> + Sync,
+) -> Result<()> {
+    progress.set_length(items.len() as u64);
+    items.iter().par_bridge().try_for_each(|item| draw(item).map(|()| progress.inc(1)))
+}
+
+/// The block in which each merged block ended up, perhaps by way of others.
+fn heirs(departures: impl Iterator<Item = (BlockId, Fate)>) -> FxHashMap<u32, u32> {
+    let mut heirs = FxHashMap::default();
+    for (block, fate) in departures.collect::<Vec<_>>().into_iter().rev() {
+        if let Fate::MergedInto(heir) | Fate::BypassedFor(heir) = fate {
+            let heir = heir.index() as u32;
+            heirs.insert(block.index() as u32, heirs.get(&heir).copied().unwrap_or(heir));
+        }
+    }
+    heirs
+}
+
+fn check_size_of_steps(traces: &[Trace]) -> Result<()> {
+    let steps: usize = traces.iter().map(|trace| trace.steps().len()).sum();
+    let blocks: usize = traces.iter().map(|it| it.steps().len() * it.before().block_count()).sum();
+    if blocks <= MOST_BLOCKS_IN_STEPS {
+        return Ok(());
+    }
+    let message = format!(
+        "--steps would draw up to {blocks} blocks in {steps} pictures, and the limit is {MOST_BLOCKS_IN_STEPS}"
+    );
+    Err(Error::new(message)
+        .with_remedy("choose with -f or --stop-after, or step through it with `cfglens view`"))
+}

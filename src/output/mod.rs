@@ -1,0 +1,12 @@
+//! What commands leave behind: modules, pictures and pages.
+//!
+//! Here the records are gathered that `render` draws from, and the results are put into files.
+
+pub mod drawing;
+mod files;
+pub mod gallery;
+pub mod page;
+pub mod simplified;
+mod stale;
+
+pub use files::{Kind, Output, Outputs, ignoring_closed_pipe, write_data};
