@@ -5,7 +5,7 @@ use super::run::branching_predecessors;
 use super::stage::{AnyRule, Stage, Trial};
 use crate::analysis::back_edges::back_edges;
 use crate::ir::{BlockId, Function};
-use crate::rules::{About, Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
+use crate::rules::{Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
 use crate::trace::{Obstacle, Survivor};
 
 /// A join with very many predecessors gives the same few reasons over and over.

@@ -1,4 +1,7 @@
 //! Showing a page in the user's browser.
+//!
+//! The crate `opener` takes an empty `$BROWSER` for a program, and reports success where there is
+//! no `xdg-open`, so the user would not be told to open the page by hand.
 
 use std::path::Path;
 use std::process::{Command, Stdio};

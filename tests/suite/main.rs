@@ -12,6 +12,7 @@ mod explain;
 mod generated;
 mod guards;
 mod help;
+mod layers;
 mod layout;
 mod limits;
 mod motion;
