@@ -36,6 +36,7 @@
 
 // From a file to functions, and back.
 pub mod graph;
+mod input;
 mod ir;
 mod llvm;
 mod module;
@@ -49,9 +50,11 @@ mod trace;
 // Showing what it did.
 mod listing;
 mod manual;
+mod output;
 mod render;
 
 // Running the real LLVM, and comparing.
+mod check;
 mod matching;
 mod parity;
 mod pipeline;
@@ -60,6 +63,7 @@ mod tools;
 mod demangle;
 mod error;
 mod files;
+mod json;
 mod terminal;
 
 #[doc(hidden)]
@@ -68,10 +72,10 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
-pub use driver::{Obstacle, Outcome, Profile, Simplifier};
+pub use driver::{Profile, Simplifier};
 pub use error::{Error, Result};
 pub use ir::{BlockId, Function, InstId, Opcode, Predicate, Value};
 pub use module::Module;
 pub use petgraph;
 pub use rules::{About, Context, Fact, Miss, Part, Refusal, Rule, Sentence, Shape, Verdict};
-pub use trace::{Replay, Step, Trace};
+pub use trace::{Obstacle, Outcome, Replay, Step, Trace};
