@@ -128,11 +128,13 @@ impl Oracle<'_> {
         loader: &Loader,
         is_one_of_many: bool,
     ) -> Result<(Vec<Verdict>, Option<Error>)> {
-        let module = loader.module(path)?;
-        let chosen = if is_one_of_many {
-            loader.choose_any(&module)
-        } else {
-            module.select(loader.functions)?
+        let (module, chosen) = match is_one_of_many {
+            true => loader.load_any(path).map(|input| (input.module, input.chosen))?,
+            false => {
+                let input = loader.open(path)?;
+                let chosen = input.select(loader.functions)?;
+                (input.module, chosen)
+            }
         };
         if chosen.is_empty() {
             return Ok((Vec::new(), None));

@@ -42,6 +42,7 @@ fn purpose(program: Program) -> &'static str {
         Program::Llc => "pipeline --codegen",
         Program::Clang => "C and C++ input",
         Program::Rustc => "Rust input",
+        Program::Cargo => "Rust files in a package",
         Program::Dot => "Graphviz's pictures",
     }
 }

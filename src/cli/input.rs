@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use crate::Result;
-use crate::input::{Input, Loader};
+use crate::input::{Input, Loader, project};
 use crate::output::Outputs;
+use crate::tools::Language;
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputArgs {
-    /// A .ll or .bc file, C, C++ or Rust source, or - for standard input
+    /// IR as text or bitcode, C, C++ or Rust source, a header, Cargo.toml, or - for standard input
     #[arg(value_name = "IN")]
     pub path: PathBuf,
 
@@ -38,9 +39,16 @@ pub struct LoadArgs {
     #[arg(long, value_name = "PATH")]
     pub opt: Option<PathBuf>,
 
+    /// Read the input as source code in this language, whatever its name
+    #[arg(short = 'x', value_name = "LANGUAGE")]
+    pub language: Option<Language>,
+
     /// Arguments for the compiler
     #[arg(last = true, value_name = "COMPILER ARGS")]
     pub compiler_args: Vec<OsString>,
+
+    #[command(flatten)]
+    pub project: project::Choice,
 }
 
 impl InputArgs {
@@ -56,7 +64,10 @@ impl LoadArgs {
             prepare: self.prepare.as_deref(),
             respect_optnone: self.respect_optnone,
             opt: self.opt.as_deref(),
-            level: '0',
+            language: self.language,
+            project: &self.project,
+            passes: None,
+            usual_level: '0',
             with_line_tables: false,
             compiler_args: &self.compiler_args,
             note: &console::note,

@@ -17,11 +17,15 @@ mod rules;
 mod simplify;
 mod view;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ErrorKind};
 use clap::{Parser, Subcommand};
 
 use crate::Result;
+use crate::input::project::cargo;
 
 const WRONG_USAGE: u8 = 2;
 const WORKER_STACK: usize = 16 << 20;
@@ -77,7 +81,7 @@ impl Command {
 pub fn main() -> ExitCode {
     crate::tools::interrupt::clean_up_on_signal();
     crate::llvm::exit_on_crash();
-    let command = match Cli::try_parse() {
+    let command = match parse(std::env::args_os().collect()) {
         Ok(cli) => cli.command,
         Err(misuse) if misuse.use_stderr() => return report_misuse(&misuse),
         Err(help) => help.exit(),
@@ -90,6 +94,40 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// Cargo starts `cargo cfglens …` with the word `cfglens` first. The input may then be left out.
+fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
+    let is_from_cargo = words.get(1).is_some_and(|word| word == "cfglens");
+    if is_from_cargo {
+        words.remove(0);
+    }
+    let parsed = Cli::try_parse_from(&words);
+    let lacks_input =
+        parsed.as_ref().is_err_and(|it| it.kind() == ErrorKind::MissingRequiredArgument);
+    let manifest = || cargo::manifest_above(&std::env::current_dir().ok()?);
+    match (is_from_cargo && lacks_input).then(manifest).flatten() {
+        Some(manifest) => {
+            words.insert(2, manifest.into());
+            Cli::try_parse_from(words)
+        }
+        None => parsed.map_err(|misuse| with_tip_on_dashes(misuse, &words)),
+    }
+}
+
+/// clap's own tip for a file named like a flag is to put `--` first, which here starts the compiler's arguments.
+fn with_tip_on_dashes(mut misuse: clap::Error, words: &[OsString]) -> clap::Error {
+    if misuse.kind() == ErrorKind::UnknownArgument {
+        misuse.remove(ContextKind::Suggested);
+    }
+    let is_dashed_file =
+        |word: &&OsString| word.as_encoded_bytes().starts_with(b"-") && Path::new(word).is_file();
+    if let Some(file) = words.iter().find(is_dashed_file).filter(|_| misuse.use_stderr()) {
+        let message =
+            format!("{0} is taken for a flag\n\n  tip: write the file as ./{0}", file.display());
+        return clap::Error::raw(ErrorKind::UnknownArgument, message);
+    }
+    misuse
 }
 
 /// clap would print the argument at fault as it is, and a shell's `*` can match any name.

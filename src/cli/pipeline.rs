@@ -23,7 +23,7 @@ const PROGRESS: &str = "{msg} {wide_bar} {percent}% {elapsed}";
   cfglens pipeline examples/passes.c -f sum -o sum.html
   cfglens pipeline examples/passes.c --inline square --unroll sum:9=4")]
 pub struct Args {
-    /// The pipeline, as for opt -passes [default: default<O2>]
+    /// The pipeline, as for opt -passes [default: default<O2>, or the build's level]
     #[arg(long, value_name = "PIPELINE")]
     passes: Option<String>,
     /// Watch llc. It gets IR as it is, and source or --passes after opt

@@ -3,15 +3,26 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use super::{Input, Loader};
+use super::project::why_no_code;
+use super::{Build, Input, Loader};
 use crate::analysis::target;
+use crate::demangle::{Pattern, demangle};
 use crate::terminal::count;
-use crate::{Function, Module, Result};
+use crate::tools::{Language, crate_name};
+use crate::{Error, Function, Result};
 
 impl Loader<'_> {
     pub fn load(&self, path: &Path) -> Result<Input> {
-        let module = self.module(path)?;
-        Ok(Input { chosen: self.choose(&module)?, module })
+        let input = self.open(path)?;
+        let chosen = input.select(self.functions)?;
+        if chosen.is_empty() {
+            let why = match input.build.as_ref().map(|build| build.language) {
+                Some(Language::Rust) => ": one that is generic has code only where it is used",
+                _ => "",
+            };
+            (self.note)(format!("{} defines no function{why}", input.module.name()));
+        }
+        Ok(Input { chosen, ..input })
     }
 
     /// As [`Self::load`], with a note about anything that will be simplified differently from `opt`.
@@ -30,35 +41,87 @@ impl Loader<'_> {
         Ok(input)
     }
 
-    /// Each pattern must match a function.
-    pub fn choose(&self, module: &Module) -> Result<Vec<usize>> {
-        let chosen = module.select(self.functions)?;
-        if chosen.is_empty() {
-            (self.note)(format!("{} defines no function", module.name()));
-        }
-        Ok(chosen)
-    }
-
     /// For one of several modules, of which not each need hold all that was asked for.
-    pub fn choose_any(&self, module: &Module) -> Vec<usize> {
-        if self.functions.is_empty() {
-            return (0..module.definitions().len()).collect();
+    pub fn load_any(&self, path: &Path) -> Result<Input> {
+        let mut input = self.open(path)?;
+        if !self.functions.is_empty() {
+            let matches = self.functions.iter().flat_map(|pattern| input.matching(pattern));
+            input.chosen = matches.flatten().collect::<BTreeSet<_>>().into_iter().collect();
         }
-        let matches = self.functions.iter().flat_map(|pattern| module.select(&[pattern]));
-        matches.flatten().collect::<BTreeSet<_>>().into_iter().collect()
+        Ok(input)
     }
 
     /// Each pattern must match in at least one of the two modules.
     pub fn load_pair(&self, [old, new]: [&Path; 2]) -> Result<[Input; 2]> {
-        let modules = [self.module(old)?, self.module(new)?];
+        let inputs = [self.load_any(old)?, self.load_any(new)?];
         for pattern in self.functions {
-            modules[1].select(&[pattern]).or_else(|_| modules[0].select(&[pattern]))?;
+            inputs[1].matching(pattern).or_else(|_| inputs[0].matching(pattern))?;
         }
-        Ok(modules.map(|module| Input { chosen: self.choose_any(&module), module }))
+        Ok(inputs)
     }
 }
 
 impl Input {
+    /// What `patterns` choose. Each must match a function.
+    pub fn select(&self, patterns: &[String]) -> Result<Vec<usize>> {
+        if patterns.is_empty() {
+            return Ok(self.chosen.clone());
+        }
+        let matches = patterns.iter().map(|it| self.matching(it)).collect::<Result<Vec<_>>>()?;
+        Ok(matches.into_iter().flatten().collect::<BTreeSet<_>>().into_iter().collect())
+    }
+
+    /// Matches in the file that was named hide those in the rest of its crate, or in its includes.
+    fn matching(&self, text: &str) -> Result<Vec<usize>> {
+        let by_name = self.module.select(&[text]);
+        let mut all = BTreeSet::from_iter(by_name.iter().flatten().copied());
+        if let Some(Build { module: Some(path), file: Some(file), .. }) = &self.build {
+            // The names that the functions have when the file is compiled alone serve too.
+            let (path, alone) = (format!("{path}::"), format!("{}::", crate_name(file)));
+            let pattern = Pattern::new(&demangle(text));
+            let names = self.module.definitions().iter().map(|it| demangle(&it.name.readable()));
+            let fitting =
+                names.enumerate().filter(|(_, name)| pattern.matches(&name.replace(&path, &alone)));
+            all.extend(fitting.map(|(index, _)| index));
+        }
+        let (own, others): (Vec<_>, _) =
+            all.into_iter().partition(|it| self.chosen.binary_search(it).is_ok());
+        match [own, others].into_iter().find(|found| !found.is_empty()) {
+            Some(found) => Ok(found),
+            None => by_name.map_err(|unknown| self.why_missing(text).unwrap_or(unknown)),
+        }
+    }
+
+    fn why_missing(&self, text: &str) -> Option<Error> {
+        let (cause, remedy) = if self.removed.iter().any(|it| Pattern::new(text).matches(it)) {
+            let remedy = "it was inlined or unused: look at a function that calls it, or prepare with fewer passes";
+            (format!("`--prepare` removed `{text}`"), remedy)
+        } else {
+            let build = self.build.as_ref().filter(|build| build.language == Language::Rust)?;
+            why_no_code(build.file.as_ref()?, text)?
+        };
+        Some(Error::new(cause).about(self.module.name()).with_remedy(remedy))
+    }
+
+    /// All functions, or where the module holds a whole crate or a header's includes, the file's own.
+    pub(super) fn own_functions(&self) -> Result<Vec<usize>> {
+        let mut all = Vec::from_iter(0..self.module.definitions().len());
+        if let Some(Build { is_wider: true, file: Some(file), .. }) = &self.build {
+            let is_own = self.module.map_functions(&all, |f| {
+                let name = f.subprogram().and_then(|node| f.facts().file_of_scope(node));
+                Ok(name.and_then(|name| Path::new(&name).canonicalize().ok()).as_ref()
+                    == Some(file))
+            })?;
+            all.retain(|&index| is_own[index]);
+        }
+        Ok(all)
+    }
+
+    /// What `opt` needs to apply the profile that the build names.
+    pub fn profile_arguments(&self) -> Vec<String> {
+        self.build.iter().flat_map(|build| build.profile_arguments(&self.module)).collect()
+    }
+
     /// Works on each chosen function, on all cores. The results are in order.
     pub fn map<T: Send>(&self, work: impl Fn(Function) -> Result<T> + Sync) -> Result<Vec<T>> {
         self.module.map_functions(&self.chosen, work)

@@ -1,12 +1,16 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
 mod choice;
+pub mod project;
+mod source;
 
-use std::ffi::{OsStr, OsString};
+pub use source::{Build, is_source, level_of};
+
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::terminal::Notify;
-use crate::tools::{self, Language, Opt};
+use crate::tools::{Language, Opt};
 use crate::{Error, Module, Result, files, llvm};
 
 /// How any input is loaded.
@@ -19,8 +23,13 @@ pub struct Loader<'a> {
     pub respect_optnone: bool,
     /// In place of the best `opt` on the machine.
     pub opt: Option<&'a Path>,
-    /// Source is compiled as for `-O` and this, with no pass run.
-    pub level: char,
+    /// In place of what the file's name says.
+    pub language: Option<Language>,
+    pub project: &'a project::Choice,
+    /// The passes that the command will run. Source is compiled for their level, if they name one.
+    pub passes: Option<&'a str>,
+    /// What follows `-O` where nothing else says.
+    pub usual_level: char,
     pub with_line_tables: bool,
     pub compiler_args: &'a [OsString],
     pub note: Notify<'a>,
@@ -30,44 +39,67 @@ pub struct Input {
     pub module: Module,
     /// Positions in [`Module::definitions`].
     pub chosen: Vec<usize>,
+    /// How it was compiled, if it was source.
+    pub build: Option<Build>,
+    /// The symbols of the functions that `--prepare` removed.
+    removed: Vec<String>,
 }
 
 impl Loader<'_> {
-    /// `-` is standard input.
-    pub fn module(&self, path: &Path) -> Result<Module> {
-        let language = Language::of(path);
-        if language.is_none() && !self.compiler_args.is_empty() {
-            let path = path.display();
-            (self.note)(format!(
-                "{path} is not source code, so the arguments after `--` are not used"
-            ));
-        }
-        let (name, bytes) = match language {
-            Some(language) => (path.to_string_lossy(), self.compile(path, language)?),
-            None if path.as_os_str() == "-" => ("<stdin>".into(), files::read_standard_input()?),
-            None => (path.to_string_lossy(), files::read(path)?),
+    /// The module, with the functions chosen that no `-f` would. `-` is standard input.
+    pub fn open(&self, path: &Path) -> Result<Input> {
+        let is_piped = path.as_os_str() == "-";
+        let name = if is_piped { "<stdin>".into() } else { path.to_string_lossy() };
+        let (bytes, build) = if self.language.is_some() || is_source(path) {
+            self.compile(path).map(|(bitcode, build)| (bitcode, Some(build)))?
+        } else {
+            if !self.compiler_args.is_empty() {
+                let path = path.display();
+                (self.note)(format!(
+                    "{path} is not source code, so the arguments after `--` are not used"
+                ));
+            }
+            (if is_piped { files::read_standard_input()? } else { files::read(path)? }, None)
         };
         llvm::note_input(&name);
-        let explain = |error| language.iter().fold(error, |error, it| it.explain_load_error(error));
+        let explain =
+            |error| build.iter().fold(error, |error, it| it.language.explain_load_error(error));
         let module = Module::parse(&name, bytes).map_err(explain)?;
         llvm::ration_huge_pages(module.text().len());
         if module.dropped_debug_info() {
             let note = "has outdated or invalid debug info, which is dropped, as opt does";
             (self.note)(format!("{name} {note}"));
         }
-        let Some(pipeline) = self.prepare else { return Ok(module) };
-        let prepared = self.opt()?.prepare(module.source(), pipeline, self.respect_optnone);
-        Module::parse(&name, prepared.map_err(|it| it.about(format_args!("{name}: --prepare")))?)
+        let mut input = Input { module, chosen: Vec::new(), build, removed: Vec::new() };
+        self.run_prepare(&mut input).map_err(|it| it.about(format_args!("{name}: --prepare")))?;
+        input.chosen = input.own_functions()?;
+        Ok(input)
+    }
+
+    fn run_prepare(&self, input: &mut Input) -> Result<()> {
+        let mut profile = input.profile_arguments();
+        if self.prepare.and_then(level_of).is_none() {
+            if !profile.is_empty() && self.passes.is_none() && self.usual_level == '0' {
+                let note = "the profile is not used: LLVM applies it within its pipeline, as in `--prepare 'default<O2>'`";
+                (self.note)(note.to_owned());
+            }
+            profile.clear();
+        }
+        let Some(pipeline) = self.prepare else { return Ok(()) };
+        let prepared =
+            self.opt()?.prepare(input.module.source(), pipeline, &profile, self.respect_optnone)?;
+        let prepared = Module::parse(input.module.name(), prepared)?;
+        let before = std::mem::replace(&mut input.module, prepared);
+        let gone = before
+            .definitions()
+            .iter()
+            .filter(|it| input.module.facts().definition(&it.name).is_none());
+        input.removed = gone.map(|it| it.name.readable()).collect();
+        Ok(())
     }
 
     pub fn opt(&self) -> Result<Opt> {
         Opt::find(self.opt)
-    }
-
-    fn compile(&self, source: &Path, language: Language) -> Result<Vec<u8>> {
-        let line_tables = self.with_line_tables.then(|| OsStr::new(language.line_tables_flag()));
-        let arguments = line_tables.into_iter().chain(self.compiler_args.iter().map(AsRef::as_ref));
-        tools::compile(source, language, self.level, &arguments.collect::<Vec<_>>())
     }
 }
 

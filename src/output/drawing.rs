@@ -64,7 +64,7 @@ impl<'a> Drawing<'a> {
 
     /// Adds `opt`'s own graphs and its result.
     pub fn add_opt(&mut self, oracle: &Oracle, names_only: bool) -> Result<Totals> {
-        let (Input { module, chosen }, version) = (self.input, oracle.opt.version()?);
+        let (Input { module, chosen, .. }, version) = (self.input, oracle.opt.version()?);
         let judgement = oracle.compare(module, self.subjects.iter().map(|it| it.trace.after()))?;
         let graphs = |of: &Module| {
             oracle.opt.dot_cfg(of.source(), names_only).map_err(|error| error.about(module.name()))

@@ -11,7 +11,7 @@ use crate::pipeline::Observation;
 use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
-use crate::tools::Language;
+
 use crate::{Error, Module, Result, Simplifier, Trace};
 
 const MOST_FILES_NAMED: usize = 3;
@@ -118,7 +118,7 @@ pub fn with_sources(
     folders: &[PathBuf],
     note: Notify,
 ) -> String {
-    let compiled = Language::of(input).and_then(|_| input.canonicalize().ok());
+    let compiled = input.canonicalize().ok().filter(|_| crate::input::is_source(input));
     let trust = Trust::new(folders.iter().cloned().chain(compiled).collect(), module.facts());
     let sources = Sources::of(page, &trust);
     sources.left_out.iter().for_each(|(&why, files)| note(left_out(why, files)));

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use super::experiment::{Calls, Experiments, Requests, Unroll};
 use super::{CodeGenerator, Input, Optimizer, Pipeline, Plan, Subjects, remarks};
-use crate::input::Loader;
-use crate::tools::{Language, Program};
+use crate::input::{self, Loader};
+use crate::tools::Program;
 use crate::{Error, Module, Profile, Result, Simplifier, files};
 
-const DEFAULT_PASSES: &str = "default<O2>";
+const USUAL_LEVEL: char = '2';
 /// Our steps load the module once per run. They are left out where functions × bytes is above this.
 const SMALL_MODULE: usize = 4_000_000;
 
@@ -42,10 +42,11 @@ impl Request<'_> {
             let read = remarks::read(&files::without_byte_order_mark(&files::read(path)?));
             outside_remarks.extend(read.map_err(|error| error.about(path.display()))?);
         }
-        let module = self.load()?;
-        let (input, experiments) = self.input(&module)?;
-        let subjects = self.subjects(&module, experiments.as_ref())?;
-        let optimizer = self.optimizer(experiments.as_ref())?;
+        let loaded = self.load()?;
+        let (input, experiments) = self.input(&loaded.module)?;
+        let subjects = self.subjects(&loaded, experiments.as_ref());
+        let optimizer = self.optimizer(&loaded, experiments.as_ref())?;
+        let module = loaded.module;
         let llc = self.codegen.then(|| Program::Llc.find()).transpose()?;
         let generator = llc.map(|llc| CodeGenerator { llc, arguments: self.llc_args.to_vec() });
 
@@ -72,18 +73,11 @@ impl Request<'_> {
     }
 
     /// Source is compiled for the pipeline's level, with line tables unless they would be emitted.
-    fn load(&self) -> Result<Module> {
-        let passes = self.passes.unwrap_or(DEFAULT_PASSES);
-        let named_level = ["default<O", "link<O", "lto<O"]
-            .iter()
-            .find_map(|it| passes.split_once(it)?.1.chars().next());
-        let level = match self.experiments_are_alone() {
-            // At -O0 clang marks every function `noinline`, which only an experiment overrules.
-            true => '0',
-            false => named_level.filter(|it| "0123sz".contains(*it)).unwrap_or('2'),
-        };
+    fn load(&self) -> Result<input::Input> {
+        // At -O0 clang marks every function `noinline`, which only an experiment overrules.
+        let usual_level = if self.experiments_are_alone() { '0' } else { USUAL_LEVEL };
         let with_line_tables = !self.emits || !self.unroll.is_empty();
-        Loader { level, with_line_tables, ..self.loader }.module(self.path)
+        Loader { passes: self.passes, usual_level, with_line_tables, ..self.loader }.load(self.path)
     }
 
     /// The module as the tools get it: with the experiments' marks, and without `optnone`.
@@ -112,26 +106,38 @@ impl Request<'_> {
         Ok((input, experiments))
     }
 
-    fn subjects(&self, module: &Module, experiments: Option<&Experiments>) -> Result<Subjects> {
+    fn subjects(&self, loaded: &input::Input, experiments: Option<&Experiments>) -> Subjects {
+        let module = &loaded.module;
         let (patterns, definitions) = (self.loader.functions, module.definitions());
         let concerned = experiments.filter(|_| self.experiments_are_alone() && patterns.is_empty());
-        let chosen = self.loader.choose(module)?.into_iter().map(|at| &definitions[at].name);
+        let chosen = loaded.chosen.iter().map(|&at| &definitions[at].name);
         let names = concerned
             .map_or_else(|| chosen.map(|it| it.readable()).collect(), Experiments::functions);
         let is_small = definitions.len() * module.text().len() <= SMALL_MODULE;
         let with_steps = self.steps.unwrap_or(is_small || !patterns.is_empty());
-        let are_all = patterns.is_empty() && concerned.is_none();
-        Ok(Subjects { names, are_all, in_module: definitions.len(), with_steps })
+        let are_all =
+            patterns.is_empty() && concerned.is_none() && loaded.chosen.len() == definitions.len();
+        Subjects { names, are_all, in_module: definitions.len(), with_steps }
     }
 
     /// None where the module goes to `llc` as it is.
-    fn optimizer(&self, experiments: Option<&Experiments>) -> Result<Option<Optimizer>> {
-        let is_ready_for_llc =
-            self.codegen && experiments.is_none() && Language::of(self.path).is_none();
+    fn optimizer(
+        &self,
+        loaded: &input::Input,
+        experiments: Option<&Experiments>,
+    ) -> Result<Option<Optimizer>> {
+        let is_ready_for_llc = self.codegen && experiments.is_none() && loaded.build.is_none();
+        let level = loaded.build.as_ref().map_or(USUAL_LEVEL, |build| build.level);
         let passes = match (experiments, self.passes) {
             (Some(experiments), _) if self.experiments_are_alone() => experiments.passes(),
             (_, Some(passes)) => passes.to_owned(),
-            _ if !is_ready_for_llc => DEFAULT_PASSES.to_owned(),
+            _ if !is_ready_for_llc => {
+                if level == '0' {
+                    let note = "the build does not optimise; `--passes 'default<O2>'` shows what -O2 would do";
+                    (self.loader.note)(note.to_owned());
+                }
+                format!("default<O{level}>")
+            }
             _ if self.plugins.is_empty() => return Ok(None),
             _ => {
                 let error = Error::new("plugins are loaded by opt, which does not run here");
@@ -145,7 +151,13 @@ impl Request<'_> {
         let locate =
             |path: &PathBuf| path.canonicalize().map_err(|cause| Error::io("load", path, &cause));
         let plugins = self.plugins.iter().map(locate).collect::<Result<_>>()?;
-        let (thresholds, arguments) = (self.thresholds.to_vec(), self.opt_args.to_vec());
+        let (thresholds, mut arguments) = (self.thresholds.to_vec(), loaded.profile_arguments());
+        if !arguments.is_empty() && input::level_of(&passes).is_none() {
+            let note = "the profile is not used: only a pipeline such as `default<O2>` applies it";
+            (self.loader.note)(note.to_owned());
+            arguments.clear();
+        }
+        arguments.extend_from_slice(self.opt_args);
         // Our steps must be able to follow, so a threshold that they lack is refused now.
         let simplifier = Simplifier::new(Profile::default());
         thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;

@@ -1,16 +1,21 @@
 //! C, C++ and Rust source to bitcode, with value names kept and no LLVM pass run.
 
 use std::borrow::Cow;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::{Job, Program, Scratch, Tool, path_argument};
 use crate::llvm::linked_llvm;
 use crate::{Error, Result, files};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// Without `link-dead-code` rustc leaves out private and small functions that nobody calls.
+pub const RUSTC_FLAGS: [&str; 4] =
+    ["-Cno-prepopulate-passes", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"];
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
     C,
+    #[value(name = "c++", alias = "cpp")]
     Cpp,
     Rust,
 }
@@ -26,11 +31,29 @@ impl Language {
         }
     }
 
+    /// For a header: its language, if the extension tells.
+    pub fn of_header(path: &Path) -> Option<Option<Self>> {
+        match path.extension()?.to_str()? {
+            "h" | "inc" => Some(None),
+            "hpp" | "hh" | "hxx" | "h++" | "H" | "inl" | "ipp" | "tcc" => Some(Some(Self::Cpp)),
+            _ => None,
+        }
+    }
+
+    /// As `-x` takes it.
+    pub fn name(self) -> &'static str {
+        ["c", "c++", "rust"][self as usize]
+    }
+
+    pub fn level_flag(self, level: char) -> String {
+        if self == Self::Rust { format!("-Copt-level={level}") } else { format!("-O{level}") }
+    }
+
     pub fn line_tables_flag(self) -> &'static str {
         if self == Self::Rust { "-Cdebuginfo=line-tables-only" } else { "-gline-tables-only" }
     }
 
-    fn compiler(self) -> Result<Tool> {
+    pub fn compiler(self) -> Result<Tool> {
         if self == Self::Rust { Program::Rustc } else { Program::Clang }.find()
     }
 
@@ -47,69 +70,65 @@ impl Language {
     }
 }
 
-/// The front end's own output for `source`, as bitcode.
-///
-/// `level` is what follows `-O`. At `'0'` no function is marked `optnone`; at the others the output
-/// is what the optimiser would be handed. `extra` goes to the compiler, after our own arguments.
-pub fn compile(
-    source: &Path,
-    language: Language,
-    level: char,
-    extra: &[&OsStr],
-) -> Result<Vec<u8>> {
-    let text = files::read(source)?;
-    let run = || {
-        let compiler = language.compiler()?;
-        let scratch = Scratch::new()?;
-        let stand_in = utf8_copy(source, &text, &scratch)?;
-        let output = scratch.path().join("output.bc");
-        let unit = Unit { source, stand_in, level, extra, output: &output };
-        let job = match language {
-            Language::Rust => unit.for_rustc(compiler.job(), &scratch),
-            Language::C | Language::Cpp => unit.for_clang(compiler.job(), &scratch)?,
+/// One run of a front end.
+pub struct Compilation<'a> {
+    /// As the compiler is to see it. `-` is standard input.
+    pub path: &'a Path,
+    pub text: &'a [u8],
+    pub language: Language,
+    /// Where the compiler runs.
+    pub directory: &'a Path,
+    /// They come after our own.
+    pub flags: &'a [OsString],
+}
+
+impl Compilation<'_> {
+    /// The bitcode that the optimiser would be handed, though with no function marked `optnone`.
+    pub fn run(&self) -> Result<Vec<u8>> {
+        let (compiler, scratch) = (self.language.compiler()?, Scratch::new()?);
+        let utf8 = files::without_byte_order_mark(self.text);
+        let mut job = compiler.job().current_dir(self.directory);
+        let mut copy = None;
+        if self.path.as_os_str() == "-" {
+            job = job.input(utf8);
+        } else if matches!(utf8, Cow::Owned(_)) || self.is_named_like_a_response_file() {
+            // Neither compiler reads UTF-16, so a file with a byte-order mark is compiled from a copy.
+            let path = scratch
+                .path()
+                .join("source")
+                .with_extension(self.path.extension().unwrap_or_default());
+            files::write(copy.insert(path), &utf8)?;
+        }
+        let job = match self.language {
+            Language::Rust => self.for_rustc(job, copy.as_deref()),
+            Language::C | Language::Cpp => self.for_clang(job, copy.as_deref(), &scratch)?,
         };
-        job.stdout()?;
+        let output = std::path::absolute(scratch.path().join("output.bc")).unwrap_or_default();
+        job.arg("-o").arg(&output).stdout()?;
         std::fs::read(&output).map_err(|_| {
             Error::new(format!("`{compiler}` wrote no LLVM IR"))
                 .with_remedy("check the arguments after `--`")
         })
-    };
-    run().map_err(|error| error.about(source.display()))
-}
-
-/// Neither compiler reads UTF-16, so a file with a byte-order mark is compiled from a copy.
-fn utf8_copy(source: &Path, text: &[u8], scratch: &Scratch) -> Result<Option<PathBuf>> {
-    let utf8 = files::without_byte_order_mark(text);
-    if matches!(utf8, Cow::Borrowed(_)) && !is_named_like_a_response_file(source) {
-        return Ok(None);
     }
-    let copy = scratch.path().join("source").with_extension(source.extension().unwrap_or_default());
-    files::write(&copy, &utf8)?;
-    Ok(Some(copy))
-}
 
-/// clang hands its own front end the bare file name, and there `@a.c` means "the options in a.c".
-fn is_named_like_a_response_file(source: &Path) -> bool {
-    source.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
-}
+    /// clang hands its own front end the bare file name, and there `@a.c` means "the options in a.c".
+    fn is_named_like_a_response_file(&self) -> bool {
+        self.path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
+    }
 
-struct Unit<'a> {
-    source: &'a Path,
-    stand_in: Option<PathBuf>,
-    level: char,
-    extra: &'a [&'a OsStr],
-    output: &'a Path,
-}
+    fn argument(&self, copy: Option<&Path>) -> PathBuf {
+        if self.path.as_os_str() == "-" {
+            "-".into()
+        } else {
+            path_argument(copy.unwrap_or(self.path))
+        }
+    }
 
-impl Unit<'_> {
-    fn for_clang(&self, mut job: Job, scratch: &Scratch) -> Result<Job> {
-        let (mut input, original) =
-            (self.source, std::path::absolute(self.source).unwrap_or_default());
-        if let Some(copy) = self.stand_in.as_ref().filter(|_| is_named_like_a_response_file(input))
-        {
-            input = copy;
+    fn for_clang(&self, mut job: Job, mut copy: Option<&Path>, scratch: &Scratch) -> Result<Job> {
+        let original = std::path::absolute(self.directory.join(self.path)).unwrap_or_default();
+        if self.is_named_like_a_response_file() {
             job = job.arg("-iquote").arg(original.with_file_name(""));
-        } else if let Some(copy) = &self.stand_in {
+        } else if let Some(copy) = copy.take() {
             // An overlay keeps the file's own name, and its folder for `#include`.
             let file = serde_json::json!({
                 "type": "file",
@@ -122,40 +141,43 @@ impl Unit<'_> {
             files::write(&overlay, map.to_string().as_bytes())?;
             job = job.arg("-ivfsoverlay").arg(overlay);
         }
-        Ok(job
-            .args(["-c", "-emit-llvm", "-fno-discard-value-names", "-fno-crash-diagnostics"])
-            .args(["-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone"])
-            .arg(format!("-O{}", self.level))
-            .args(self.extra)
-            .arg(path_argument(input))
-            .arg("-o")
-            .arg(self.output))
+        if Language::of(self.path) != Some(self.language) {
+            job = job.args(["-x", self.language.name()]);
+        }
+        job = job.args(["-c", "-emit-llvm", "-fno-discard-value-names", "-fno-crash-diagnostics"]);
+        job = job.args(["-Xclang", "-disable-llvm-passes", "-Xclang", "-disable-O0-optnone"]);
+        job = job.args(self.flags);
+        if Language::of_header(self.path).is_some() {
+            // Into an empty file, or `#pragma once` would not stop a cycle of includes.
+            let header = std::path::absolute(self.directory.join(copy.unwrap_or(self.path)));
+            job = job.arg("-include").arg(header.unwrap_or_default()).arg("-");
+        } else {
+            job = job.arg(self.argument(copy));
+        }
+        Ok(job)
     }
 
-    fn for_rustc(&self, mut job: Job, scratch: &Scratch) -> Job {
-        let stem = self.source.file_stem().unwrap_or_default().to_string_lossy();
-        let crate_name = stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    fn for_rustc(&self, mut job: Job, copy: Option<&Path>) -> Job {
+        let name =
+            if self.path.as_os_str() == "-" { "stdin".into() } else { crate_name(self.path) };
         // rustc refuses these twice, so the user's own take their place.
         for (option, value) in
-            [("--crate-name", &*crate_name), ("--crate-type", "lib"), ("--edition", "2021")]
+            [("--crate-name", &*name), ("--crate-type", "lib"), ("--edition", "2021")]
         {
-            if !self.extra.iter().any(|arg| arg.as_encoded_bytes().starts_with(option.as_bytes())) {
+            if !self.flags.iter().any(|arg| arg.as_encoded_bytes().starts_with(option.as_bytes())) {
                 job = job.args([option, value]);
             }
         }
-        if let Some(copy) = &self.stand_in {
-            let copy_as_original = [copy.as_os_str(), self.source.as_os_str()].join("=".as_ref());
+        if let Some(copy) = copy {
+            let copy_as_original = [copy.as_os_str(), self.path.as_os_str()].join("=".as_ref());
             job = job.arg("--remap-path-prefix").arg(copy_as_original);
         }
-        let mut emit = OsString::from("--emit=llvm-bc=");
-        emit.push(self.output);
-        // Without `link-dead-code` rustc leaves out private and small functions that nobody calls.
-        job.args(["-Cno-prepopulate-passes", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"])
-            .arg(format!("-Copt-level={}", self.level))
-            .arg(emit)
-            .arg("--out-dir")
-            .arg(scratch.path())
-            .args(self.extra)
-            .arg(path_argument(self.stand_in.as_deref().unwrap_or(self.source)))
+        job.arg("--emit=llvm-bc").args(RUSTC_FLAGS).args(self.flags).arg(self.argument(copy))
     }
+}
+
+/// The name of the crate that a Rust file is when it is compiled alone.
+pub fn crate_name(path: &Path) -> String {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    stem.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
 }

@@ -20,11 +20,13 @@ pub enum Program {
     Llc,
     Clang,
     Rustc,
+    Cargo,
     Dot,
 }
 
 impl Program {
-    pub const ALL: [Self; 5] = [Self::Opt, Self::Llc, Self::Clang, Self::Rustc, Self::Dot];
+    pub const ALL: [Self; 6] =
+        [Self::Opt, Self::Llc, Self::Clang, Self::Rustc, Self::Cargo, Self::Dot];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -32,6 +34,7 @@ impl Program {
             Self::Llc => "llc",
             Self::Clang => "clang",
             Self::Rustc => "rustc",
+            Self::Cargo => "cargo",
             Self::Dot => "dot",
         }
     }
@@ -48,7 +51,7 @@ impl Program {
     pub fn how_to_install(self) -> String {
         let n = linked_llvm();
         let (apt, brew, conda) = match self {
-            Self::Rustc => return "install Rust from https://rustup.rs".to_owned(),
+            Self::Rustc | Self::Cargo => return "install Rust from https://rustup.rs".to_owned(),
             Self::Dot => ("graphviz".to_owned(), "graphviz".to_owned(), "graphviz".to_owned()),
             Self::Clang => (format!("clang-{n}"), format!("llvm@{n}"), format!("clangxx={n}")),
             Self::Opt | Self::Llc => {
@@ -150,7 +153,11 @@ impl Tool {
 
     /// The tool's own version, such as `22.1.8`.
     pub fn version(&self) -> Option<&str> {
-        let marker = if self.program == Program::Rustc { "release: " } else { "version " };
+        let marker = if matches!(self.program, Program::Rustc | Program::Cargo) {
+            "release: "
+        } else {
+            "version "
+        };
         number_after(self.banner(), marker)
     }
 
@@ -160,7 +167,7 @@ impl Tool {
             Program::Opt | Program::Llc => "LLVM version ",
             Program::Clang => "clang version ",
             Program::Rustc => "LLVM version: ",
-            Program::Dot => return None,
+            Program::Cargo | Program::Dot => return None,
         };
         number_after(self.banner(), marker)?.split('.').next()?.parse().ok()
     }
@@ -169,7 +176,7 @@ impl Tool {
         self.banner.get_or_init(|| {
             let flag = match self.program {
                 Program::Dot => "-V",
-                Program::Rustc => "-vV",
+                Program::Rustc | Program::Cargo => "-vV",
                 _ => "--version",
             };
             let said =

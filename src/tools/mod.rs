@@ -8,7 +8,7 @@ pub mod interrupt;
 mod job;
 mod opt;
 
-pub use compile::{Language, compile};
+pub use compile::{Compilation, Language, RUSTC_FLAGS, crate_name};
 pub use find::{Program, Tool};
 pub use interrupt::Scratch;
 pub use job::{Job, failure, path_argument};

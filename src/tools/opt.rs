@@ -58,11 +58,17 @@ impl Opt {
     }
 
     /// Runs a pipeline in the syntax of `-passes`, on `optnone` functions too unless told otherwise.
-    pub fn prepare(&self, module: &[u8], pipeline: &str, respect_optnone: bool) -> Result<Vec<u8>> {
+    pub fn prepare(
+        &self,
+        module: &[u8],
+        pipeline: &str,
+        arguments: &[String],
+        respect_optnone: bool,
+    ) -> Result<Vec<u8>> {
         // A run of its own: a pipeline's first pass decides how `opt` nests the others.
         let copy = if respect_optnone { None } else { Some(self.without_optnone(module)?) };
         let job = self.job(copy.as_deref().unwrap_or(module))?;
-        self.finish(job.arg(format!("-passes={pipeline}")))
+        self.finish(job.arg(format!("-passes={pipeline}")).args(arguments))
     }
 
     /// A copy of `module` in which no function has `optnone`.
