@@ -178,14 +178,24 @@ impl Loader<'_> {
             flags.words(),
             &flags::with_absolute_paths(self.compiler_args),
         );
-        let bitcode =
-            Compilation { path, text, language, directory: &entry.directory, flags: &flags }
-                .run()
-                .map_err(|error| {
-                    error.with_remedy(
-                "if the build generates headers, run it first; `--no-project` ignores its flags",
-            )
-                })?;
+        let bitcode = Compilation {
+            path,
+            text,
+            language,
+            directory: &entry.directory,
+            flags: &flags,
+        }
+        .run()
+        .map_err(|error| {
+            error.with_remedy(match Language::of_header(file) {
+                Some(_) => {
+                    "if the header needs others before it, name a source file that includes it"
+                }
+                None => {
+                    "if the build generates headers, run it first; `--no-project` ignores its flags"
+                }
+            })
+        })?;
         let build = Build::new(language, &flags, &entry.directory, Some(file));
         Ok(Some((bitcode, Build { is_wider: Language::of_header(file).is_some(), ..build })))
     }

@@ -18,6 +18,7 @@ mod limits;
 mod motion;
 mod outputs;
 mod pipeline;
+mod project;
 mod quoting;
 mod rules;
 mod smoke;

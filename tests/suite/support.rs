@@ -89,6 +89,8 @@ impl Folder {
     }
 
     pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Self {
+        std::fs::create_dir_all(self.path(name).with_file_name(""))
+            .expect("the folder can be made");
         std::fs::write(self.path(name), contents).expect("the folder can be written to");
         self
     }

@@ -98,7 +98,8 @@ impl Workspace {
             1 => Ok(units.pop().map(|unit| unit.around(file).0)),
             0 => Err(Error::new("the package has no such target")),
             _ => {
-                let flags: Vec<_> = units.iter().map(|unit| unit.flags().join(" ")).collect();
+                let mut flags: Vec<_> = units.iter().map(|unit| unit.flags().join(" ")).collect();
+                flags.sort();
                 Err(Error::new("there are several targets to choose from")
                     .with_remedy(format!("add `{}`", flags.join("` or `"))))
             }
