@@ -133,19 +133,19 @@ impl Tool {
 
     /// What a run that succeeded has made. A broken wrapper script can succeed and make nothing.
     pub fn product(&self, bytes: Vec<u8>) -> Result<Vec<u8>> {
-        if bytes.is_empty() { Err(self.wrote_nothing()) } else { Ok(bytes) }
+        if !bytes.is_empty() {
+            return Ok(bytes);
+        }
+        let (path, name) = (self.path.display(), self.program.name());
+        let error = Error::new(format!("`{self}` wrote nothing, though it reported success"));
+        Err(error.with_remedy(format!(
+            "check that {path} runs the real `{name}`, with all its arguments"
+        )))
     }
 
     /// The same for what it was to write into `file`.
     pub fn product_in(&self, file: &Path) -> Result<Vec<u8>> {
         self.product(if file.exists() { files::read(file)? } else { Vec::new() })
-    }
-
-    fn wrote_nothing(&self) -> Error {
-        let (path, name) = (self.path.display(), self.program.name());
-        Error::new(format!("`{self}` wrote nothing, though it reported success")).with_remedy(
-            format!("check that {path} runs the real `{name}`, with all its arguments"),
-        )
     }
 
     /// The tool's own version, such as `22.1.8`.

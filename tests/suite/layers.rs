@@ -33,7 +33,8 @@ struct Source {
 impl Source {
     fn new(path: &str, text: &str) -> Self {
         let mut words = Vec::new();
-        flatten(text.parse().unwrap(), &mut words);
+        let depth = path.trim_end_matches("/mod.rs").split('/').count();
+        flatten(text.parse().unwrap(), depth, &mut words);
         Self { path: path.to_owned(), words }
     }
 
@@ -45,20 +46,16 @@ impl Source {
         self.words.iter().any(|it| it == word)
     }
 
-    /// The names that the file takes from the crate's root, by `crate::` or by enough of `super::`.
-    fn root_names(&self) -> Vec<&str> {
-        let depth = self.path.trim_end_matches("/mod.rs").split('/').count();
-        let mut names = Vec::new();
-        for prefix in [vec!["crate", ":", ":"], ["super", ":", ":"].repeat(depth)] {
-            let places = self.words.windows(prefix.len()).zip(prefix.len()..);
-            let ends = places.filter(|(words, _)| **words == prefix).map(|(_, end)| end);
-            names.extend(ends.flat_map(|end| first_segments(&self.words[end..])));
-        }
-        names
+    /// The names that the file takes from the crate's root.
+    fn root_names(&self) -> impl Iterator<Item = &str> {
+        let starts =
+            self.words.windows(3).zip(3..).filter(|(words, _)| **words == ["crate", ":", ":"]);
+        starts.flat_map(|(_, end)| first_segments(&self.words[end..]))
     }
 }
 
-fn flatten(stream: TokenStream, words: &mut Vec<String>) {
+/// `depth` modules lie around the tokens. A `super` that leaves them all becomes `crate`.
+fn flatten(stream: TokenStream, depth: usize, words: &mut Vec<String>) {
     let is_braced = |token: &TokenTree| matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
     let mut tokens = stream.into_iter();
     while let Some(token) = tokens.next() {
@@ -69,9 +66,15 @@ fn flatten(stream: TokenStream, words: &mut Vec<String>) {
                 });
             }
             TokenTree::Group(group) => {
+                let is_module = words.iter().nth_back(1).is_some_and(|it| it == "mod")
+                    && group.delimiter() == Delimiter::Brace;
                 words.push("{".to_owned());
-                flatten(group.stream(), words);
+                flatten(group.stream(), depth + usize::from(is_module), words);
                 words.push("}".to_owned());
+            }
+            TokenTree::Ident(name) if name == "super" => {
+                let earlier = words.rchunks(3).take_while(|it| **it == ["super", ":", ":"]).count();
+                words.push(if earlier + 1 == depth { "crate" } else { "super" }.to_owned());
             }
             TokenTree::Literal(_) => {}
             other => words.push(other.to_string()),
@@ -206,6 +209,7 @@ fn each_way_round_the_layers_is_caught() {
         ("ir/a.rs", "fn f() { crate::stage!() }"),
         ("ir/a.rs", "use super::super::driver;"),
         ("ir/mod.rs", "use super::Profile;"),
+        ("ir/mod.rs", "mod a { use super::super::Profile; }"),
         ("ir/a.rs", "use crate::*;"),
         ("ir/a.rs", "#[cfg(test)] mod tests; use crate::driver;"),
         ("ir/a.rs", "unsafe fn f() {}"),
@@ -214,7 +218,8 @@ fn each_way_round_the_layers_is_caught() {
     ] {
         assert_eq!(check(path, text), 1, "{path}: {text}");
     }
-    let fine = "use crate::error; use super::driver; // crate::driver
+    let fine =
+        "use crate::error; use super::driver; mod b { use super::super::driver; } // crate::driver
         #[cfg(test)] mod tests { use crate::driver; }";
     assert_eq!(check("ir/a.rs", fine), 0);
 }

@@ -12,7 +12,7 @@ use super::timeline::Frame;
 use crate::listing::Block;
 use crate::render::layout::history::{self, Delta};
 use crate::render::layout::{Link, Node, Size};
-use crate::render::picture::{arrows, columns, shortened};
+use crate::render::picture::{Arrow, arrows, columns, shortened};
 
 /// One letter of code, and of a block's name.
 const CELL: Size = Size { width: 7, height: 15 };
@@ -42,22 +42,11 @@ pub struct Footprint {
     code: Size,
 }
 
-#[derive(PartialEq, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Arrow {
-    to: u32,
-    label: Vec<String>,
-    is_unwind: bool,
-}
-
 impl Footprint {
     pub fn new<'a>(block: &Block, rows: impl Iterator<Item = &'a String>) -> Self {
-        let arrows = arrows::of_block(block).into_iter();
         Self {
             title: shortened(&block.label),
-            arrows: arrows
-                .map(|a| Arrow { to: a.to, label: a.label, is_unwind: a.is_unwind })
-                .collect(),
+            arrows: arrows::of_block(block),
             fans_out: arrows::fans_out(block),
             code: text_size(rows, AROUND_CODE),
         }

@@ -61,11 +61,13 @@ pub struct Card {
 }
 
 /// All the edges from one block to another.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Arrow {
     /// A [`Card::id`].
     pub to: u32,
     pub label: Vec<String>,
+    #[serde(skip)]
     pub stroke: Stroke,
     pub is_unwind: bool,
 }
