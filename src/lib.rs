@@ -35,6 +35,7 @@
 #![warn(missing_docs)]
 
 // From a file to functions, and back.
+pub mod graph;
 mod input;
 mod ir;
 mod llvm;
@@ -73,7 +74,8 @@ pub mod fuzzing;
 
 pub use driver::{Profile, Simplifier};
 pub use error::{Error, Result};
-pub use ir::{BlockId, Function, InstId, Value};
+pub use ir::{BlockId, Function, InstId, Opcode, Predicate, Value};
 pub use module::Module;
+pub use petgraph;
 pub use rules::{About, Context, Fact, Miss, Part, Refusal, Rule, Sentence, Shape, Verdict};
-pub use trace::{Outcome, Replay, Step, Trace};
+pub use trace::{Obstacle, Outcome, Replay, Step, Trace};

@@ -52,7 +52,7 @@ fn explain_survivors(simplifier: &Simplifier, input: &Input) -> Result<()> {
     let reports = input.map(|f| {
         let trace = simplifier.trace(f)?;
         let f = trace.after();
-        Ok(text::survivors(f, &simplifier.why_not(f, f.blocks())))
+        Ok(text::survivors(f, &simplifier.survivors(f, f.blocks())))
     })?;
     console::print(reports.join("\n"))
 }
@@ -65,7 +65,7 @@ fn explain_block(simplifier: &Simplifier, input: &Input, label: &str) -> Result<
         let trace = simplifier.trace(f)?;
         Ok(find(trace.after()).or_else(|| find(trace.before())).map(|block| {
             let if_left = trace.after().has_block(block).then_some(block);
-            text::one_block(&trace, block, simplifier.why_not(trace.after(), if_left).first())
+            text::one_block(&trace, block, simplifier.survivors(trace.after(), if_left).first())
         }))
     })?;
     let reports: Vec<_> = reports.into_iter().flatten().collect();

@@ -35,6 +35,7 @@ use crate::{Error, Result};
 #[derive(Debug, Clone)]
 pub struct Simplifier {
     profile: Profile,
+    tables: &'static Tables,
     settings: Settings,
     /// The texts that `settings` was made from.
     given: Given,
@@ -60,6 +61,7 @@ impl Simplifier {
         let tables = profile.tables();
         Self {
             profile,
+            tables,
             settings: Settings {
                 dialect: &tables.dialect,
                 options: tables.defaults,
@@ -76,6 +78,11 @@ impl Simplifier {
         }
     }
 
+    /// One that has none of LLVM's rules, for a pass made [of your own](Self::with_rule).
+    pub fn without_rules() -> Self {
+        Self { tables: &profiles::NO_RULES, ..Self::new(Profile::Basic) }
+    }
+
     /// Sets options from the text between the brackets of `simplifycfg<…>`.
     pub fn options(mut self, text: &str) -> Result<Self> {
         for option in text.split(';').map(str::trim).filter(|option| !option.is_empty()) {
@@ -88,7 +95,7 @@ impl Simplifier {
             let Some(&(switch, _)) = Switch::ALL.iter().find(|(_, known)| *known == name) else {
                 return Err(Error::unknown("option", option, Switch::ALL.map(|(_, known)| known)));
             };
-            let adjustable = self.tables().adjustable;
+            let adjustable = self.tables.adjustable;
             if !adjustable.has(switch) && self.settings.options.has(switch) != on {
                 let names: Vec<_> = adjustable.iter().map(Switch::name).collect();
                 let error = Error::new(format!(
@@ -198,10 +205,6 @@ impl Simplifier {
     pub(crate) fn holds_rules_back(&self) -> bool {
         let leaves_some_out = self.only.is_some() || !self.skipped.is_empty();
         leaves_some_out || self.has_barriers() || self.stop_after.is_some()
-    }
-
-    fn tables(&self) -> &'static Tables {
-        self.profile.tables()
     }
 
     fn is_chosen(&self, rule: &About) -> bool {

@@ -53,7 +53,7 @@ pub fn of_input(
 }
 
 fn function(simplifier: &Simplifier, trace: &Trace) -> Result<page::Function> {
-    let survivors = simplifier.why_not(trace.after(), trace.after().blocks());
+    let survivors = simplifier.survivors(trace.after(), trace.after().blocks());
     Timeline::of_trace("Input", trace, &survivors, None).map(page::Function::from)
 }
 

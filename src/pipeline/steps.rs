@@ -116,7 +116,7 @@ fn redo_one(
     let steps =
         trace.steps().iter().map(|step| (step.rule().name, numbers.apply(step.explanation())));
     if let Some(spectator) = spectator.filter(|_| !trace.steps().is_empty()) {
-        let survivors = simplifier.why_not(trace.after(), trace.after().blocks());
+        let survivors = simplifier.survivors(trace.after(), trace.after().blocks());
         spectator(visit.run.number, &trace, &survivors, numbers)?;
     }
     Ok(Redone { steps: steps.collect(), verdict: Ok(verdict) })

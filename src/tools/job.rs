@@ -87,7 +87,7 @@ impl Job {
     }
 
     /// Runs the tool to its end. Its failure is not an error.
-    pub(super) fn output(self) -> Result<Output> {
+    pub fn output(self) -> Result<Output> {
         let mut stderr = Vec::new();
         let output = self.run(|bytes| {
             stderr.extend_from_slice(bytes);

@@ -1,7 +1,7 @@
 //! Why a block is still there when the rules have finished.
 
 use crate::ir::BlockId;
-use crate::rules::About;
+use crate::rules::{About, Part};
 
 #[derive(Debug, Clone)]
 pub struct Survivor {
@@ -14,9 +14,14 @@ pub struct Survivor {
 
 /// A rule that nearly fired, and what stopped it.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Obstacle {
+    /// The rule.
     pub rule: &'static About,
+    /// What stopped it, in words.
     pub reason: String,
-    /// The arguments that would lift it.
+    /// The part of its matcher that refused. None if the rule matched, and a setting held it back.
+    pub part: Option<Part>,
+    /// The command-line arguments that would lift it.
     pub remedy: Option<String>,
 }
