@@ -37,7 +37,8 @@ pub fn tree(plan: &Plan) -> String {
 pub fn report(seen: &Observation, with_graphs: bool, are_drawn: bool) -> String {
     let mut parts = Vec::new();
     for history in seen.histories.iter().filter(|_| !are_drawn) {
-        parts.push(table(history) + &with_graphs.then(|| graphs(history)).unwrap_or_default());
+        let graphs = if with_graphs { graphs(history) } else { String::new() };
+        parts.push(table(history) + &graphs);
     }
     parts.extend((!seen.findings.is_empty()).then(|| findings(&seen.findings)));
     parts.join("\n")
