@@ -1,200 +1,228 @@
-//! What the two bypass rules share: when edges may skip an empty block, and what that does to phis.
+//! When edges may skip an empty block, and what that does to phis.
+//!
+//! A block is *empty* if it holds only phis and a jump. Running it does nothing, so its predecessors
+//! may as well go straight to its *successor*. But a phi there can tell which edge was taken, so
+//! its entry for the block must become one for each of the block's predecessors:
+//!
+//! ```text
+//! a:      br empty
+//! b:      br %c, empty, next
+//! empty:  %x = phi [1, a], [2, b]
+//!         br next
+//! next:   %y = phi [%x, empty], [2, b]     ⇒     %y = phi [2, b], [1, a], [2, b]
+//! ```
+//!
+//! Here `b` is a *common predecessor*: it reaches `next` both directly and through the block. Its
+//! two routes become two edges between the same blocks, to which a phi must give one value. They
+//! agree on 2. Had `%y` been `phi [%x, empty], [3, b]`, there would be a *conflict*.
+//!
+//! Both rules need the shape ([`EmptyBlock::at`]) and [`EmptyBlock::check`], which is safety and
+//! profit. Without a [conflict](EmptyBlock::conflict), `bypass-empty-block` then redirects all edges
+//! and deletes the block. With one, `bypass-empty-block-partly` leaves the block to the common
+//! predecessor, if there is only one and the block has phis, and redirects the other edges.
 
-use crate::ir::Metadata;
+use crate::ir::{Metadata, Use};
+use crate::rules::motion::check_limit;
 use crate::rules::prelude::*;
 
 /// Phis with more entries than this are not searched for a mix of `undef` and `poison`.
 const LARGEST_SEARCHED_PHI: usize = 512;
 
-/// An empty block, and the block that it jumps to.
 #[derive(Clone, Copy)]
-pub struct Detour {
+pub struct EmptyBlock {
     pub block: BlockId,
-    pub target: BlockId,
+    pub successor: BlockId,
 }
 
-/// A predecessor of both blocks that gives a phi different values by the two routes.
-pub struct Conflict {
-    pub shared: BlockId,
+/// A common predecessor gives a phi of the successor different values by its two routes.
+pub struct Disagreement {
+    pub common: BlockId,
     pub phi: InstId,
     pub direct: Value,
-    pub by_detour: Value,
+    pub through_block: Value,
 }
 
-impl Detour {
+impl EmptyBlock {
+    /// The entry block has no predecessors to take its place.
     pub fn at(f: &Function, block: BlockId) -> Option<Self> {
-        let target = f.jump_target(block)?;
-        (f.is_empty(block) && block != f.entry()).then_some(Self { block, target })
+        let successor = f.jump_target(block)?;
+        (f.is_empty(block) && block != f.entry()).then_some(Self { block, successor })
     }
 
-    /// What `phi` of the target gets when `source` goes through the block.
-    fn value_by_detour(self, f: &Function, value: Value, source: BlockId) -> Value {
-        f.phi_in(value, self.block).map_or(value, |own| f.incoming_value(own, source))
-    }
-
-    /// After a bypass the two routes are parallel edges, which must agree. `undef` agrees with anything.
-    pub fn conflict(self, f: &Function) -> Option<Conflict> {
-        self.disagreements(f)
-            .find(|found| !found.direct.is_undefined() && !found.by_detour.is_undefined())
-    }
-
-    pub fn disagreements(self, f: &Function) -> impl Iterator<Item = Conflict> {
-        let may_disagree = self.may_share_predecessor(f);
-        f.phis(self.target).take_while(move |_| may_disagree).flat_map(move |phi| {
-            let passed_on = f.incoming_value(phi, self.block);
-            f.predecessors(self.block).filter_map(move |shared| {
-                let (direct, by_detour) = (
-                    f[phi].incoming_value_for(shared)?,
-                    self.value_by_detour(f, passed_on, shared),
-                );
-                (direct != by_detour).then_some(Conflict { shared, phi, direct, by_detour })
-            })
-        })
-    }
-
-    /// A quick look from the target's side, for when a crowd of edges enters the block.
-    fn may_share_predecessor(self, f: &Function) -> bool {
-        let may_enter = |source| {
-            f.successor_count(source) > 2 || f.successors(source).any(|to| to == self.block)
-        };
-        f.incoming_count(self.block) <= f.incoming_count(self.target)
-            || f.predecessors(self.target).any(may_enter)
-    }
-
-    /// The guards that do not depend on the values in the target's phis.
+    /// All guards but the one against conflicts, in `opt`'s order.
     pub fn check(self, f: &Function, cx: &Context) -> Verdict<()> {
-        let Self { block, target } = self;
-        guard!(block != target, "{} jumps to itself, and an endless loop must stay", block);
-        let header = [block, target].into_iter().find(|&end| cx.is_loop_header(end));
-        if let (Some(header), true) =
-            (header, cx.is_on(Switch::KeepLoops) && f.incoming_count(block) > 1)
-        {
-            let refusal = refusal!(
-                "it gathers several edges at the loop header {}, and loop passes rely on that shape",
-                header
-            );
-            return refusal.unless(Remedy::Disable(Switch::KeepLoops)).into();
-        }
-        if f.incoming_count(target) > 1 {
-            for used in f.phis(block).flat_map(|phi| f.uses(phi)) {
-                let is_passed_on =
-                    f[used.user].is_phi() && f[used.user].incoming_block(used.index) == block;
-                guard!(
-                    is_passed_on,
-                    "{} needs a phi of {}, and {} has other predecessors",
-                    used.user,
-                    block,
-                    target
-                );
-            }
-        }
-        if cx.dialect.jump.protects_loop_metadata && self.loop_hints(f, cx).is_some() {
-            let hinted = f.predecessors(block).find(|&source| has_loop_hints(f, source));
-            hinted.map_or(Ok(()), |source| {
-                refusal!("{} and {} both carry `!llvm.loop` hints", source, block).into()
-            })?;
-        }
-        if cx.dialect.jump.limits_phi_growth { self.check_phi_growth(f, cx) } else { Ok(()) }
+        self.check_keeps_loops(f, cx)?;
+        self.check_phis_can_go(f)?;
+        self.check_keeps_loop_hints(f)?;
+        self.check_phi_growth(f, cx)
     }
 
-    fn check_phi_growth(self, f: &Function, cx: &Context) -> Verdict<()> {
-        let growing = f
-            .phis(self.target)
-            .filter(|&phi| f.phi_in(f.incoming_value(phi, self.block), self.block).is_none());
-        let extra_edges = f.incoming_count(self.block).saturating_sub(1);
-        let added = if extra_edges > 0 && f.incoming_count(self.target) > 1 {
-            (extra_edges * growing.count()) as u64
-        } else {
-            0
+    pub fn check_keeps_loops(self, f: &Function, cx: &Context) -> Verdict<()> {
+        let Self { block, successor } = self;
+        safety!(block != successor, "{} jumps to itself, and an endless loop must stay", block);
+        // Loop passes want one edge into a loop and one back to its header. A block that gathers
+        // several provides that, and one that is a header may be all that parts two nested loops.
+        let header = [block, successor].into_iter().find(|&end| cx.is_loop_header(end));
+        let Some(header) =
+            header.filter(|_| cx.is_on(Switch::KeepLoops) && f.incoming_count(block) > 1)
+        else {
+            return Ok(());
         };
-        let limit = cx.limit(Threshold::PhiEntriesIncrease);
-        if added > limit {
-            let refusal =
-                refusal!("it would add {} phi entries, and the limit is {}", added, limit);
-            return refusal.unless(Remedy::Raise(Threshold::PhiEntriesIncrease, added)).into();
+        refusal!(
+            Profit,
+            "it gathers several edges at the loop header {}, and loop passes rely on that shape",
+            header
+        )
+        .unless(Remedy::Disable(Switch::KeepLoops))
+        .into()
+    }
+
+    /// The block's own phis need a new home. If no other edge enters the successor, they move there.
+    /// Otherwise they would lack values for those edges, so they must dissolve into the successor's
+    /// phis, as `%x` does above. Any other user, such as `add %x, 1`, would be left without them.
+    pub fn check_phis_can_go(self, f: &Function) -> Verdict<()> {
+        let Self { block, successor } = self;
+        if f.incoming_count(successor) == 1 {
+            return Ok(());
+        }
+        for Use { user, index } in f.phis(block).flat_map(|phi| f.uses(phi)) {
+            let dissolves = f[user].is_phi() && f[user].incoming_block(index) == block;
+            safety!(
+                dissolves,
+                "{} needs a phi of {}, and {} has other predecessors",
+                user,
+                block,
+                successor
+            );
         }
         Ok(())
     }
 
-    /// Gives the target's phis an entry for each edge into the block, in place of the block's own.
-    /// The edges from `staying` go on through the block.
+    /// Hints such as "unroll by 4" sit on the branch that closes a loop. The block's pass to its
+    /// predecessors, where they would overwrite those of an inner loop.
+    fn check_keeps_loop_hints(self, f: &Function) -> Verdict<()> {
+        if loop_hints(f, self.block).is_some() {
+            for inner in f.predecessors(self.block) {
+                let is_free = loop_hints(f, inner).is_none();
+                profit!(is_free, "{} and {} both carry `!llvm.loop` hints", inner, self.block);
+            }
+        }
+        Ok(())
+    }
+
+    /// With 100 edges into the block, each phi of the successor grows by 99 entries, and every later
+    /// pass is slower. One that takes in a phi of the block does not count: those entries only move.
+    fn check_phi_growth(self, f: &Function, cx: &Context) -> Verdict<()> {
+        let Self { block, successor } = self;
+        if f.incoming_count(block) <= 1 || f.incoming_count(successor) == 1 {
+            return Ok(());
+        }
+        let grows = |&phi: &InstId| f.phi_in(f.incoming_value(phi, block), block).is_none();
+        let added =
+            ((f.incoming_count(block) - 1) * f.phis(successor).filter(grows).count()) as u64;
+        check_limit(added, Threshold::PhiEntriesIncrease, cx, |limit| {
+            refusal!(Profit, "it would add {} phi entries, and the limit is {}", added, limit)
+        })
+    }
+
+    /// The first disagreement that cannot be settled. `undef` and `poison` may stand for any value,
+    /// so they give way to that of the other route.
+    pub fn conflict(self, f: &Function) -> Option<Disagreement> {
+        self.disagreements(f)
+            .find(|it| !it.direct.is_undefined() && !it.through_block.is_undefined())
+    }
+
+    pub fn disagreements(self, f: &Function) -> impl Iterator<Item = Disagreement> {
+        let may_disagree = self.may_have_common_predecessor(f);
+        f.phis(self.successor).take_while(move |_| may_disagree).flat_map(move |phi| {
+            let from_block = f.incoming_value(phi, self.block);
+            let own_phi = f.phi_in(from_block, self.block);
+            f.predecessors(self.block).filter_map(move |common| {
+                let direct = f[phi].incoming_value_for(common)?;
+                let through_block = own_phi.map_or(from_block, |own| f.incoming_value(own, common));
+                (direct != through_block).then_some(Disagreement {
+                    common,
+                    phi,
+                    direct,
+                    through_block,
+                })
+            })
+        })
+    }
+
+    /// Only saves time: a quick look from the successor's side, if fewer edges enter that.
+    fn may_have_common_predecessor(self, f: &Function) -> bool {
+        let may_enter =
+            |it| f.successor_count(it) > 2 || f.successors(it).any(|to| to == self.block);
+        f.incoming_count(self.block) <= f.incoming_count(self.successor)
+            || f.predecessors(self.successor).any(may_enter)
+    }
+
+    /// Gives the successor's phis an entry for each edge into the block, in place of the block's
+    /// own. The edges from `staying` go on through the block.
     pub fn hand_over_entries(self, f: &mut Function, staying: Option<BlockId>) {
         let is_plain = staying.is_none() && self.disagreements(f).next().is_none();
-        for phi in f.phi_list(self.target) {
-            let passed_on = f.remove_entry_from(phi, self.block);
+        for phi in f.phi_list(self.successor) {
+            let from_block = f.remove_entry_from(phi, self.block);
             if is_plain {
-                f.inherit_entries(phi, passed_on, self.block);
+                // The same as below, in one edit.
+                f.inherit_entries(phi, from_block, self.block);
             } else {
-                self.reconcile_entries(f, phi, passed_on, staying);
+                let (values, predecessors) = f.entries_through(self.block, from_block);
+                let entries = || values.iter().copied().zip(predecessors.iter().copied());
+                for (value, predecessor) in entries().filter(|entry| Some(entry.1) != staying) {
+                    add_agreeing_entry(f, phi, value, predecessor);
+                }
+                if let Some((value, _)) = entries().find(|entry| Some(entry.1) == staying) {
+                    f.add_entry(phi, value, self.block);
+                }
             }
             unify_undefined_entries(f, phi);
         }
     }
 
-    fn reconcile_entries(
-        self,
-        f: &mut Function,
-        phi: InstId,
-        passed_on: Value,
-        staying: Option<BlockId>,
-    ) {
-        let (values, sources) = f.entries_through(self.block, passed_on);
-        let entries = || values.iter().copied().zip(sources.iter().copied());
-        for (value, source) in entries().filter(|entry| Some(entry.1) != staying) {
-            add_parallel_entry(f, phi, value, source);
-        }
-        if let Some((value, _)) = entries().find(|entry| Some(entry.1) == staying) {
-            f.add_entry(phi, value, self.block);
-        }
-    }
-
-    fn loop_hints(self, f: &Function, cx: &Context) -> Option<Metadata> {
-        let hints = f[f.terminator(self.block)].metadata.get("llvm.loop").cloned();
-        hints.filter(|_| !cx.dialect.jump.protects_loop_metadata || has_loop_hints(f, self.block))
-    }
-
-    /// If the block is a loop's latch, its predecessors are about to be.
-    pub fn hand_over_loop_hints(self, f: &mut Function, cx: &Context) {
-        if let Some(hints) = self.loop_hints(f, cx) {
-            for source in f.distinct_predecessors(self.block) {
-                f.set_metadata(f.terminator(source), "llvm.loop", Some(hints.clone()));
-            }
+    /// If the block closes a loop, its predecessors are about to, so they get its `hints`.
+    pub fn hand_over_loop_hints(self, f: &mut Function, hints: Option<Metadata>) {
+        let Some(hints) = hints else { return };
+        for predecessor in f.distinct_predecessors(self.block) {
+            f.set_metadata(f.terminator(predecessor), "llvm.loop", Some(hints.clone()));
         }
     }
 }
 
-/// Adds an entry, and makes it agree with any that `source` has already: a defined value wins.
-fn add_parallel_entry(f: &mut Function, phi: InstId, value: Value, source: BlockId) {
-    match f[phi].incoming_value_for(source) {
+/// Adds an entry, and makes it agree with any that `predecessor` has already. A defined value wins
+/// over `undef`, and that over `poison`. LLVM does so even if the defined value may turn out to be
+/// poison, which is worse than the `undef` it replaces: a known fault, which the rule reports.
+fn add_agreeing_entry(f: &mut Function, phi: InstId, value: Value, predecessor: BlockId) {
+    match f[phi].incoming_value_for(predecessor) {
         Some(old) if old == value || value.is_poison() || !old.is_undefined() => {
-            f.add_entry(phi, old, source)
+            f.add_entry(phi, old, predecessor)
         }
         _ => {
-            f.set_value_from(phi, source, value);
-            f.add_entry(phi, value, source);
+            f.set_value_from(phi, predecessor, value);
+            f.add_entry(phi, value, predecessor);
         }
     }
 }
 
-/// Where a phi gets both `undef` and `poison`, LLVM makes them all `undef`, the more defined of the two.
+/// Only to match `opt`: if a phi has both `undef` and `poison` entries, they all become `undef`.
 fn unify_undefined_entries(f: &mut Function, phi: InstId) {
     let operands =
         if f[phi].operands.len() <= LARGEST_SEARCHED_PHI { &f[phi].operands[..] } else { &[] };
     if let Some(&undef) = operands.iter().find(|value| value.is_undefined() && !value.is_poison()) {
-        let poisoned: Vec<_> =
-            (0..operands.len()).filter(|&index| operands[index].is_poison()).collect();
+        let poisoned: Vec<_> = (0..operands.len()).filter(|&at| operands[at].is_poison()).collect();
         poisoned.into_iter().for_each(|index| f.set_operand(phi, index, undef));
     }
 }
 
-/// A loop's node lists itself and its source range first. Only what follows is a hint.
-fn has_loop_hints(f: &Function, block: BlockId) -> bool {
-    let Some(&Metadata::Node(node)) = f[f.terminator(block)].metadata.get("llvm.loop") else {
-        return false;
+/// The `!llvm.loop` of the block's terminator, if it lists more than itself and its source range.
+pub fn loop_hints(f: &Function, block: BlockId) -> Option<Metadata> {
+    let &Metadata::Node(node) = f[f.terminator(block)].metadata.get("llvm.loop")? else {
+        return None;
     };
     let is_location = |member: &str| {
         let text = member.strip_prefix('!').and_then(|number| f.facts().node(number.parse().ok()?));
         text.is_some_and(|text| text.trim_start_matches("distinct ").starts_with("!DILocation"))
     };
-    f.facts().members(node).is_some_and(|members| !members.skip(1).all(is_location))
+    (!f.facts().members(node)?.skip(1).all(is_location)).then_some(Metadata::Node(node))
 }

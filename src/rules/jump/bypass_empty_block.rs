@@ -1,10 +1,11 @@
-//! Removing a block that only passes control on.
+//! Removing a block that only passes control on. [`bypass`] explains the guards.
 
-use super::bypass::{Conflict, Detour};
+use super::bypass::{self, Disagreement, EmptyBlock};
 use crate::analysis::poison::is_never_poison;
+use crate::ir::Metadata;
 use crate::rules::prelude::*;
 
-pub struct BypassEmptyBlock(Detour);
+pub struct BypassEmptyBlock(pub(super) EmptyBlock);
 
 impl Rule for BypassEmptyBlock {
     const ABOUT: &'static About = about! {
@@ -25,58 +26,58 @@ impl Rule for BypassEmptyBlock {
     const NEEDS: BlockKind = BlockKind::EMPTY;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let detour = Detour::at(f, block).shape()?;
-        detour.check(f, cx)?;
-        if let Some(Conflict { shared, phi, direct, by_detour }) = detour.conflict(f) {
-            let phi = Value::Inst(phi);
-            return refusal!(
-                "{} would have to give the phi {} both {} and, through {}, {}",
-                shared,
-                phi,
-                direct,
-                block,
-                by_detour
-            )
-            .into();
-        }
-        Ok(Self(detour))
+        let empty = EmptyBlock::at(f, block).shape()?;
+        empty.check(f, cx)?;
+        check_no_conflict(f, empty)?;
+        Ok(Self(empty))
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Detour { block, target } = self.0;
-        let sources: Vec<_> = f.distinct_predecessors(block).into_iter().rev().collect();
-        let verb = if sources.len() == 1 { "goes" } else { "go" };
-        sentence!(
-            "{} only jumps on, so {} now {} straight to {}.",
-            block,
-            &sources[..],
-            verb,
-            target
-        )
+        let EmptyBlock { block, successor } = self.0;
+        let from: Vec<_> = f.distinct_predecessors(block).into_iter().rev().collect();
+        let go = if from.len() == 1 { "goes" } else { "go" };
+        sentence!("{} only jumps on, so {} now {} straight to {}.", block, &from[..], go, successor)
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self(detour @ Detour { block, target }) = self;
-        detour.hand_over_entries(f, None);
-        if f.incoming_count(target) == 1 {
-            // The target inherits exactly the block's predecessors, so the phis fit there as they are.
-            let start = f.first_non_phi(target);
-            let contents: Vec<_> = f.phis(block).chain(f.body(block)).collect();
-            contents.into_iter().for_each(|inst| f.move_with_records(inst, Place::Before(start)));
-            f.prepend_records(start, f.records(f.terminator(block)).to_vec());
-        } else {
-            detour.hand_over_loop_hints(f, cx);
-        }
-        f.redirect_all(block, target);
-        f.discard_block(block, Fate::BypassedFor(target));
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        remove(f, self.0, bypass::loop_hints(f, self.0.block));
     }
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        self.0.disagreements(f).find_map(|Conflict { phi, direct, by_detour, .. }| {
-            let (undef, value) = if direct.is_undefined() { (direct, by_detour) } else { (by_detour, direct) };
+        self.0.disagreements(f).find_map(|Disagreement { phi, direct, through_block, .. }| {
+            let (undef, value) = if direct.is_undefined() { (direct, through_block) } else { (through_block, direct) };
             (!undef.is_poison() && !value.is_undefined() && !is_never_poison(f, value)).then(|| {
                 sentence!("an `undef` input of {} becomes {}, which may be poison (llvm-project issue 189526)", Value::Inst(phi), value)
             })
         })
     }
+}
+
+pub fn check_no_conflict(f: &Function, empty: EmptyBlock) -> Verdict<()> {
+    let Some(it) = empty.conflict(f) else { return Ok(()) };
+    Err(Miss::from(refusal!(
+        Safety,
+        "{} would have to give the phi {} both {} and, through {}, {}",
+        it.common,
+        Value::Inst(it.phi),
+        it.direct,
+        empty.block,
+        it.through_block
+    )))
+}
+
+pub fn remove(f: &mut Function, empty: EmptyBlock, loop_hints: Option<Metadata>) {
+    let EmptyBlock { block, successor } = empty;
+    empty.hand_over_entries(f, None);
+    if f.incoming_count(successor) == 1 {
+        // The successor inherits exactly the block's predecessors, so the phis fit there as they are.
+        let start = f.first_non_phi(successor);
+        let contents: Vec<_> = f.phis(block).chain(f.body(block)).collect();
+        contents.into_iter().for_each(|inst| f.move_with_records(inst, Place::Before(start)));
+        f.prepend_records(start, f.records(f.terminator(block)).to_vec());
+    } else {
+        empty.hand_over_loop_hints(f, loop_hints);
+    }
+    f.redirect_all(block, successor);
+    f.discard_block(block, Fate::BypassedFor(successor));
 }

@@ -1,11 +1,11 @@
 //! Taking all traffic off an empty block but that of the one predecessor which needs it.
 
-use super::bypass::Detour;
+use super::bypass::{self, Disagreement, EmptyBlock};
 use crate::ir::Slot;
 use crate::rules::prelude::*;
 
 pub struct BypassEmptyBlockPartly {
-    detour: Detour,
+    empty: EmptyBlock,
     /// The one block that leads both to the empty block and to its successor.
     staying: BlockId,
 }
@@ -27,61 +27,54 @@ impl Rule for BypassEmptyBlockPartly {
     const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let detour = Detour::at(f, block).shape()?;
+        let empty = EmptyBlock::at(f, block).shape()?;
         shape!(f.has_phis(block) && f.incoming_count(block) > 1);
-        let conflict = detour.conflict(f).shape()?;
-        let staying = conflict.shared;
-        detour.check(f, cx)?;
-        for source in f.predecessors(block) {
-            guard!(
-                f.terminator_op(source) != Op::IndirectBr,
-                "the `indirectbr` in {} cannot be pointed elsewhere",
-                source
-            );
-            let is_shared = f[conflict.phi].incoming_value_for(source).is_some();
-            guard!(
-                source == staying || !is_shared,
-                "{} and {} both lead to {} directly too",
-                staying,
-                source,
-                detour.target
-            );
-        }
-        let direct_edges = f[conflict.phi].entries_from(staying).count();
-        guard!(
-            direct_edges == 1,
-            "{} has {} edges of its own to {}",
-            staying,
-            direct_edges,
-            detour.target
-        );
-        Ok(Self { detour, staying })
+        let conflict = empty.conflict(f).shape()?;
+        empty.check(f, cx)?;
+        check_others_can_leave(f, empty, &conflict)?;
+        Ok(Self { empty, staying: conflict.common })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Self { detour: Detour { block, target }, staying } = *self;
+        let Self { empty: EmptyBlock { block, successor }, staying } = *self;
         if f.unique_predecessor(block).is_some() {
             return sentence!(
                 "{} needs the empty {} to tell its routes to {} apart, but no other block goes there, so its phis have nothing to choose.",
                 staying,
                 block,
-                target
+                successor
             );
         }
         sentence!(
             "Only {} needs the empty {} to tell its two routes apart, so all others now go straight to {}.",
             staying,
             block,
-            target
+            successor
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { detour: detour @ Detour { block, target }, staying } = self;
-        detour.hand_over_entries(f, Some(staying));
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let Self { empty: empty @ EmptyBlock { block, successor }, staying } = self;
+        empty.hand_over_entries(f, Some(staying));
         f.phi_list(block).into_iter().for_each(|phi| f.erase(phi));
-        detour.hand_over_loop_hints(f, cx);
+        empty.hand_over_loop_hints(f, bypass::loop_hints(f, block));
         let leaving: Vec<Slot> = f.incoming(block).filter(|slot| slot.block != staying).collect();
-        leaving.into_iter().for_each(|slot| f.set_successor(slot.block, slot.index, target));
+        leaving.into_iter().for_each(|slot| f.set_successor(slot.block, slot.index, successor));
     }
+}
+
+fn check_others_can_leave(f: &Function, empty: EmptyBlock, conflict: &Disagreement) -> Verdict<()> {
+    let (staying, phi, next) = (conflict.common, &f[conflict.phi], empty.successor);
+    for other in f.predecessors(empty.block) {
+        // It jumps to the block's address, which stays with the block.
+        let is_indirect = f.terminator_op(other) == Op::IndirectBr;
+        safety!(!is_indirect, "the `indirectbr` in {} cannot be pointed elsewhere", other);
+        // A second common predecessor may have a conflict of its own.
+        let is_common = other != staying && phi.incoming_value_for(other).is_some();
+        safety!(!is_common, "{} and {} both lead to {} directly too", staying, other, next);
+    }
+    // Only to match `opt`, which takes a second direct edge for a second common predecessor.
+    let edges = phi.entries_from(staying).count();
+    profit!(edges == 1, "{} has {} edges of its own to {}", staying, edges, next);
+    Ok(())
 }

@@ -32,7 +32,7 @@ impl Rule for MergeIdenticalLandingPads {
                 && lone_pad(f, other).is_some_and(|other| f[other].is_identical(&f[pad]))
         };
         let twin = f.predecessors(target).find(is_twin).shape()?;
-        guard!(!f.has_phis(target), "the phis of {} tell {} from {}", target, block, twin);
+        safety!(!f.has_phis(target), "the phis of {} tell {} from {}", target, block, twin);
         Ok(Self { block, twin })
     }
 

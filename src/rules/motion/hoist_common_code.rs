@@ -1,9 +1,9 @@
-//! Doing once, before a branch, what all of its successors do.
+//! Doing once, before a branch, what all of its successors do. [`lockstep`] explains the guards.
 
 use super::lockstep::{self, Lockstep};
 use crate::rules::prelude::*;
 
-pub struct HoistCommonCode(Lockstep);
+pub struct HoistCommonCode(pub(super) Lockstep);
 
 impl Rule for HoistCommonCode {
     const ABOUT: &'static About = about! {
@@ -21,12 +21,9 @@ impl Rule for HoistCommonCode {
     };
 
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
-        let mut common = Lockstep::below(f, head, cx)?;
-        common.rows.retain(|row| !lockstep::is_tied_to_return(f, row[0]));
-        if common.rows.is_empty() {
-            return Err(common.obstacle.filter(|_| cx.is_on(Switch::HoistCommonInsts)).shape()?);
-        }
-        common.check_allowed(f, cx)?;
+        let common = safe_rows(f, Lockstep::scan(f, head, cx)?, cx)?;
+        super::check_addresses_not_taken(f, f.successors(head))?;
+        common.check_worth_hoisting(f, cx)?;
         Ok(Self(common))
     }
 
@@ -43,4 +40,13 @@ impl Rule for HoistCommonCode {
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         self.0.blocks()
     }
+}
+
+/// Keeps the rows that can move without the terminators. Misses if there are none.
+pub fn safe_rows(f: &Function, mut common: Lockstep, cx: &Context) -> Verdict<Lockstep> {
+    common.rows.retain(|row| !lockstep::is_tied_to_return(f, row[0]));
+    if common.rows.is_empty() {
+        return Err(common.obstacle.filter(|_| cx.is_on(Switch::HoistCommonInsts)).shape()?);
+    }
+    Ok(common)
 }

@@ -2,17 +2,19 @@
 
 use rustc_hash::FxHashMap;
 
-use super::if_shape::{check_inputs_are_defined, select_for_phi};
+use super::hoist_common_records::{append_records, take_common_records};
+use super::if_shape::{check_inputs_are_defined, select_like_branch};
 use super::lockstep::{self, Lockstep, Row};
 use super::twins;
-use crate::ir::Metadata;
+use crate::analysis::undefined::Reach;
+use crate::ir::Flags;
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code;
 
 pub struct HoistCommonTerminator {
-    common: Lockstep,
+    pub(super) common: Lockstep,
     /// The phis further down that tell the arms apart.
-    differing: Vec<InstId>,
+    pub(super) differing: Vec<InstId>,
 }
 
 impl Rule for HoistCommonTerminator {
@@ -32,46 +34,12 @@ impl Rule for HoistCommonTerminator {
     };
 
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
-        let is_ending = |inst| f[inst].op.is_terminator() || lockstep::is_tied_to_return(f, inst);
-        shape!(f.successors(head).all(|arm| is_ending(f.first_inst(arm))));
-        let common = Lockstep::below(f, head, cx)?;
-        shape!(common.ends_alike);
-        let (first, is_branch) = (common.arms[0], f.terminator_op(head) == Op::Branch);
-        let is_supported = match f.terminator_op(first) {
-            Op::CallBr(_) => false,
-            Op::Invoke(_) => is_branch,
-            _ => true,
-        };
-        guard!(
-            is_supported,
-            "{} is never hoisted above {}",
-            f.terminator(first),
-            f.terminator(head)
-        );
-
-        let mut differing = Vec::new();
-        for phi in f.distinct_successors(first).into_iter().flat_map(|target| f.phis(target)) {
-            let input = f.incoming_value(phi, first);
-            let Some(other) = common
-                .arms
-                .iter()
-                .map(|&arm| f.incoming_value(phi, arm))
-                .find(|&other| other != input)
-            else {
-                continue;
-            };
-            guard!(is_branch, "{} tells the cases of {} apart", phi, head);
-            let is_result =
-                |value: Value| common.arms.iter().any(|&arm| value == f.terminator(arm).into());
-            guard!(
-                !is_result(input) && !is_result(other),
-                "a select for {} would need the result of the `invoke` before it is made",
-                phi
-            );
-            check_inputs_are_defined(f, phi, [input, other], cx)?;
-            differing.push(phi);
-        }
-        common.check_allowed(f, cx)?;
+        shape!(are_only_terminators_left(f, head));
+        let common = Lockstep::scan(f, head, cx)?;
+        shape!(common.ends_alike(f));
+        let differing = phis_to_select(f, &common, Reach::AllUses)?;
+        super::check_addresses_not_taken(f, f.successors(head))?;
+        common.check_worth_hoisting(f, cx)?;
         Ok(Self { common, differing })
     }
 
@@ -91,14 +59,73 @@ impl Rule for HoistCommonTerminator {
         }
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.hoist(f, |phi| phi.flags);
+    }
+
+    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
+        self.common.blocks()
+    }
+}
+
+pub fn are_only_terminators_left(f: &Function, head: BlockId) -> bool {
+    let mut firsts = f.successors(head).map(|arm| f.first_inst(arm));
+    firsts.all(|inst| f[inst].op.is_terminator() || lockstep::is_tied_to_return(f, inst))
+}
+
+/// The phis further down that tell the arms apart. Refuses unless a select can do so for each.
+pub fn phis_to_select(f: &Function, common: &Lockstep, reach: Reach) -> Verdict<Vec<InstId>> {
+    let Lockstep { head, ref arms, .. } = *common;
+    let (end, fork) = (f.terminator(arms[0]), f.terminator(head));
+    let is_branch = f[fork].op == Op::Branch;
+    // Only to match `opt`, which does not try these.
+    let is_tried = match f[end].op {
+        Op::CallBr(_) => false,
+        Op::Invoke(_) => is_branch,
+        _ => true,
+    };
+    profit!(is_tried, "{} is never hoisted above {}", end, fork);
+
+    let mut differing = Vec::new();
+    for phi in f.distinct_successors(arms[0]).into_iter().flat_map(|target| f.phis(target)) {
+        let first = f.incoming_value(phi, arms[0]);
+        let mut inputs = arms.iter().map(|&arm| f.incoming_value(phi, arm));
+        let Some(other) = inputs.find(|&other| other != first) else { continue };
+        shape!(is_branch, "{} tells the cases of {} apart", phi, head);
+        safety!(
+            !arms.iter().any(|&arm| [first, other].contains(&f.terminator(arm).into())),
+            "a select for {} would need the result of the `invoke` before it is made",
+            phi
+        );
+        check_inputs_are_defined(f, phi, [first, other], reach)?;
+        differing.push(phi);
+    }
+    Ok(differing)
+}
+
+impl HoistCommonTerminator {
+    /// `select_flags` gives the fast-math flags of the select for a phi.
+    pub(super) fn hoist(self, f: &mut Function, select_flags: fn(&Inst) -> Flags) {
         let Lockstep { head, ref arms, ref rows, .. } = self.common;
         let ends: Row = arms.iter().map(|&arm| f.terminator(arm)).collect();
         let location = twins::shared_location(f, &ends);
         rows.iter().for_each(|row| lockstep::hoist(f, head, row));
-        self.select_inputs(f, location.as_ref(), cx);
 
-        let records = lockstep::take_common_records(f, &ends);
+        // Both arms come to bring each phi the same value. Phis with the same inputs share a select.
+        let mut selects = FxHashMap::default();
+        for phi in self.differing {
+            let inputs = [0, 1].map(|side| f.incoming_value(phi, arms[side]));
+            let select = *selects.entry(inputs).or_insert_with(|| {
+                let name = format!("{}.{}", f.name_of(inputs[0]), f.name_of(inputs[1]));
+                let mut select =
+                    select_like_branch(f, head, inputs).with_flags(select_flags(&f[phi]));
+                select.metadata.set("dbg", location.clone());
+                f.insert_before(f.terminator(head), select.named(&name))
+            });
+            arms.iter().for_each(|&arm| f.set_value_from(phi, arm, select.into()));
+        }
+
+        let records = take_common_records(f, &ends);
         let targets: Vec<_> = f.successors(arms[0]).collect();
         let mut copy = f[ends[0]].clone();
         copy.metadata.set("dbg", location);
@@ -115,29 +142,7 @@ impl Rule for HoistCommonTerminator {
             end
         });
         if rows.is_empty() {
-            f.set_records(end, [f.records(end), &records].concat());
-        }
-    }
-
-    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        self.common.blocks()
-    }
-}
-
-impl HoistCommonTerminator {
-    /// Makes both arms bring each phi the same value. Phis with the same inputs share a select.
-    fn select_inputs(&self, f: &mut Function, location: Option<&Metadata>, cx: &Context) {
-        let Lockstep { head, ref arms, .. } = self.common;
-        let mut selects = FxHashMap::default();
-        for &phi in &self.differing {
-            let inputs = [0, 1].map(|side| f.incoming_value(phi, arms[side]));
-            let select = *selects.entry(inputs).or_insert_with(|| {
-                let name = format!("{}.{}", f.name_of(inputs[0]), f.name_of(inputs[1]));
-                let mut select = select_for_phi(f, head, inputs, phi, cx).named(&name);
-                select.metadata.set("dbg", location.cloned());
-                f.insert_before(f.terminator(head), select)
-            });
-            arms.iter().for_each(|&arm| f.set_value_from(phi, arm, select.into()));
+            append_records(f, end, &records);
         }
     }
 }

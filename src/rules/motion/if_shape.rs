@@ -9,7 +9,7 @@
 //!       join              join
 //! ```
 
-use crate::analysis::undefined::undefined_use_within;
+use crate::analysis::undefined::{Reach, undefined_use_within};
 use crate::rules::prelude::*;
 use crate::rules::shared::odds;
 
@@ -68,6 +68,12 @@ impl If {
         self.sides.map(|side| f.incoming_value(phi, side))
     }
 
+    /// The instructions of the arms, besides their jumps and any [probes](is_probe).
+    pub fn code(self, f: &Function) -> impl Iterator<Item = InstId> {
+        let code = self.arms().flat_map(|arm| f.phis(arm).chain(f.body(arm)));
+        code.filter(|&inst| !is_probe(f, inst))
+    }
+
     /// The head and the arms.
     pub fn blocks(self) -> Vec<BlockId> {
         std::iter::once(self.head).chain(self.arms()).collect()
@@ -75,8 +81,7 @@ impl If {
 
     /// Refuses to speculate an arm that hardly ever runs: the branch is cheap, being predictable.
     pub fn check_arms_are_likely_enough(self, f: &Function, cx: &Context) -> Verdict<()> {
-        let mut arms = self.arms().filter(|_| cx.dialect.motion.heeds_weights);
-        arms.try_for_each(|arm| {
+        self.arms().try_for_each(|arm| {
             odds::check_not_predictable(f, self.head, !self.outcome_for(arm), arm, cx)
         })
     }
@@ -89,39 +94,28 @@ pub fn select_like_branch(f: &Function, head: BlockId, [yes, no]: [Value; 2]) ->
         .with_metadata(branch.metadata.only(&["dbg", "prof", "unpredictable"]))
 }
 
-/// The same, as the heir of `phi`.
-pub fn select_for_phi(
-    f: &Function,
-    head: BlockId,
-    inputs: [Value; 2],
-    phi: InstId,
-    cx: &Context,
-) -> Inst {
-    let select = select_like_branch(f, head, inputs);
-    if cx.dialect.motion.selects_inherit_flags { select.with_flags(f[phi].flags) } else { select }
-}
-
 /// Refuses to run `inst` before the branch of `head` unless that is harmless.
 pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Context) -> Verdict<()> {
     match cx.query(f).at(f.terminator(head)).speculation_hazard(inst) {
-        Some(hazard) => refusal!("{} {}", inst, hazard).into(),
+        Some(hazard) => refusal!(Safety, "{} {}", inst, hazard).into(),
         None => Ok(()),
     }
 }
 
-/// Refuses to hide, in a select, an input of `phi` whose edge can be cut altogether.
+/// If `phi [null, a], [%p, b]` is sure to be loaded from, the edge from `a` can be cut altogether.
+/// That is better than a select, which would lose the chance.
 pub fn check_inputs_are_defined(
     f: &Function,
     phi: InstId,
     inputs: [Value; 2],
-    cx: &Context,
+    reach: Reach,
 ) -> Verdict<()> {
-    for input in inputs {
-        if let Some(user) = undefined_use_within(cx.dialect.block.undefined_uses, f, input, phi) {
-            return refusal!("a select would hide that {} makes {} undefined", input, user).into();
+    inputs.into_iter().try_for_each(|it| match undefined_use_within(reach, f, it, phi) {
+        Some(user) => {
+            refusal!(Profit, "a select would hide that {} makes {} undefined", it, user).into()
         }
-    }
-    Ok(())
+        None => Ok(()),
+    })
 }
 
 /// Sample profilers count how often a probe runs, so one that would run more often is deleted.

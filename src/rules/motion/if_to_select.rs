@@ -1,17 +1,12 @@
 //! Computing both sides of an if, and choosing between the results.
 
-use super::if_shape::{If, check_speculatable, is_probe, select_for_phi};
-use super::speculation_cost::{SpeculationCost, check_worth_sizing_up};
-use crate::analysis::pattern;
-use crate::ir::Constant;
+use super::if_shape::{If, check_speculatable, is_probe, select_like_branch};
+use super::speculation_cost::check_worth_flattening;
+use crate::ir::Flags;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 
-pub struct IfToSelect {
-    fork: If,
-    /// A load whose alignment is only a guess.
-    unaligned: Option<InstId>,
-}
+pub struct IfToSelect(pub(super) If);
 
 impl Rule for IfToSelect {
     const ABOUT: &'static About = about! {
@@ -31,56 +26,17 @@ impl Rule for IfToSelect {
     const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
-        let edges = f.incoming_count(join);
-        guard!(
-            edges <= 2 || !f.has_phis(join),
-            "{} edges enter {}, and a select chooses between two",
-            edges,
-            join
-        );
-        let fork = If::above(f, join).shape()?;
-        // A triangle without phis is a question for `speculate-block`.
-        shape!(f.has_phis(join) || fork.lone_arm().is_none());
-        let code = fork
-            .arms()
-            .flat_map(|arm| f.phis(arm).chain(f.body(arm)))
-            .filter(|&inst| !is_probe(f, inst));
-        code.clone().try_for_each(|inst| check_speculatable(f, inst, fork.head, cx))?;
-        guard!(f.has_phis(join), "{} has no phi to turn into a select", join);
-        check_worth_sizing_up(f, fork, cx)?;
-
-        let mut cost = SpeculationCost::new(fork);
-        f.phis(join).try_for_each(|phi| cost.add(f, phi, cx))?;
-        cost.check(f, cx)?;
-        if let Some(idle) = code.clone().find(|&inst| !cost.has(inst)) {
-            return refusal!(
-                "{} feeds no phi of {}, so it would stay behind the branch",
-                idle,
-                join
-            )
-            .into();
-        }
-        if let Some(logic) = logic_to_keep(f, fork, cx) {
-            return refusal!(
-                "a select would bury {}, which other rules may yet turn into a switch",
-                logic
-            )
-            .into();
-        }
-        if let Some(arm) = fork
-            .arms()
-            .find(|&arm| cx.dialect.motion.minds_taken_addresses && f.is_address_taken(arm))
-        {
-            return refusal!("the address of {} is taken", arm).into();
-        }
-        let unaligned = cx.query(f).at(f.terminator(fork.head)).load_of_guessed_alignment(code);
-        Ok(Self { fork, unaligned })
+        let fork = if_joining_at(f, join)?;
+        check_can_flatten(f, fork, cx)?;
+        check_worth_flattening(f, fork, cx)?;
+        super::check_addresses_not_taken(f, fork.arms())?;
+        Ok(Self(fork))
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let If { head, condition, join, .. } = self.fork;
+        let If { head, condition, join, .. } = self.0;
         let phis: Vec<_> = f.phis(join).map(Value::Inst).collect();
-        let busy: Vec<_> = self.fork.arms().filter(|&arm| !f.is_bare(arm)).collect();
+        let busy: Vec<_> = self.0.arms().filter(|&arm| !f.is_bare(arm)).collect();
         let choice = sentence!(
             "{} selects {} by {} and goes straight to {}",
             head,
@@ -89,7 +45,7 @@ impl Rule for IfToSelect {
             join
         );
         if busy.is_empty() {
-            let arms: Vec<_> = self.fork.arms().collect();
+            let arms: Vec<_> = self.0.arms().collect();
             sentence!("Nothing happens in {}, so {}.", &arms[..], choice)
         } else {
             sentence!(
@@ -101,58 +57,51 @@ impl Rule for IfToSelect {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let fork @ If { head, join, .. } = self.fork;
-        let branch = f.terminator(head);
-        let first_phi = f.first_inst(join);
-        for side in [0, 1]
-            .map(|entry| f[first_phi].incoming_block(entry))
-            .into_iter()
-            .filter(|&side| side != head)
-        {
-            for inst in f.body(side).collect::<Vec<_>>() {
-                if is_probe(f, inst) {
-                    f.erase(inst);
-                } else {
-                    moving::drop_promises(f, inst, cx.dialect.precision);
-                    f.set_metadata(inst, "dbg", f[branch].location().cloned());
-                    f.move_inst(inst, Place::Before(branch));
-                }
-            }
-        }
-        for phi in f.phi_list(join) {
-            let select =
-                f.insert_before(branch, select_for_phi(f, head, fork.inputs(f, phi), phi, cx));
-            f.replace_and_take_name(phi, select);
-        }
-        // As in LLVM, the emptied arms are left for `remove-orphan-block`.
-        f.set_jump(head, join);
+        flatten(f, self.0, |phi| phi.flags, cx);
     }
 
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        self.fork.blocks()
-    }
-
-    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
-        self.unaligned.map(moving::alignment_warning)
+        self.0.blocks()
     }
 }
 
-/// An `i1` phi of `and`s and `or`s is a chain of tests in the making, and better left as branches.
-fn logic_to_keep(f: &Function, fork: If, cx: &Context) -> Option<InstId> {
-    let phi = f.first_inst(fork.join);
-    let knows_selects = cx.dialect.motion.knows_logical_selects;
-    let [a, b] = fork.inputs(f, phi);
-    let is_not = |value| pattern::not(f, value).is_some();
-    let negates_freely =
-        |one, other: Value| is_not(one) && (is_not(other) || other.as_int().is_some());
-    if f[phi].ty != Type::BOOL || knows_selects && (negates_freely(a, b) || negates_freely(b, a)) {
-        return None;
+pub fn if_joining_at(f: &Function, join: BlockId) -> Verdict<If> {
+    let edges = f.incoming_count(join);
+    let is_crowded = edges > 2 && f.has_phis(join);
+    shape!(!is_crowded, "{} edges enter {}, and a select chooses between two", edges, join);
+    // A triangle without phis is a question for `speculate-block`.
+    If::above(f, join).filter(|fork| f.has_phis(join) || fork.lone_arm().is_none()).shape()
+}
+
+pub fn check_can_flatten(f: &Function, fork: If, cx: &Context) -> Verdict<()> {
+    fork.code(f).try_for_each(|inst| check_speculatable(f, inst, fork.head, cx))?;
+    // This comes second, since a store or call in an arm is the more telling reason.
+    shape!(f.has_phis(fork.join), "{} has no phi to turn into a select", fork.join);
+    Ok(())
+}
+
+/// `select_flags` gives the fast-math flags of the select for a phi.
+pub fn flatten(f: &mut Function, fork: If, select_flags: fn(&Inst) -> Flags, cx: &Context) {
+    let If { head, join, .. } = fork;
+    let branch = f.terminator(head);
+    // To match `opt`, the arms move in the order of the first phi's entries.
+    let sides = [0, 1].map(|entry| f[f.first_inst(join)].incoming_block(entry));
+    for arm in sides.into_iter().filter(|&side| side != head) {
+        for inst in f.body(arm).collect::<Vec<_>>() {
+            if is_probe(f, inst) {
+                f.erase(inst);
+            } else {
+                moving::drop_promises(f, inst, cx.dialect.precision);
+                f.set_metadata(inst, "dbg", f[branch].location().cloned());
+                f.move_inst(inst, Place::Before(branch));
+            }
+        }
     }
-    let is_literal = |value: &Value| {
-        value.is_constant() && !matches!(value.as_const(), Some(Constant::Expression { .. }))
-    };
-    [a, b, fork.condition].into_iter().filter_map(Value::as_inst).find(|&inst| match f[inst].op {
-        Op::Select => knows_selects && f[inst].operands[1..].iter().any(is_literal),
-        op => matches!(op, Op::Binary(_)),
-    })
+    for phi in f.phi_list(join) {
+        let select = select_like_branch(f, head, fork.inputs(f, phi));
+        let select = f.insert_before(branch, select.with_flags(select_flags(&f[phi])));
+        f.replace_and_take_name(phi, select);
+    }
+    // As in LLVM, the emptied arms are left for `remove-orphan-block`.
+    f.set_jump(head, join);
 }

@@ -1,112 +1,162 @@
-//! Reading the successors of a branch or switch side by side, from the top, in search of twins.
+//! Hoisting: the same instruction in every successor of a branch or switch becomes one copy above it.
+//!
+//! The successors are the *arms* of the *head*. They are read in lockstep: a *row* is one
+//! instruction from each arm, at the same distance from its start. The instructions of a row are
+//! *twins* if they compute the same from the same operands, once the rows above have been hoisted.
+//!
+//! ```text
+//! then:  %a = load %p      else:  %b = load %p      <- twins: hoisted
+//!        call @f()                call @g()         <- no twins: skipped
+//!        %c = add %a, 1           %d = add 1, %b    <- twins, as %b becomes %a: hoisted
+//!        store %c, %q             store %d, %q      <- twins that cannot pass the calls: skipped
+//!        br left                  br right          <- a terminator in any arm ends the scan
+//! ```
+//!
+//! Whichever arm is taken would have run the instruction, so even a store or a call may be hoisted.
+//! All that changes is that it runs before the *skipped* rows above it, which stay in the arms.
+//!
+//! 1. The shape: [`arms_of`] and [`Lockstep::has_twins`].
+//! 2. Safety: [`Lockstep::check_can_hoist`], for each row. Also, no successor's address may be taken.
+//! 3. Profit: [`Lockstep::check_worth_hoisting`].
+//!
+//! `hoist-common-code` then moves the rows that the scan has taken, if there are any. Once the arms
+//! hold only twin terminators, `hoist-common-terminator` puts one in place of the head's.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::twins;
+use super::hoist_common_records::{append_records, take_common_records};
+use super::twins::{self, Equality};
 use crate::analysis::effects;
 use crate::analysis::target::Target;
-use crate::ir::{Record, Tail};
+use crate::ir::Tail;
 use crate::rules::prelude::*;
-use crate::rules::shared::moving;
 
-/// One instruction from each arm. The first is the one that is kept.
+/// One instruction from each arm. Of twins, the first is the one that is kept.
 pub type Row = SmallVec<[InstId; 2]>;
 
-/// What the arms below one block have in common.
+/// A scan of the arms below one block.
 pub struct Lockstep {
     pub head: BlockId,
     pub arms: SmallVec<[BlockId; 2]>,
-    /// The twins that can move into the head, in order.
+    /// The rows that can be hoisted, from the top.
     pub rows: Vec<Row>,
-    /// Where the search stopped.
-    pub last_row: Row,
-    /// Nothing else is in the arms but terminators, and those are twins too.
-    pub ends_alike: bool,
+    /// The row that the scan has come to.
+    pub current: Row,
     /// Why the first twins that must stay do so.
     pub obstacle: Option<Miss>,
+    /// For each instruction in `rows`, the twin that it will become.
+    kept: FxHashMap<Value, InstId>,
+    /// What has been skipped in each arm, and how many rows that is.
+    skipped: SmallVec<[Skipped; 2]>,
+    skips: u64,
 }
 
 impl Lockstep {
-    pub fn below(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(
-            cx.is_on(Switch::HoistCommonInsts) || cx.wants_reasons() || start_alike(f, head, cx)
-        );
-        let arms = arms_of(f, head).shape()?;
-        let skip_limit = if cx.dialect.motion.skips_mismatches {
-            cx.limit(Threshold::HoistSkipLimit)
-        } else {
-            0
-        };
-        let mut row: Row = arms.iter().map(|&arm| f.first_inst(arm)).collect();
-        let mut skipped: SmallVec<[Skipped; 2]> = arms.iter().map(|_| Skipped::default()).collect();
-        let mut found = Self {
-            head,
-            arms,
-            rows: Vec::new(),
-            last_row: Row::new(),
-            ends_alike: false,
-            obstacle: None,
-        };
-        // Each instruction that moves, and the twin that it becomes.
-        let mut leaders = FxHashMap::<Value, InstId>::default();
-        let mut skips = 0;
-        loop {
-            let same = |a, b| {
-                a == b || leaders.get(&a).is_some_and(|leader| leaders.get(&b) == Some(leader))
-            };
-            let is_alike = are_twins(f, &row, same, cx);
-            if row.iter().any(|&inst| f[inst].op.is_terminator()) {
-                found.ends_alike = is_alike && skips == 0;
-                return Ok(Self { last_row: row, ..found });
+    /// Takes or skips each row, down to the first terminator or the limit on skipped rows.
+    pub fn scan(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
+        // Only saves time: `check_worth_hoisting` would refuse what this turns away.
+        shape!(cx.is_on(Switch::HoistCommonInsts) || cx.wants_reasons() || start_alike(f, head));
+        let mut scan = Self::at_top(f, head).shape()?;
+        while !scan.is_at_terminator(f) {
+            if scan.has_twins(f) && scan.take_row(f, cx) {
+                continue;
             }
-            let check = |(&inst, skipped)| check_can_rise(f, inst, skipped, &leaders, cx);
-            match is_alike.then(|| row.iter().zip(&skipped).try_for_each(check)) {
-                Some(Ok(())) => {
-                    leaders.extend(row.iter().map(|&inst| (inst.into(), row[0])));
-                    found.rows.push(row.clone());
-                }
-                stays => {
-                    found.obstacle = found.obstacle.or(stays.and_then(Result::err));
-                    if skips == skip_limit {
-                        return Ok(Self { last_row: row, ..found });
-                    }
-                    skips += 1;
-                    row.iter().zip(&mut skipped).for_each(|(&inst, skipped)| skipped.add(f, inst));
-                }
+            // The further up a value is computed, the longer it occupies a register.
+            if scan.skips == cx.limit(Threshold::HoistSkipLimit) {
+                break;
             }
-            row.iter_mut().for_each(|inst| *inst = f.next_inst(*inst).unwrap_or(*inst));
+            scan.skip_row(f);
         }
+        Ok(scan)
     }
 
-    /// Refuses if the options, or a taken address, forbid hoisting here.
-    pub fn check_allowed(&self, f: &Function, cx: &Context) -> Verdict<()> {
-        if let Some(arm) = f
-            .successors(self.head)
-            .find(|&arm| cx.dialect.motion.minds_taken_addresses && f.is_address_taken(arm))
-        {
-            return refusal!("the address of {} is taken", arm).into();
+    pub fn at_top(f: &Function, head: BlockId) -> Option<Self> {
+        let arms = arms_of(f, head)?;
+        let current = arms.iter().map(|&arm| f.first_inst(arm)).collect();
+        let skipped = arms.iter().map(|_| Skipped::default()).collect();
+        let (rows, kept) = Default::default();
+        Some(Self { head, arms, rows, current, obstacle: None, kept, skipped, skips: 0 })
+    }
+
+    pub fn is_at_terminator(&self, f: &Function) -> bool {
+        self.current.iter().any(|&inst| f[inst].op.is_terminator())
+    }
+
+    /// Whether the current row is one of twins.
+    pub fn has_twins(&self, f: &Function) -> bool {
+        are_twins(f, &self.current, |a, b| self.will_be_same(a, b))
+    }
+
+    /// Whether the two are one value once the rows taken so far have been hoisted.
+    pub fn will_be_same(&self, a: Value, b: Value) -> bool {
+        a == b || self.kept.get(&a).is_some_and(|kept| self.kept.get(&b) == Some(kept))
+    }
+
+    /// Whether nothing would be left in the arms but terminators, which are twins too.
+    pub fn ends_alike(&self, f: &Function) -> bool {
+        self.skips == 0 && self.is_at_terminator(f) && self.has_twins(f)
+    }
+
+    /// Takes the current row of twins and goes on to the next, unless it has to stay.
+    pub fn take_row(&mut self, f: &Function, cx: &Context) -> bool {
+        let mut twins = self.current.iter().zip(&self.skipped);
+        let verdict = twins.try_for_each(|(&it, skipped)| self.check_can_hoist(f, it, skipped, cx));
+        if let Err(miss) = verdict {
+            self.obstacle.get_or_insert(miss);
+            return false;
         }
+        self.kept.extend(self.current.iter().map(|&twin| (twin.into(), self.current[0])));
+        self.rows.push(self.current.clone());
+        step_down(f, &mut self.current);
+        true
+    }
+
+    fn skip_row(&mut self, f: &Function) {
+        self.skips += 1;
+        self.skipped.iter_mut().zip(&self.current).for_each(|(arm, &inst)| arm.add(f, inst));
+        step_down(f, &mut self.current);
+    }
+
+    /// Refuses to move `inst` out of its arm, past what has been `skipped` there.
+    fn check_can_hoist(
+        &self,
+        f: &Function,
+        inst: InstId,
+        skipped: &Skipped,
+        cx: &Context,
+    ) -> Verdict<()> {
+        if let Some(it) = skipped.conflict(f, inst, cx) {
+            return refusal!(
+                Safety,
+                "{} is in every successor, but cannot move up past {}",
+                inst,
+                it
+            )
+            .into();
+        }
+        // It would be used before it is defined.
+        let stays =
+            |&it: &Value| f.def_in(it, f.block_of(inst)).is_some() && !self.kept.contains_key(&it);
+        shape!(!f[inst].operands.iter().any(stays));
+        let deoptimizes = f[inst].is_intrinsic("experimental.deoptimize");
+        safety!(!deoptimizes, "{} must stay with its `ret`", inst);
+        // An `fmul` and an `fadd` become one instruction only if they are in one block.
+        let may_part = Target::of(f).is_profitable_to_hoist(inst);
+        profit!(may_part, "the target would rather fuse {} with the addition after it", inst);
+        twins::check_mergeable(f, inst)
+    }
+
+    /// Hoisting a part of the arms saves size, but no time, and can hide patterns from the passes
+    /// that follow. So unless the branch itself is sure to go, it needs `hoist-common-insts`.
+    pub fn check_worth_hoisting(&self, f: &Function, cx: &Context) -> Verdict<()> {
         super::check_turned_on(Threshold::HoistCommon, cx)?;
-        if !cx.is_on(Switch::HoistCommonInsts) && !self.are_copies(f, cx) {
-            return refusal!("needs `hoist-common-insts`, since the successors of {} are not exact copies of each other", self.head)
-                .unless(Remedy::Enable(Switch::HoistCommonInsts))
-                .into();
+        if cx.is_on(Switch::HoistCommonInsts) || are_exact_copies(f, self.head) {
+            return Ok(());
         }
-        Ok(())
-    }
-
-    /// Whether all successors read the same as they stand. A use of an arm's own result does not.
-    fn are_copies(&self, f: &Function, cx: &Context) -> bool {
-        let mut row: Row =
-            f.distinct_successors(self.head).into_iter().map(|arm| f.first_inst(arm)).collect();
-        while are_twins(f, &row, |a, b| a == b, cx) {
-            match row.iter().map(|&inst| f.next_inst(inst)).collect() {
-                Some(next) => row = next,
-                None => return true,
-            }
-        }
-        false
+        refusal!(Profit, "needs `hoist-common-insts`, since the successors of {} are not exact copies of each other", self.head)
+            .unless(Remedy::Enable(Switch::HoistCommonInsts))
+            .into()
     }
 
     pub fn blocks(&self) -> Vec<BlockId> {
@@ -114,63 +164,18 @@ impl Lockstep {
     }
 }
 
-/// A `musttail` call must stand right before its `ret`, so the two move together.
-pub fn is_tied_to_return(f: &Function, inst: InstId) -> bool {
-    f[inst].op.call_site().is_some_and(|site| site.tail == Tail::Must)
-}
-
-/// Moves the first of `row` to the end of `head`, and has it stand in for the others.
-pub fn hoist(f: &mut Function, head: BlockId, row: &[InstId]) {
-    let records = take_common_records(f, row);
-    f.move_inst(row[0], Place::Before(f.terminator(head)));
-    f.set_records(row[0], [f.records(row[0]), &records].concat());
-    for &twin in &row[1..] {
-        moving::absorb(f, row[0], twin);
-        f.replace(twin, row[0].into());
-    }
-}
-
-/// For each debug record before the first of `row`: whether the others have the same in that place.
-pub fn common_records(f: &Function, row: &[InstId]) -> Vec<bool> {
-    let is_same = |a: &Record, b: &Record| {
-        let current = |&value: &Value| f.recorded_value(value);
-        a.without_location() == b.without_location()
-            && a.values.iter().map(current).eq(b.values.iter().map(current))
-    };
-    let is_common = |(at, first)| {
-        row.iter().all(|&inst| f.records(inst).get(at).is_some_and(|other| is_same(first, other)))
-    };
-    f.records(row[0]).iter().enumerate().map(is_common).collect()
-}
-
-/// Removes the [`common_records`] and returns them. As in LLVM, each copy is kept.
-pub fn take_common_records(f: &mut Function, row: &[InstId]) -> Vec<Record> {
-    let is_common = common_records(f, row);
-    let places = (0..is_common.len()).filter(|&at| is_common[at]);
-    let common = places
-        .flat_map(|at| row.iter().map(move |&inst| (inst, at)))
-        .map(|(inst, at)| f.records(inst)[at].clone())
-        .collect();
-    for &inst in row {
-        let own =
-            f.records(inst).iter().enumerate().filter(|&(at, _)| is_common.get(at) != Some(&true));
-        f.set_records(inst, own.map(|(_, record)| record.clone()).collect());
-    }
-    common
-}
-
-/// The successors, if only `head` leads to them. One that is just `unreachable` need not take part.
+/// The successors, if they have no phis and only `head` leads to them: a path that entered an arm
+/// from elsewhere would miss the hoisted code.
 fn arms_of(f: &Function, head: BlockId) -> Option<SmallVec<[BlockId; 2]>> {
     let is_own = |arm| arm != head && !f.has_phis(arm) && f.unique_predecessor(arm) == Some(head);
     if let Some((_, arms)) = f.branch(head) {
-        return arms
-            .into_iter()
-            .all(|arm| f.incoming_count(arm) == 1 && is_own(arm))
-            .then(|| arms.into());
+        let are_own = arms.into_iter().all(|arm| f.incoming_count(arm) == 1 && is_own(arm));
+        return are_own.then(|| arms.into());
     }
-    let (_, default) = f.switch(head)?;
+    // A target of a switch that is just `unreachable` is never taken, so it need not have the code.
     let is_dead_end = |arm| f[f.first_inst(arm)].op == Op::Unreachable;
-    (is_dead_end(default) || is_own(default)).then_some(())?;
+    // The default is tried first only to save listing the others.
+    f.switch(head).filter(|&(_, default)| is_dead_end(default) || is_own(default))?;
     let mut arms = f.distinct_successors(head);
     arms.iter().all(|&arm| is_dead_end(arm) || is_own(arm)).then_some(())?;
     if arms.len() > 2 {
@@ -179,47 +184,66 @@ fn arms_of(f: &Function, head: BlockId) -> Option<SmallVec<[BlockId; 2]>> {
     (arms.len() >= 2).then(|| arms.into_iter().collect())
 }
 
-/// Whether the successors have a chance of being exact copies of each other.
-fn start_alike(f: &Function, head: BlockId, cx: &Context) -> bool {
-    let mut firsts = f.successors(head).map(|arm| f.first_inst(arm));
-    firsts.next().is_some_and(|model| {
-        firsts.all(|twin| twin == model || are_twins(f, &[model, twin], |a, b| a == b, cx))
-    })
-}
-
-fn are_twins(
-    f: &Function,
-    row: &[InstId],
-    same: impl Fn(Value, Value) -> bool + Copy,
-    cx: &Context,
-) -> bool {
+/// Terminators must also have the same targets.
+fn are_twins(f: &Function, row: &[InstId], same: impl Equality) -> bool {
     let targets = |inst| f.successors(f.block_of(inst));
     row[1..].iter().all(|&twin| {
-        twins::are_identical(f, row[0], twin, same, cx)
+        twins::are_equivalent(f, row[0], twin, same)
             && (!f[twin].op.is_terminator() || targets(row[0]).eq(targets(twin)))
     })
 }
 
-/// The first instruction of each kind that stays behind in an arm, for later ones to rise past.
+fn step_down(f: &Function, row: &mut Row) {
+    row.iter_mut().for_each(|inst| *inst = f.next_inst(*inst).expect("it is no terminator"));
+}
+
+/// Whether all successors read the same as they stand, terminators included. Operands must be the
+/// very same values here, so arms that use their own results, like `%a` and `%b` above, do not.
+fn are_exact_copies(f: &Function, head: BlockId) -> bool {
+    let mut row: Row = f.distinct_successors(head).iter().map(|&arm| f.first_inst(arm)).collect();
+    while are_twins(f, &row, |a, b| a == b) {
+        if f[row[0]].op.is_terminator() {
+            return true;
+        }
+        step_down(f, &mut row);
+    }
+    false
+}
+
+/// Whether the successors have a chance of being exact copies.
+fn start_alike(f: &Function, head: BlockId) -> bool {
+    let mut firsts = f.successors(head).map(|arm| f.first_inst(arm));
+    let Some(first) = firsts.next() else { return false };
+    firsts.all(|other| other == first || are_twins(f, &[first, other], |a, b| a == b))
+}
+
+/// The first skipped instruction of each kind in one arm.
 #[derive(Default)]
 struct Skipped {
-    reader: Option<InstId>,
-    effect: Option<InstId>,
-    exit: Option<InstId>,
+    reads_memory: Option<InstId>,
+    has_effect: Option<InstId>,
+    /// It may throw, loop for ever or end the program.
+    may_not_return: Option<InstId>,
 }
 
 impl Skipped {
     fn add(&mut self, f: &Function, inst: InstId) {
-        self.reader = self.reader.or_else(|| effects::may_read_memory(&f[inst]).then_some(inst));
-        self.effect = self.effect.or_else(|| has_effect(f, inst).then_some(inst));
-        self.exit = self.exit.or_else(|| (!effects::passes_control_on(f, inst)).then_some(inst));
+        let first = |known: Option<InstId>, is_one: bool| known.or(is_one.then_some(inst));
+        self.reads_memory = first(self.reads_memory, effects::may_read_memory(&f[inst]));
+        self.has_effect = first(self.has_effect, has_effect(f, inst));
+        self.may_not_return = first(self.may_not_return, !effects::passes_control_on(f, inst));
     }
 
+    /// A skipped instruction that `inst` must not overtake. Any two addresses may be the same.
     fn conflict(&self, f: &Function, inst: InstId, cx: &Context) -> Option<InstId> {
-        let reader = self.reader.filter(|_| effects::may_write_memory(&f[inst]));
-        let effect =
-            self.effect.filter(|_| effects::may_read_memory(&f[inst]) || has_effect(f, inst));
-        reader.or(effect).or_else(|| self.exit.filter(|_| !cx.query(f).is_speculatable(inst)))
+        // `load %p; store 1, %q`: the load might now see the 1.
+        let read = self.reads_memory.filter(|_| effects::may_write_memory(&f[inst]));
+        // `store 1, %p; load %q`: the load might miss the 1. Two effects would change places.
+        let is_ordered = || effects::may_read_memory(&f[inst]) || has_effect(f, inst);
+        let effect = self.has_effect.filter(|_| is_ordered());
+        // `call @exit_if_zero(%n); udiv 1, %n`: the division might now trap.
+        let exit = || self.may_not_return.filter(|_| !cx.query(f).is_speculatable(inst));
+        read.or(effect).or_else(exit)
     }
 }
 
@@ -228,26 +252,16 @@ fn has_effect(f: &Function, inst: InstId) -> bool {
     effects::has_side_effects(f, inst) || matches!(f[inst].op, Op::Alloca { .. })
 }
 
-fn check_can_rise(
-    f: &Function,
-    inst: InstId,
-    skipped: &Skipped,
-    risen: &FxHashMap<Value, InstId>,
-    cx: &Context,
-) -> Verdict<()> {
-    if let Some(earlier) = skipped.conflict(f, inst, cx) {
-        return refusal!("{} is in every successor, but cannot move up past {}", inst, earlier)
-            .into();
-    }
-    let stays = |operand: &Value| {
-        f.def_in(*operand, f.block_of(inst)).is_some() && !risen.contains_key(operand)
-    };
-    shape!(!f[inst].operands.iter().any(stays));
-    guard!(!f[inst].is_intrinsic("experimental.deoptimize"), "{} must stay with its `ret`", inst);
-    guard!(
-        Target::of(f).is_profitable_to_hoist(inst),
-        "the target would rather fuse {} with the addition after it",
-        inst
-    );
-    twins::check_mergeable(f, inst)
+/// A `musttail` call must stand right before its `ret`, so it is only hoisted along with that.
+pub fn is_tied_to_return(f: &Function, inst: InstId) -> bool {
+    f[inst].op.call_site().is_some_and(|site| site.tail == Tail::Must)
+}
+
+/// Moves the first of `row` to the end of `head`. It replaces the others, and keeps only the flags
+/// and attributes that all have: `add nsw` and `add` become `add`.
+pub fn hoist(f: &mut Function, head: BlockId, row: &[InstId]) {
+    let records = take_common_records(f, row);
+    f.move_inst(row[0], Place::Before(f.terminator(head)));
+    append_records(f, row[0], &records);
+    twins::merge_into_first(f, row);
 }

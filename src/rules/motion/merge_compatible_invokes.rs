@@ -1,10 +1,8 @@
 //! Sharing one `invoke` among blocks that call the same function and go on in the same way.
 
-use indexmap::IndexMap;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHashMap;
 
-use super::tails::{column, differing_operands};
-use super::twins;
+use super::twins::{self, differing_operands};
 use crate::ir::OtherOp;
 use crate::rules::Fact;
 use crate::rules::prelude::*;
@@ -16,7 +14,7 @@ const MOST_VARIANTS: usize = 64;
 pub struct MergeCompatibleInvokes {
     pad: BlockId,
     /// Each becomes one invoke.
-    groups: Vec<Vec<InstId>>,
+    sets: Vec<Vec<InstId>>,
 }
 
 impl Rule for MergeCompatibleInvokes {
@@ -37,38 +35,17 @@ impl Rule for MergeCompatibleInvokes {
 
     fn find(f: &Function, pad: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(f.incoming_count(pad) >= 2 && f[f.first_non_phi(pad)].op.is(OtherOp::LandingPad));
-        let mut groups: Vec<Vec<InstId>> = Vec::new();
-        let mut alike = IndexMap::<Outline, Vec<usize>, FxBuildHasher>::default();
-        let mut miss = Miss::OtherShape;
-        for invoke in f.predecessors(pad).map(|source| f.terminator(source)) {
-            let candidates = alike.entry(Outline::of(f, invoke).shape()?).or_default();
-            let mut verdicts =
-                candidates.iter().map(|&at| (at, check_compatible(f, groups[at][0], invoke, cx)));
-            match verdicts
-                .find_map(|(at, verdict)| verdict.map_err(|reason| miss = reason).ok().map(|()| at))
-            {
-                Some(at) => groups[at].push(invoke),
-                None if candidates.len() < MOST_VARIANTS => {
-                    candidates.push(groups.len());
-                    groups.push(vec![invoke]);
-                }
-                None => {}
-            }
-        }
-        groups.retain(|group| group.len() >= 2);
-        if groups.is_empty() {
-            return Err(miss);
-        }
+        let sets = compatible_sets(f, pad)?;
         super::check_turned_on(Threshold::SinkCommon, cx)?;
-        Ok(Self { pad, groups })
+        Ok(Self { pad, sets })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let clause = |group: &Vec<InstId>| {
-            let blocks: Vec<_> = group.iter().rev().map(|&invoke| f.block_of(invoke)).collect();
-            sentence!("{} now share one invoke like {}", &blocks[..], group[0]).into()
+        let clause = |set: &Vec<InstId>| {
+            let blocks: Vec<_> = set.iter().rev().map(|&invoke| f.block_of(invoke)).collect();
+            sentence!("{} now share one invoke like {}", &blocks[..], set[0]).into()
         };
-        let clauses = Fact::List(self.groups.iter().map(clause).collect());
+        let clauses = Fact::List(self.sets.iter().map(clause).collect());
         sentence!(
             "{}, with phis for any arguments that differ: neither {} nor what follows can tell who made the call.",
             clauses,
@@ -77,63 +54,72 @@ impl Rule for MergeCompatibleInvokes {
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        self.groups.iter().for_each(|group| merge(f, group, self.pad));
+        self.sets.iter().for_each(|set| merge(f, set, self.pad));
     }
 
     fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
-        self.groups.iter().flatten().map(|&invoke| f.block_of(invoke)).collect()
+        self.sets.iter().flatten().map(|&invoke| f.block_of(invoke)).collect()
     }
+}
+
+/// Sorts the invokes that unwind to `pad` into sets of two or more that can be merged. If there is
+/// no such set, misses for the last reason why two invokes could not.
+fn compatible_sets(f: &Function, pad: BlockId) -> Verdict<Vec<Vec<InstId>>> {
+    let mut sets: Vec<Vec<InstId>> = Vec::new();
+    let mut sets_by_key = FxHashMap::<CompatibilityKey, Vec<usize>>::default();
+    let mut miss = Miss::OtherShape;
+    for invoke in f.predecessors(pad).map(|block| f.terminator(block)) {
+        let candidates = sets_by_key.entry(CompatibilityKey::of(f, invoke).shape()?).or_default();
+        let fits =
+            |&at: &usize| check_compatible(f, sets[at][0], invoke).map_err(|it| miss = it).is_ok();
+        if let Some(at) = candidates.iter().copied().find(fits) {
+            sets[at].push(invoke);
+        } else if candidates.len() < MOST_VARIANTS {
+            candidates.push(sets.len());
+            sets.push(vec![invoke]);
+        }
+    }
+    sets.retain(|set| set.len() >= 2);
+    if sets.is_empty() { Err(miss) } else { Ok(sets) }
 }
 
 /// What invokes must have in common to be merged, as far as it can be looked up in a table.
 #[derive(PartialEq, Eq, Hash)]
-struct Outline {
+struct CompatibilityKey {
     /// None for an indirect call.
     callee: Option<Value>,
-    continuation: Option<BlockId>,
+    normal_destination: Option<BlockId>,
     /// What the phis of the targets get, with None for the invoke's own result.
-    inputs: Vec<Option<Value>>,
+    incoming: Vec<Option<Value>>,
 }
 
-impl Outline {
+impl CompatibilityKey {
     fn of(f: &Function, invoke: InstId) -> Option<Self> {
         let block = f.block_of(invoke);
         let callee =
             Some(f[invoke].call()?.callee()).filter(|_| !twins::is_indirect_call(&f[invoke]));
-        let continuation = continuation(f, block);
-        let phis = continuation
-            .into_iter()
-            .chain([f.successor(block, 1)])
-            .flat_map(|target| f.phis(target));
-        let inputs = phis
-            .map(|phi| Some(f.incoming_value(phi, block)).filter(|&input| input != invoke.into()));
-        Some(Self { callee, continuation, inputs: inputs.collect() })
+        let normal = normal_destination(f, block);
+        let phis = normal.into_iter().chain([f.successor(block, 1)]).flat_map(|to| f.phis(to));
+        let incoming = |phi| Some(f.incoming_value(phi, block)).filter(|&it| it != invoke.into());
+        Some(Self { callee, normal_destination: normal, incoming: phis.map(incoming).collect() })
     }
 }
 
 /// Where the invoke of `block` returns to, unless that is just `unreachable`.
-fn continuation(f: &Function, block: BlockId) -> Option<BlockId> {
+fn normal_destination(f: &Function, block: BlockId) -> Option<BlockId> {
     Some(f.successor(block, 0)).filter(|&next| f[f.first_non_phi(next)].op != Op::Unreachable)
 }
 
-fn check_compatible(f: &Function, first: InstId, other: InstId, cx: &Context) -> Verdict<()> {
+fn check_compatible(f: &Function, first: InstId, other: InstId) -> Verdict<()> {
     let pair = [first, other];
     for invoke in pair {
-        guard!(
-            !f[invoke].call().shape()?.is_inline_asm(),
-            "{} is inline assembly, whose constraints a phi may not meet",
-            invoke
-        );
+        twins::check_not_inline_asm(f, invoke)?;
         twins::check_mergeable(f, invoke)?;
     }
-    guard!(
-        twins::is_same_operation(f, first, other, cx),
-        "{} and {} pass their arguments differently",
-        first,
-        other
-    );
+    let are_twins = twins::is_same_operation(f, first, other);
+    shape!(are_twins, "{} and {} pass their arguments differently", first, other);
     for index in differing_operands(f, &pair) {
-        guard!(
+        safety!(
             moving::can_vary_operands(f, &pair, index),
             "{} differs from its twin in {}, where no phi is allowed",
             first,
@@ -143,27 +129,26 @@ fn check_compatible(f: &Function, first: InstId, other: InstId, cx: &Context) ->
     Ok(())
 }
 
-fn merge(f: &mut Function, group: &[InstId], pad: BlockId) {
-    let model = f.block_of(group[0]);
+fn merge(f: &mut Function, set: &[InstId], pad: BlockId) {
+    let model = f.block_of(set[0]);
     let (stem, place) = (f.block_name(model).text().to_owned(), f.next_block(model));
     let shared = f.add_block(&format!("{stem}.invoke"), place);
-    let next = continuation(f, model).unwrap_or_else(|| {
+    let next = normal_destination(f, model).unwrap_or_else(|| {
         let dead_end = f.add_block(&format!("{stem}.cont"), place);
         f.terminate(dead_end, Inst::void(Op::Unreachable, []), []);
         dead_end
     });
 
-    let mut copy = f[group[0]].clone().named("");
-    copy.metadata.set("dbg", twins::shared_location(f, group));
+    let mut copy = f[set[0]].clone().named("");
+    copy.metadata.set("dbg", twins::shared_location(f, set));
     let merged = f.terminate(shared, copy, [next, pad]);
-    for index in differing_operands(f, group).collect::<Vec<_>>() {
-        let entries = column(f, group, index).zip(group.iter().map(|&invoke| f.block_of(invoke)));
-        let phi = f.insert_before(merged, Inst::phi(f.type_of(f[merged].operands[index]), entries));
+    for index in differing_operands(f, set).collect::<Vec<_>>() {
+        let phi = f.insert_before(merged, twins::operand_phi(f, set, index));
         f.set_operand(merged, index, phi.into());
     }
     [next, pad].into_iter().for_each(|target| f.add_predecessor(target, shared, model));
 
-    for &invoke in group {
+    for &invoke in set {
         let block = f.block_of(invoke);
         [f.successor(block, 0), pad]
             .into_iter()

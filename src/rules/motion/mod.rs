@@ -36,55 +36,35 @@ pub use speculate_store::SpeculateStore;
 
 use super::prelude::*;
 
-/// How these rules differ between LLVM's versions.
 #[derive(Debug)]
-pub struct Dialect {
-    /// Weights can forbid speculation, and a branch for merged stores gets weights of its own.
-    pub heeds_weights: bool,
-    /// Nothing is hoisted out of a block whose address is taken.
-    pub minds_taken_addresses: bool,
-
-    /// A phi at the join of an if becomes a constant if all of its bits are known.
-    pub evaluates_phis: bool,
-    /// Each input of an if's phis has its own budget, instead of one for the whole if.
-    pub budgets_each_side: bool,
-    /// A select with a constant counts as logic that an `i1` phi is kept for, and `not`s may not.
-    pub knows_logical_selects: bool,
-    /// A select takes over the fast-math flags of the phi that it stands in for.
-    pub selects_inherit_flags: bool,
-    /// Assumptions and unused code in a speculated block are deleted instead of counted.
-    pub drops_needless_code: bool,
-    /// The selects for a speculated block have a budget.
-    pub prices_selects: bool,
-    /// A store is speculated whatever the join's phis hold.
-    pub stores_outweigh_phis: bool,
-    /// A load from private memory shows that a store there is harmless.
-    pub trusts_earlier_loads: bool,
-    /// Instructions are the same despite commuted operands, or attributes that can be dropped.
-    pub matches_loosely: bool,
-    /// Hoisting looks past instructions that differ.
-    pub skips_mismatches: bool,
-    pub sinking: Sinking,
-    /// The arms around merged stores are measured in instructions instead of by cost.
-    pub counts_code_around_stores: bool,
-    /// The condition of a merged store on a triangle's true edge is negated twice.
-    pub negates_twice: bool,
-}
-
-/// What may sink, and when that is thought to pay.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sinking {
-    /// Only instructions with at most one use that touch no `alloca`, past one conditional edge.
-    /// New phis are estimated from the number of values that differ.
-    Cautious,
-    /// Any instructions whose uses match. New phis are counted, and some are avoided as costly.
-    Thorough,
-}
+pub struct Dialect {}
 
 /// Refuses while one of `opt`'s hidden flags has the rule turned off.
 fn check_turned_on(flag: Threshold, cx: &Context) -> Verdict<()> {
-    match cx.limit(flag) {
-        0 => refusal!("`{}` is off", flag.name()).unless(Remedy::Raise(flag, 1)).into(),
-        _ => Ok(()),
+    check_limit(1, flag, cx, |_| refusal!(Profit, "`{}` is off", flag.name()))
+}
+
+/// Refuses if `amount` is over a limit. `refuse` is given the limit's value.
+pub(super) fn check_limit(
+    amount: u64,
+    limit: Threshold,
+    cx: &Context,
+    refuse: impl FnOnce(u64) -> Refusal,
+) -> Verdict<()> {
+    let most = cx.limit(limit);
+    if amount <= most { Ok(()) } else { refuse(most).unless(Remedy::Raise(limit, amount)).into() }
+}
+
+fn check_arm_cost(arm: BlockId, cost: u64, cx: &Context) -> Verdict<()> {
+    check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+        refusal!(Profit, "the code of {} costs {}, the budget is {}", arm, cost, budget)
+    })
+}
+
+/// Refuses to move code up out of a block whose address is taken: a jump to that would miss it.
+fn check_addresses_not_taken(f: &Function, arms: impl Iterator<Item = BlockId>) -> Verdict<()> {
+    for arm in arms {
+        safety!(!f.is_address_taken(arm), "the address of {} is taken", arm);
     }
+    Ok(())
 }

@@ -35,21 +35,19 @@ impl Rule for PredicateLoadsStores {
         let (_, targets) = f.branch(head).shape()?;
         if let Some((fork, arm)) = triangle::below(f, head) {
             shape!(cx.is_on(Switch::SpeculateBlocks));
-            let speculation = Speculation::of(f, fork, arm, cx);
+            let speculation = Speculation::of(f, fork, arm);
             let accesses = maskable_among(f, &speculation.moved, cx)?;
-            speculation.check(f, &accesses, accesses.len(), cx)?;
+            speculation.check_safe(f, &accesses, cx)?;
+            speculation.check_profitable(f, &accesses, accesses.len(), cx)?;
             return Ok(Self { head, accesses, speculation: Some(speculation) });
         }
-        let holds_only_accesses =
-            |arm| f.insts(arm).rev().skip(1).all(|inst| accessed_type(f, inst).is_some());
-        shape!(targets.into_iter().all(|arm| f.incoming_count(arm) == 1
-            && f.successor_count(arm) <= 1
-            && holds_only_accesses(arm)));
+        shape!(targets.into_iter().all(|arm| holds_only_accesses(f, arm)));
         let code: Vec<_> = targets.into_iter().flat_map(|arm| f.body(arm)).collect();
         code.iter().try_for_each(|&inst| check_maskable(f, inst))?;
         let accesses = maskable_among(f, &code, cx)?;
-        guard!(
-            Odds::predicting(f, head, true).is_none(),
+        let has_weights = Odds::predicting(f, head, true).is_some();
+        profit!(
+            !has_weights,
             "the branch of {} has weights, so it is taken to be predictable",
             head
         );
@@ -97,6 +95,13 @@ impl Rule for PredicateLoadsStores {
     }
 }
 
+/// Whether the block is an arm of its own that only loads and stores, and does not branch again.
+fn holds_only_accesses(f: &Function, arm: BlockId) -> bool {
+    f.incoming_count(arm) == 1
+        && f.successor_count(arm) <= 1
+        && f.insts(arm).rev().skip(1).all(|inst| accessed_type(f, inst).is_some())
+}
+
 fn accessed_type(f: &Function, inst: InstId) -> Option<Type> {
     match f[inst].op {
         Op::Load(access) if access.is_simple() => Some(f[inst].ty),
@@ -107,12 +112,10 @@ fn accessed_type(f: &Function, inst: InstId) -> Option<Type> {
 
 fn check_maskable(f: &Function, inst: InstId) -> Verdict<()> {
     let ty = accessed_type(f, inst).shape()?;
-    guard!(
-        !ty.is_vector() && Target::of(f).has_conditional_access(ty),
-        "the target has no conditional form of {}",
-        inst
-    );
-    guard!(cfg!(feature = "llvm22"), "the linked LLVM is older than 22's masked intrinsics");
+    // Elsewhere the code generator would turn the mask into a branch again.
+    let is_native = !ty.is_vector() && Target::of(f).has_conditional_access(ty);
+    profit!(is_native, "the target has no conditional form of {}", inst);
+    safety!(cfg!(feature = "llvm22"), "the linked LLVM is older than 22's masked intrinsics");
     Ok(())
 }
 
@@ -125,13 +128,10 @@ fn maskable_among(f: &Function, code: &[InstId], cx: &Context) -> Verdict<Vec<In
     if accesses.is_empty() {
         check_maskable(f, first)?;
     }
-    let (count, most) = (accesses.len() as u64, cx.limit(Threshold::CondFaultingAccesses));
-    if count > most {
-        let remedy = Remedy::Raise(Threshold::CondFaultingAccesses, count);
-        return refusal!("{} accesses would be masked, the limit is {}", count, most)
-            .unless(remedy)
-            .into();
-    }
+    let count = accesses.len() as u64;
+    super::check_limit(count, Threshold::CondFaultingAccesses, cx, |most| {
+        refusal!(Profit, "{} accesses would be masked, the limit is {}", count, most)
+    })?;
     Ok(accesses)
 }
 

@@ -1,15 +1,15 @@
 //! Removing the phis at an if's join that have nothing to choose between.
 
 use super::if_shape::If;
-use super::speculation_cost::{SpeculationCost, check_worth_sizing_up};
-use crate::analysis::{Precision, Query, poison};
+use super::speculation_cost::{SpeculationCost, check_few_selects};
+use crate::analysis::{Precision, Query};
 use crate::rules::Fact;
 use crate::rules::prelude::*;
 
 pub struct SimplifyIfPhi {
     join: BlockId,
     /// Each phi with the value that takes its place.
-    trivial: Vec<(InstId, Value)>,
+    pub(super) trivial: Vec<(InstId, Value)>,
 }
 
 impl Rule for SimplifyIfPhi {
@@ -29,29 +29,18 @@ impl Rule for SimplifyIfPhi {
     const NEEDS: BlockKind = BlockKind::PHIS;
 
     fn find(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
-        let is_suspect = |phi: InstId| matches!(f[phi].operands[..], [a, b] if a == b || a.is_undefined() || b.is_undefined());
-        let evaluates = cx.dialect.motion.evaluates_phis;
-        shape!(f.incoming_count(join) == 2 && f.phis(join).any(|phi| evaluates || is_suspect(phi)));
+        let may_be_trivial = |phi: InstId| match f[phi].operands[..] {
+            [a, b] => a == b || a.is_undefined() || b.is_undefined(),
+            _ => false,
+        };
+        shape!(f.incoming_count(join) == 2 && f.phis(join).any(may_be_trivial));
         let fork = If::above(f, join).shape()?;
-        // It is for `if-to-select` to say why it gives up.
-        check_worth_sizing_up(f, fork, cx).ok().shape()?;
-
-        let (mut cost, mut trivial, mut miss) =
-            (SpeculationCost::new(fork), Vec::new(), Miss::OtherShape);
-        for phi in f.phis(join) {
-            match only_input(f, phi, cx).or_else(|miss| known_constant(f, phi, cx).ok_or(miss)) {
-                Ok(value) => trivial.push((phi, value)),
-                Err(reason) => {
-                    if let Miss::Refused(_) = reason {
-                        miss = reason;
-                    }
-                    if cost.add(f, phi, cx).and_then(|()| cost.check(f, cx)).is_err() {
-                        break;
-                    }
-                }
-            }
-        }
-        if trivial.is_empty() { Err(miss) } else { Ok(Self { join, trivial }) }
+        // To match `opt`, this gives up where `if-to-select` does, which is left to say why.
+        shape!(check_few_selects(f, fork).is_ok());
+        shape!(fork.check_arms_are_likely_enough(f, cx).is_ok());
+        let mut cost = SpeculationCost::new(fork);
+        let pay_for = |phi| cost.add_phi(f, phi, cx).and_then(|()| cost.check_budget(f, cx));
+        Self::scan(f, join, |phi| only_input(f, phi, cx), pay_for)
     }
 
     fn explain(&self, _: &Function) -> Sentence {
@@ -68,35 +57,41 @@ impl Rule for SimplifyIfPhi {
     fn rewrite(self, f: &mut Function, _: &Context) {
         self.trivial.into_iter().for_each(|(phi, value)| f.replace(phi, value));
     }
+}
 
-    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        let &(phi, value) =
-            self.trivial.iter().find(|&&(phi, value)| worsens_undef(f, phi, value))?;
-        Some(sentence!(
-            "the `undef` input of {} becomes {}, which may be poison",
-            Value::Inst(phi),
-            value
-        ))
+impl SimplifyIfPhi {
+    /// Collects the phis that `simplify`, up to the first other one that it cannot `pay_for`.
+    pub(super) fn scan(
+        f: &Function,
+        join: BlockId,
+        simplify: impl Fn(InstId) -> Verdict<Value>,
+        mut pay_for: impl FnMut(InstId) -> Verdict<()>,
+    ) -> Verdict<Self> {
+        let (mut trivial, mut miss) = (Vec::new(), Miss::OtherShape);
+        for phi in f.phis(join) {
+            match simplify(phi) {
+                Ok(value) => {
+                    trivial.push((phi, value));
+                    continue;
+                }
+                Err(Miss::OtherShape) => {}
+                Err(refused) => miss = refused,
+            }
+            if pay_for(phi).is_err() {
+                break;
+            }
+        }
+        if trivial.is_empty() { Err(miss) } else { Ok(Self { join, trivial }) }
     }
 }
 
-fn only_input(f: &Function, phi: InstId, cx: &Context) -> Verdict<Value> {
+/// The one value that the phi can have, undefined inputs aside.
+pub fn only_input(f: &Function, phi: InstId, cx: &Context) -> Verdict<Value> {
     if let Some(value) = cx.query(f).simplify_phi(phi) {
         // Only in unreachable code can it come from the join itself.
         return Some(value).filter(|&value| f.def_in(value, f.block_of(phi)).is_none()).shape();
     }
     let careless = Query::new(f, Precision { knows_poison: false, ..cx.dialect.precision });
     let value = careless.simplify_phi(phi).shape()?;
-    refusal!("{} may be poison, so it cannot replace the `undef` in {}", value, phi).into()
-}
-
-fn known_constant(f: &Function, phi: InstId, cx: &Context) -> Option<Value> {
-    cx.dialect.motion.evaluates_phis.then_some(())?;
-    let bits = cx.query(f).at(phi).known_bits(phi.into())?;
-    (bits.unknown_count() == 0).then_some(Value::int(f[phi].ty.int_width()?, bits.ones))
-}
-
-fn worsens_undef(f: &Function, phi: InstId, value: Value) -> bool {
-    let has_undef = f[phi].operands.iter().any(|input| input.is_undefined() && !input.is_poison());
-    has_undef && !value.is_undefined() && !poison::is_never_poison(f, value)
+    refusal!(Safety, "{} may be poison, so it cannot replace the `undef` in {}", value, phi).into()
 }

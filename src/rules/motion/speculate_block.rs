@@ -2,13 +2,8 @@
 
 use super::triangle::{self, Speculation};
 use crate::rules::prelude::*;
-use crate::rules::shared::moving;
 
-pub struct SpeculateBlock {
-    speculation: Speculation,
-    /// A load whose alignment is only a guess.
-    unaligned: Option<InstId>,
-}
+pub struct SpeculateBlock(pub(super) Speculation);
 
 impl Rule for SpeculateBlock {
     const ABOUT: &'static About = about! {
@@ -29,17 +24,17 @@ impl Rule for SpeculateBlock {
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         let (fork, arm) = triangle::below(f, head).shape()?;
         shape!(triangle::first_store(f, arm).is_none());
-        let speculation = Speculation::of(f, fork, arm, cx);
-        speculation.check(f, &[], 0, cx)?;
-        let moved = speculation.moved.iter().copied();
-        let unaligned = cx.query(f).at(f.terminator(head)).load_of_guessed_alignment(moved);
-        Ok(Self { speculation, unaligned })
+        let speculation = Speculation::of(f, fork, arm);
+        speculation.check_safe(f, &[], cx)?;
+        // If no phi tells the two paths apart, the arm's code is dead, and moving it gains nothing.
+        shape!(speculation.differing_phis(f).next().is_some());
+        speculation.check_profitable(f, &[], 0, cx)?;
+        Ok(Self(speculation))
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Speculation { fork, arm, ref moved, .. } = self.speculation;
-        let phis: Vec<_> =
-            self.speculation.differing_phis(f).into_iter().map(Value::Inst).collect();
+        let Speculation { fork, arm, ref moved, .. } = self.0;
+        let phis: Vec<_> = self.0.differing_phis(f).map(Value::Inst).collect();
         let choice = sentence!("{} selects what {} gets for {}", fork.head, fork.join, &phis[..]);
         match moved.first() {
             Some(&inst) => sentence!(
@@ -53,15 +48,11 @@ impl Rule for SpeculateBlock {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        self.speculation.move_code(f, cx);
-        self.speculation.select_inputs(f);
+        self.0.move_code(f, cx);
+        self.0.select_inputs(f);
     }
 
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        self.speculation.fork.blocks()
-    }
-
-    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
-        self.unaligned.map(moving::alignment_warning)
+        self.0.fork.blocks()
     }
 }

@@ -10,10 +10,10 @@ use crate::rules::shared::moving;
 const LOOK_BACK: usize = 9;
 
 pub struct SpeculateStore {
-    speculation: Speculation,
-    store: InstId,
+    pub(super) speculation: Speculation,
+    pub(super) store: InstId,
     /// The load or store in the head that shows what the memory holds.
-    witness: InstId,
+    pub(super) earlier: InstId,
 }
 
 impl Rule for SpeculateStore {
@@ -35,18 +35,20 @@ impl Rule for SpeculateStore {
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         let (fork, arm) = triangle::below(f, head).shape()?;
         let store = triangle::first_store(f, arm).shape()?;
-        let witness = find_witness(f, head, store, cx)?;
-        let speculation = Speculation::of(f, fork, arm, cx);
-        speculation.check(f, &[store], 0, cx)?;
+        check_simple(f, store)?;
+        let earlier = earlier_access(f, head, store, cx)?;
+        let speculation = Speculation::of(f, fork, arm);
+        speculation.check_safe(f, &[store], cx)?;
+        speculation.check_profitable(f, &[store], 0, cx)?;
         super::check_turned_on(Threshold::HoistCondStores, cx)?;
-        Ok(Self { speculation, store, witness })
+        Ok(Self { speculation, store, earlier })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
         let Speculation { fork, arm, .. } = self.speculation;
         sentence!(
             "{} shows that {} holds {} and may be written, so the store of {} moves up into {} and writes that again if it would have been skipped.",
-            self.witness,
+            self.earlier,
             f[self.store].operands[1],
             self.old_value(f),
             arm,
@@ -77,65 +79,74 @@ impl Rule for SpeculateStore {
 
 impl SpeculateStore {
     fn old_value(&self, f: &Function) -> Value {
-        match f[self.witness].op {
-            Op::Store(_) => f[self.witness].operands[0],
-            _ => self.witness.into(),
+        match f[self.earlier].op {
+            Op::Store(_) => f[self.earlier].operands[0],
+            _ => self.earlier.into(),
         }
     }
 }
 
-fn find_witness(f: &Function, head: BlockId, store: InstId, cx: &Context) -> Verdict<InstId> {
-    let (Op::Store(access), &[value, address]) = (f[store].op, &f[store].operands[..]) else {
-        return Err(Miss::OtherShape);
-    };
-    guard!(access.is_simple(), "{} is volatile or atomic", store);
-    let ty = f.type_of(value);
-    guard!(moving::can_be_chosen(ty), "no select may choose between values of type {}", ty);
-    let covers_store = |earlier: &Inst| match (earlier.op, &earlier.operands[..]) {
-        (Op::Store(other), &[old, at]) => {
-            at == address
-                && f.type_of(old) == ty
-                && other.is_simple()
-                && other.align >= access.align
-        }
-        (Op::Load(other), &[at]) => {
-            at == address && earlier.ty == ty && other.is_simple() && other.align >= access.align
-        }
-        _ => false,
-    };
+/// One more volatile or atomic store could be noticed, even if it wrote the old value.
+pub fn check_simple(f: &Function, store: InstId) -> Verdict<()> {
+    let is_simple = matches!(f[store].op, Op::Store(access) if access.is_simple());
+    safety!(is_simple, "{} is volatile or atomic", store);
+    let ty = f.type_of(f[store].operands[0]);
+    safety!(moving::can_be_chosen(ty), "no select may choose between values of type {}", ty);
+    Ok(())
+}
 
-    let mut shared_load = None;
-    for earlier in f.insts(head).rev().take(LOOK_BACK).filter(|&inst| !is_probe(f, inst)) {
-        if effects::may_write_memory(&f[earlier]) {
-            guard!(
-                covers_store(&f[earlier]),
-                "{} would have to write back the old value, which is not known after {}",
-                store,
-                earlier
-            );
-            return Ok(earlier);
+/// A load or store near the end of `head` that shows what `store` would overwrite, and that it may.
+fn earlier_access(f: &Function, head: BlockId, store: InstId, cx: &Context) -> Verdict<InstId> {
+    let (ty, address) = (f.type_of(f[store].operands[0]), f[store].operands[1]);
+    let writes = |inst: InstId| effects::may_write_memory(&f[inst]);
+    let mut since_last_write = look_back(f, head).take_while(|&inst| !writes(inst));
+    if let Some(load) = since_last_write.find(|&inst| covers(f, inst, store)) {
+        if cx.query(f).is_private_and_writable(address, ty) {
+            return Ok(load);
         }
-        if cx.dialect.motion.trusts_earlier_loads
-            && shared_load.is_none()
-            && covers_store(&f[earlier])
-        {
-            if cx.query(f).is_private_and_writable(address, ty) {
-                return Ok(earlier);
-            }
-            shared_load = Some(earlier);
-        }
+        // Writing back what was read could undo another thread's store, or hit a constant.
+        safety!(
+            look_back(f, head).any(writes),
+            "{} must stay conditional: {} may be read-only, or in use by another thread",
+            store,
+            address
+        );
     }
-    guard!(
-        shared_load.is_none(),
-        "{} must stay conditional: {} may be read-only, or in use by another thread",
+    earlier_store(f, head, store)
+}
+
+/// The last write of `head`, which must be to the same place: any other might change what is there.
+pub fn earlier_store(f: &Function, head: BlockId, store: InstId) -> Verdict<InstId> {
+    let Some(last) = look_back(f, head).find(|&inst| effects::may_write_memory(&f[inst])) else {
+        return Err(Miss::from(refusal!(
+            Safety,
+            "{} must stay conditional: nothing near the end of {} shows that {} may be written",
+            store,
+            head,
+            f[store].operands[1]
+        )));
+    };
+    safety!(
+        covers(f, last, store),
+        "{} would have to write back the old value, which is not known after {}",
         store,
-        address
+        last
     );
-    refusal!(
-        "{} must stay conditional: nothing near the end of {} shows that {} may be written",
-        store,
-        head,
-        address
-    )
-    .into()
+    Ok(last)
+}
+
+fn look_back(f: &Function, head: BlockId) -> impl Iterator<Item = InstId> {
+    f.insts(head).rev().take(LOOK_BACK).filter(|&inst| !is_probe(f, inst))
+}
+
+/// Whether `earlier` is a simple access of the same address and type as `store`, and as aligned.
+fn covers(f: &Function, earlier: InstId, store: InstId) -> bool {
+    let (access, ty, address) = match (f[earlier].op, &f[earlier].operands[..]) {
+        (Op::Store(access), &[value, address]) => (access, f.type_of(value), address),
+        (Op::Load(access), &[address]) => (access, f[earlier].ty, address),
+        _ => return false,
+    };
+    address == f[store].operands[1]
+        && ty == f.type_of(f[store].operands[0])
+        && matches!(f[store].op, Op::Store(own) if access.is_simple() && access.align >= own.align)
 }

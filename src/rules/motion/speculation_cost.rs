@@ -1,93 +1,126 @@
-//! What it costs to compute an if's phis before its branch.
+//! Whether it pays to flatten an if: to run both of its arms, and turn its phis into selects.
+//!
+//! ```text
+//! head:  br %c, then, else                              head:  %a = mul %x, 3
+//! then:  %a = mul %x, 3      else:  %d = sub %x, 1             %b = add %a, 1
+//!        %b = add %a, 1                             ⇒          %d = sub %x, 1
+//! join:  %r = phi [%b, then], [%d, else]                       %r = select %c, %b, %d
+//! ```
+//!
+//! The *arms* are `then` and `else`; an if may have just one. To *speculate* an instruction is to
+//! run it on paths that did not. That is sound if it can neither trap nor have an effect, since the
+//! select ignores the value that it does not choose. The *speculation cost* is what the target
+//! charges for all that the phis need from both arms together: here 3, as most instructions cost 1.
+//!
+//! `if-to-select` finds the shape (two edges enter the join, both from one if, and it has phis) and
+//! checks safety (all code in the arms can be speculated, and no arm's address is taken). The guards
+//! in this file are its third part, [`check_worth_flattening`]: without them the result would still
+//! be right, but the wasted work might cost more than the branch did.
 
-use smallvec::SmallVec;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+use smallvec::{SmallVec, smallvec};
 
 use super::if_shape::{If, check_speculatable};
 use crate::analysis::pattern;
 use crate::analysis::target::Target;
+use crate::ir::Constant;
 use crate::rules::prelude::*;
 
-/// All of a join's phis must become selects, and more than this many are thought worse than a branch.
 const MOST_PHIS: usize = 3;
 
-/// Refuses an if whose join has too many phis, or whose branch is too predictable.
-pub fn check_worth_sizing_up(f: &Function, fork: If, cx: &Context) -> Verdict<()> {
-    shape!(fork.condition.as_int().is_none() && f.def_in(fork.condition, fork.join).is_none());
-    let phis = f.phis(fork.join).count();
-    guard!(
+pub fn check_worth_flattening(f: &Function, fork: If, cx: &Context) -> Verdict<()> {
+    check_few_selects(f, fork)?;
+    // If weights say that an arm is skipped 99% of the time, the branch is next to free.
+    fork.check_arms_are_likely_enough(f, cx)?;
+    let mut cost = SpeculationCost::new(fork);
+    f.phis(fork.join).try_for_each(|phi| cost.add_phi(f, phi, cx))?;
+    cost.check_budget(f, cx)?;
+    cost.check_covers_arms(f)?;
+    check_not_a_chain_of_tests(f, fork)
+}
+
+/// The branch only goes if all phis become selects, and each of those is an instruction too.
+pub fn check_few_selects(f: &Function, fork: If) -> Verdict<()> {
+    let If { condition, join, .. } = fork;
+    // A constant branch is about to be folded. Only unreachable code gets its condition from below.
+    shape!(condition.as_int().is_none() && f.def_in(condition, join).is_none());
+    let phis = f.phis(join).count();
+    profit!(
         phis <= MOST_PHIS,
         "{} has {} phis, and at most {} become selects",
-        fork.join,
+        join,
         phis,
         MOST_PHIS
     );
-    fork.check_arms_are_likely_enough(f, cx)
+    Ok(())
 }
 
-/// The instructions of the arms that some phis need, in the order in which they were found.
+/// The instructions of the arms that some phis need.
 pub struct SpeculationCost {
     fork: If,
-    /// Each with the entry of the phi, 0 or 1, that first needed it.
-    items: indexmap::IndexMap<InstId, usize, rustc_hash::FxBuildHasher>,
+    /// In the order in which they were found. One that is needed twice is paid for once.
+    pub needed: IndexSet<InstId, FxBuildHasher>,
 }
 
 impl SpeculationCost {
     pub fn new(fork: If) -> Self {
-        Self { fork, items: Default::default() }
+        Self { fork, needed: IndexSet::default() }
     }
 
-    pub fn has(&self, inst: InstId) -> bool {
-        self.items.contains_key(&inst)
+    pub fn add_phi(&mut self, f: &Function, phi: InstId, cx: &Context) -> Verdict<()> {
+        f[phi].operands.iter().try_for_each(|&input| self.add_input(f, phi, input, cx))
     }
 
-    /// Adds all that `phi` needs from the arms. Refuses if some of that cannot be speculated.
-    pub fn add(&mut self, f: &Function, phi: InstId, cx: &Context) -> Verdict<()> {
-        let deepest = cx.limit(Threshold::SpeculationDepth);
-        let inputs = f[phi].operands.iter().enumerate().rev();
-        let mut pending: SmallVec<[_; 8]> = inputs.map(|(side, &input)| (input, side, 0)).collect();
-        while let Some((value, side, depth)) = pending.pop() {
-            if depth == deepest {
+    /// Adds what the arms do to compute one incoming value of `phi`: that value, its operands, theirs
+    /// and so on. Whatever is computed above the branch runs anyway, and is free.
+    pub fn add_input(
+        &mut self,
+        f: &Function,
+        phi: InstId,
+        input: Value,
+        cx: &Context,
+    ) -> Verdict<()> {
+        let limit = cx.limit(Threshold::SpeculationDepth);
+        let mut pending: SmallVec<[_; 8]> = smallvec![(input, 0)];
+        while let Some((value, depth)) = pending.pop() {
+            // Some instructions cost nothing, so in `opt` the budget alone would not end the search.
+            if depth == limit {
+                let phi = Value::Inst(phi);
                 return refusal!(
+                    Profit,
                     "{} depends on a chain of {} or more instructions",
-                    Value::Inst(phi),
-                    deepest
+                    phi,
+                    limit
                 )
-                .unless(Remedy::Raise(Threshold::SpeculationDepth, deepest + 1))
+                .unless(Remedy::Raise(Threshold::SpeculationDepth, limit + 1))
                 .into();
             }
             let Some(inst) = value.as_inst() else { continue };
-            let home = f.block_of(inst);
-            shape!(home != self.fork.join);
-            if self.fork.arms().any(|arm| arm == home) && !self.has(inst) {
+            let block = f.block_of(inst);
+            // Only in an unreachable loop can the join compute what flows into it.
+            shape!(block != self.fork.join);
+            if self.fork.arms().any(|arm| arm == block) && self.needed.insert(inst) {
                 check_speculatable(f, inst, self.fork.head, cx)?;
-                self.items.insert(inst, side);
-                pending.extend(
-                    f[inst].operands.iter().rev().map(|&operand| (operand, side, depth + 1)),
-                );
+                pending.extend(f[inst].operands.iter().rev().map(|&operand| (operand, depth + 1)));
             }
         }
         Ok(())
     }
 
-    /// Refuses if the instructions cost too much. One alone may cost anything, since the code
-    /// generator can put a branch round it again.
-    pub fn check(&self, f: &Function, cx: &Context) -> Verdict<()> {
-        if cx.dialect.motion.budgets_each_side {
-            self.check_each_side(f, cx)
-        } else {
-            self.check_total(f, cx)
+    /// Refuses code that costs more than the branch is thought to: by default, 4.
+    pub fn check_budget(&self, f: &Function, cx: &Context) -> Verdict<()> {
+        // A single instruction may cost anything: the code generator can put a branch round it again.
+        if self.needed.len() == 1 && cx.limit(Threshold::SpeculateOneExpensiveInst) != 0 {
+            return Ok(());
         }
-    }
-
-    fn check_total(&self, f: &Function, cx: &Context) -> Verdict<()> {
-        let cost: u64 = self.items.keys().map(|&inst| price(f, inst, cx)).sum();
-        let penalty = match f[f.terminator(self.fork.head)].metadata.has("unpredictable") {
-            true => u64::from(Target::of(f).mispredict_penalty()),
-            false => 0,
-        };
+        // A branch that is marked `!unpredictable` is dearer, if an option lets that count.
+        let is_unpredictable = f[f.terminator(self.fork.head)].metadata.has("unpredictable");
+        let penalty = if is_unpredictable { Target::of(f).mispredict_penalty().into() } else { 0 };
         let bonus = if cx.is_on(Switch::SpeculateUnpredictables) { penalty } else { 0 };
         let budget = cx.limit(Threshold::TwoEntryPhiFolding).saturating_add(bonus);
-        if cost <= budget || self.items.len() == 1 && allows_one_expensive(cx) {
+        let cost: u64 = self.needed.iter().map(|&inst| cost_of(f, inst, cx)).sum();
+        if cost <= budget {
             return Ok(());
         }
         let remedy = match bonus == 0 && cost <= budget + penalty {
@@ -95,52 +128,77 @@ impl SpeculationCost {
             false => Remedy::Raise(Threshold::TwoEntryPhiFolding, cost - bonus),
         };
         let arms: Vec<_> = self.fork.arms().collect();
-        refusal!("the code of {} costs {}, the budget is {}", &arms[..], cost, budget)
+        refusal!(Profit, "the code of {} costs {}, the budget is {}", &arms[..], cost, budget)
             .unless(remedy)
             .into()
     }
 
-    fn check_each_side(&self, f: &Function, cx: &Context) -> Verdict<()> {
-        let budget = cx.limit(Threshold::PhiFolding);
-        for side in 0..2 {
-            let mine = || self.items.iter().filter(|item| *item.1 == side).map(|item| *item.0);
-            let cost: u64 = mine().map(|inst| price(f, inst, cx)).sum();
-            let first = self.items.first().filter(|item| *item.1 == side).map(|item| *item.0);
-            let is_excused = |first| allows_one_expensive(cx) && price(f, first, cx) == cost;
-            if let Some(inst) =
-                mine().next().filter(|_| cost > budget && !first.is_some_and(is_excused))
-            {
-                return refusal!(
-                    "the code of {} costs {}, the budget is {}",
-                    f.block_of(inst),
-                    cost,
-                    budget
-                )
-                .unless(Remedy::Raise(Threshold::PhiFolding, cost))
-                .into();
-            }
+    /// `opt` moves only what it has paid for. Anything else, even dead code, would keep the branch.
+    pub fn check_covers_arms(&self, f: &Function) -> Verdict<()> {
+        let join = self.fork.join;
+        for inst in self.fork.code(f) {
+            let is_needed = self.needed.contains(&inst);
+            profit!(
+                is_needed,
+                "{} feeds no phi of {}, so it would stay behind the branch",
+                inst,
+                join
+            );
         }
         Ok(())
     }
 }
 
-fn allows_one_expensive(cx: &Context) -> bool {
-    cx.limit(Threshold::SpeculateOneExpensiveInst) != 0
-}
-
-/// Arithmetic that is only asked whether it overflows counts as one cheap test.
-fn price(f: &Function, inst: InstId, cx: &Context) -> u64 {
+/// Arithmetic that is only asked whether it overflows, such as `umul.with.overflow` and the
+/// `extractvalue` of its flag, counts as one cheap test: 0 for the first and 1 for the second.
+fn cost_of(f: &Function, inst: InstId, cx: &Context) -> u64 {
     let asks_for_overflow = |user: InstId| {
         matches!(f[user].op, Op::ExtractValue(path) if *path == [1])
             && f.use_count(f[user].operands[0]) == 1
             && f.def(f[user].operands[0]).and_then(pattern::checked_arithmetic).is_some()
     };
-    if !cx.dialect.motion.budgets_each_side {
-        if asks_for_overflow(inst) {
-            return 1;
-        } else if f.sole_use(inst).is_some_and(|only| asks_for_overflow(only.user)) {
-            return 0;
-        }
+    match f.sole_use(inst) {
+        _ if asks_for_overflow(inst) => 1,
+        Some(only) if asks_for_overflow(only.user) => 0,
+        _ => cx.costs(f).inst(inst).into(),
     }
-    cx.costs(f).inst(inst).into()
+}
+
+/// An `i1` phi next to `and`s and `or`s is often a part of `x == 1 || x == 2 || …`. As branches
+/// that may yet become one switch. Only the join's first phi is looked at.
+fn check_not_a_chain_of_tests(f: &Function, fork: If) -> Verdict<()> {
+    let [a, b] = fork.inputs(f, f.first_inst(fork.join));
+    let is_not = |value| pattern::not(f, value).is_some();
+    // A `not` is an `xor`, but a select of two, or of one and a constant, is a `not` of a select.
+    let negates = |one, other: Value| is_not(one) && (is_not(other) || other.as_int().is_some());
+    if negates(a, b) || negates(b, a) {
+        return Ok(());
+    }
+    let is_literal = |value: &Value| {
+        value.is_constant() && !matches!(value.as_const(), Some(Constant::Expression { .. }))
+    };
+    check_buries_no_logic(f, fork, |inst| match inst.op {
+        // `select %a, true, %b` is `%a || %b`.
+        Op::Select => inst.operands[1..].iter().any(is_literal),
+        op => matches!(op, Op::Binary(_)),
+    })
+}
+
+/// Refuses if the first phi is an `i1`, and one of its inputs or the condition `is_logic`.
+pub fn check_buries_no_logic(
+    f: &Function,
+    fork: If,
+    is_logic: impl Fn(&Inst) -> bool,
+) -> Verdict<()> {
+    let phi = f.first_inst(fork.join);
+    let [a, b] = fork.inputs(f, phi);
+    for inst in [a, b, fork.condition].into_iter().filter_map(Value::as_inst) {
+        let buries = f[phi].ty == Type::BOOL && is_logic(&f[inst]);
+        profit!(
+            !buries,
+            "a select would bury {}, which other rules may yet turn into a switch",
+            inst
+        );
+    }
+    Ok(())
 }

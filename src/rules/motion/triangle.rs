@@ -1,15 +1,33 @@
-//! Speculating the one arm of a triangle, whose join may have other predecessors too.
+//! Speculating the arm of a *triangle*: an if without an else, whose join may have other
+//! predecessors too. To *speculate* code is to run it on a path that used to skip it.
 //!
-//! The arm is left empty, with the same phi inputs as the head. `bypass-empty-block` and
-//! `fold-same-target-branch` then remove it and the branch.
+//! ```text
+//! head:  br %c, arm, join                           head:  %a = add %x, 1
+//! arm:   %a = add %x, 1                                    %s = select %c, %a, %x
+//!        br join                                ⇒          br %c, arm, join
+//! join:  phi [%a, arm], [%x, head], [0, other]      arm:   br join
+//!                                                   join:  phi [%s, arm], [%s, head], [0, other]
+//! ```
+//!
+//! The arm is left empty, and each phi gets the same value by both edges. `bypass-empty-block` and
+//! `fold-same-target-branch` then remove the arm and the branch.
+//!
+//! Three rules do this. They differ in the *guarded* memory accesses, which could not be speculated
+//! as they stand, and which the rule makes harmless by its own means:
+//! - `speculate-block` has none, and needs a phi to select for;
+//! - `speculate-store` has one store, which writes the old value back where it used to be skipped;
+//! - `predicate-loads-stores` has loads and stores that it masks with the condition.
+//!
+//! The shape is found by [`below`] and [`Speculation::of`]. Then come [`Speculation::check_safe`]
+//! and [`Speculation::check_profitable`].
 
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::if_shape::{
-    If, check_inputs_are_defined, check_speculatable, is_probe, select_like_branch,
-};
+use super::check_limit;
+use super::if_shape::{self, If, is_probe, select_like_branch};
 use crate::analysis::effects;
+use crate::analysis::undefined::Reach;
 use crate::ir::Constant;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
@@ -21,10 +39,10 @@ pub struct Speculation {
     /// What moves into the head, in order.
     pub moved: SmallVec<[InstId; 2]>,
     /// What is deleted instead.
-    dropped: Vec<InstId>,
+    pub dropped: Vec<InstId>,
 }
 
-/// The triangle that `head` starts, and its arm.
+/// The triangle that `head` starts, and its arm. No other edge enters the arm.
 pub fn below(f: &Function, head: BlockId) -> Option<(If, BlockId)> {
     let fork = If::below(f, head)?;
     Some((fork, fork.lone_arm()?))
@@ -35,19 +53,16 @@ pub fn first_store(f: &Function, arm: BlockId) -> Option<InstId> {
 }
 
 impl Speculation {
-    /// Sorts the arm into the code that matters, and assumptions with whatever nothing else needs.
-    pub fn of(f: &Function, fork: If, arm: BlockId, cx: &Context) -> Self {
-        let (mut moved, mut dropped, mut needless) =
-            (SmallVec::new(), Vec::new(), FxHashSet::default());
+    /// Sorts the arm's code. An `assume` may be false on the other path, so it cannot move, but it
+    /// is only a hint. It is dropped, and so is harmless code that nothing else needs.
+    pub fn of(f: &Function, fork: If, arm: BlockId) -> Self {
+        let (mut moved, mut dropped) = (SmallVec::new(), Vec::new());
+        let mut is_dropped = FxHashSet::default();
         for inst in f.insts(arm).rev().skip(1) {
-            let is_unneeded = || {
-                f.uses(inst).all(|used| needless.contains(&used.user))
-                    && !effects::has_side_effects(f, inst)
-            };
-            if cx.dialect.motion.drops_needless_code
-                && (is_unneeded() || is_probe(f, inst) || f[inst].is_intrinsic("assume"))
-            {
-                needless.insert(inst);
+            let is_unneeded = f.uses(inst).all(|used| is_dropped.contains(&used.user))
+                && !effects::has_side_effects(f, inst);
+            if is_unneeded || is_probe(f, inst) || f[inst].is_intrinsic("assume") {
+                is_dropped.insert(inst);
                 dropped.push(inst);
             } else {
                 moved.push(inst);
@@ -57,50 +72,120 @@ impl Speculation {
         Self { fork, arm, moved, dropped }
     }
 
-    /// Checks all that is asked of any speculated arm. The caller answers for the safety of
-    /// `vouched_for`; `free` of those do not count towards the one instruction that may move.
-    pub fn check(
+    /// Refuses code that may trap or has an effect, as in `if (n != 0) q = x / n`. A mere wrong
+    /// value, even poison, does no harm on the path that skipped it, where no select chooses it.
+    pub fn check_safe(&self, f: &Function, guarded: &[InstId], cx: &Context) -> Verdict<()> {
+        let mut code = self.moved.iter().filter(|inst| !guarded.contains(inst));
+        code.try_for_each(|&inst| if_shape::check_speculatable(f, inst, self.fork.head, cx))
+    }
+
+    /// The path that skipped the arm now pays for it. So it is given one cheap instruction at most,
+    /// and a few selects. `free` of the guarded accesses do not count as that instruction.
+    pub fn check_profitable(
         &self,
         f: &Function,
-        vouched_for: &[InstId],
+        guarded: &[InstId],
         free: usize,
         cx: &Context,
     ) -> Verdict<()> {
-        let Self { fork, arm, ref moved, .. } = *self;
-        let ordinary = moved.iter().copied().filter(|inst| !vouched_for.contains(inst));
-        ordinary.clone().try_for_each(|inst| check_speculatable(f, inst, fork.head, cx))?;
-        let needs_selects = f.phis(fork.join).any(|phi| differs(fork.inputs(f, phi)));
-        shape!(needs_selects || !vouched_for.is_empty());
+        let mut count = self.check_one_cheap_instruction(f, guarded, free, cx)?;
+        // If weights say that the arm is skipped 99% of the time, the branch is next to free.
+        self.fork.check_arms_are_likely_enough(f, cx)?;
+        let mut cost = 0;
+        for phi in self.differing_phis(f) {
+            cost += u64::from(cx.costs(f).minding_minsize().select(f[phi].ty));
+            match self.check_phi(f, phi, &mut count, Reach::AllUses, cx) {
+                Ok(()) => {}
+                Err(miss) if guarded.is_empty() => return Err(miss),
+                // To match `opt`: a guarded access overrules the phi, and later phis are not priced.
+                Err(_) => break,
+            }
+        }
+        let join = self.fork.join;
+        check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+            refusal!(
+                Profit,
+                "the selects for the phis of {} cost {}, the budget is {}",
+                join,
+                cost,
+                budget
+            )
+        })
+    }
 
-        let mut count = moved.len() - free;
-        guard!(count <= 1, "{} has {} instructions, and only one is speculated", arm, count);
-        ordinary.clone().try_for_each(|inst| check_cheap(f, inst, cx))?;
-        for operand in operands_kept_up(f, fork.head, moved) {
+    /// Returns how many instructions count as speculated, which is 0 or 1.
+    pub fn check_one_cheap_instruction(
+        &self,
+        f: &Function,
+        guarded: &[InstId],
+        free: usize,
+        cx: &Context,
+    ) -> Verdict<usize> {
+        let (arm, mut count) = (self.arm, self.moved.len() - free);
+        profit!(count <= 1, "{} has {} instructions, and only one is speculated", arm, count);
+        for &inst in self.moved.iter().filter(|inst| !guarded.contains(inst)) {
+            let cost = cx.costs(f).inst(inst).into();
+            check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+                refusal!(Profit, "{} costs {}, the budget is {}", inst, cost, budget)
+            })?;
+        }
+        for operand in self.sink_candidates(f) {
             count += 1;
-            guard!(
+            profit!(
                 count <= 1,
                 "only {} needs {}, which could sink there and so counts as a second instruction",
                 arm,
                 operand
             );
         }
-        if let Some(compare) =
-            fork.condition.as_inst().filter(|&inst| matches!(f[inst].op, Op::FCmp(_)))
-        {
-            return refusal!(
-                "a select on {} is thought too costly, as it compares floats",
-                compare
-            )
-            .into();
+        if let Some(test) = self.fork.condition.as_inst() {
+            let is_float = matches!(f[test].op, Op::FCmp(_));
+            profit!(!is_float, "a select on {} is thought too costly, as it compares floats", test);
         }
-        fork.check_arms_are_likely_enough(f, cx)?;
-        let phis_may_object = vouched_for.is_empty() || !cx.dialect.motion.stores_outweigh_phis;
-        check_selects(f, fork, count, phis_may_object, cx)
+        Ok(count)
+    }
+
+    /// The instructions of the head that only the arm needs. While there is a branch, a later pass
+    /// can sink them into the arm. Without it they would always run, as if they were speculated.
+    fn sink_candidates(&self, f: &Function) -> Vec<InstId> {
+        let operands = self.moved.iter().flat_map(|&inst| &f[inst].operands);
+        let mut found: Vec<_> = operands.filter_map(|&it| f.def_in(it, self.fork.head)).collect();
+        found.retain(|&inst| {
+            !effects::has_side_effects(f, inst)
+                && f.uses(inst).all(|used| self.moved.contains(&used.user))
+        });
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Refuses a phi that is better off without a select. Adds to the `count` of speculated code.
+    pub fn check_phi(
+        &self,
+        f: &Function,
+        phi: InstId,
+        count: &mut usize,
+        reach: Reach,
+        cx: &Context,
+    ) -> Verdict<()> {
+        let inputs = self.fork.inputs(f, phi);
+        // A `null` that is sure to be loaded from lets another rule cut its edge altogether.
+        if_shape::check_inputs_are_defined(f, phi, inputs, reach)?;
+        // `ptrtoint (ptr @g to i64)` is code too, which now runs on both paths.
+        let is_expression = |it: &Value| matches!(it.as_const(), Some(Constant::Expression { .. }));
+        let Some(input) = inputs.into_iter().find(is_expression) else { return Ok(()) };
+        *count += 1;
+        profit!(*count <= 1, "the constant expression {} counts as a second instruction", input);
+        // The two inputs together may cost twice the budget.
+        let cost: u32 = inputs.into_iter().map(|input| cx.costs(f).constant(input)).sum();
+        check_limit(cost.div_ceil(2).into(), Threshold::PhiFolding, cx, |_| {
+            refusal!(Profit, "the constant expression {} costs too much", input)
+        })
     }
 
     /// The phis of the join that need a select.
-    pub fn differing_phis(&self, f: &Function) -> Vec<InstId> {
-        f.phis(self.fork.join).filter(|&phi| differs(self.fork.inputs(f, phi))).collect()
+    pub fn differing_phis(&self, f: &Function) -> impl Iterator<Item = InstId> {
+        f.phis(self.fork.join).filter(|&phi| matches!(self.fork.inputs(f, phi), [a, b] if a != b))
     }
 
     /// Moves the arm's code to the end of the head.
@@ -108,6 +193,7 @@ impl Speculation {
         let (branch, jump) = (f.terminator(self.fork.head), f.terminator(self.arm));
         self.dropped.iter().for_each(|&inst| f.erase(inst));
         for &inst in self.moved.iter().chain([&jump]) {
+            // A promise such as `!noundef` may have held only under the condition.
             moving::drop_promises(f, inst, cx.dialect.precision);
             moving::drop_location(f, inst);
         }
@@ -116,104 +202,13 @@ impl Speculation {
         f.set_records(jump, Vec::new());
     }
 
-    /// Has the head choose each phi input, and pass it on by both of its ways to the join.
+    /// Has the head choose each phi's value, and pass it on by both of its ways to the join.
     pub fn select_inputs(&self, f: &mut Function) {
         let head = self.fork.head;
-        for phi in self.differing_phis(f) {
+        for phi in self.differing_phis(f).collect::<Vec<_>>() {
             let select = select_like_branch(f, head, self.fork.inputs(f, phi)).named("spec.select");
-            let select = f.insert_before(f.terminator(head), select);
-            [head, self.arm]
-                .into_iter()
-                .for_each(|side| f.set_value_from(phi, side, select.into()));
+            let select = f.insert_before(f.terminator(head), select).into();
+            [head, self.arm].into_iter().for_each(|side| f.set_value_from(phi, side, select));
         }
     }
-}
-
-fn differs([a, b]: [Value; 2]) -> bool {
-    a != b
-}
-
-fn check_cheap(f: &Function, inst: InstId, cx: &Context) -> Verdict<()> {
-    check_within_budget(cx.costs(f).inst(inst).into(), cx, |cost, budget| {
-        refusal!("{} costs {}, the budget is {}", inst, cost, budget)
-    })
-}
-
-fn check_within_budget(
-    cost: u64,
-    cx: &Context,
-    word: impl FnOnce(u64, u64) -> Refusal,
-) -> Verdict<()> {
-    let budget = cx.limit(Threshold::PhiFolding);
-    if cost <= budget {
-        Ok(())
-    } else {
-        word(cost, budget).unless(Remedy::Raise(Threshold::PhiFolding, cost)).into()
-    }
-}
-
-/// The instructions of the head that only `moved` needs. With the branch gone, they could no
-/// longer be skipped.
-fn operands_kept_up(f: &Function, head: BlockId, moved: &[InstId]) -> Vec<InstId> {
-    let operands = moved.iter().flat_map(|&inst| &f[inst].operands);
-    let mut kept: Vec<_> = operands.filter_map(|&operand| f.def_in(operand, head)).collect();
-    kept.retain(|&inst| {
-        !effects::has_side_effects(f, inst) && f.uses(inst).all(|used| moved.contains(&used.user))
-    });
-    kept.sort_unstable();
-    kept.dedup();
-    kept
-}
-
-/// `count` instructions are speculated already.
-fn check_selects(
-    f: &Function,
-    fork: If,
-    mut count: usize,
-    phis_may_object: bool,
-    cx: &Context,
-) -> Verdict<()> {
-    let mut cost = 0;
-    for phi in f.phis(fork.join) {
-        let inputs = fork.inputs(f, phi);
-        if !differs(inputs) {
-            continue;
-        }
-        if cx.dialect.motion.prices_selects {
-            cost += u64::from(cx.costs(f).minding_minsize().select(f[phi].ty));
-        }
-        match check_inputs_are_defined(f, phi, inputs, cx)
-            .and_then(|()| check_expressions(f, inputs, &mut count, cx))
-        {
-            Err(miss) if phis_may_object => return Err(miss),
-            Err(_) => break,
-            Ok(()) => {}
-        }
-    }
-    check_within_budget(cost, cx, |cost, budget| {
-        refusal!(
-            "the selects for the phis of {} cost {}, the budget is {}",
-            fork.join,
-            cost,
-            budget
-        )
-    })
-}
-
-/// A constant expression has to be computed too, so it counts as an instruction.
-fn check_expressions(
-    f: &Function,
-    inputs: [Value; 2],
-    count: &mut usize,
-    cx: &Context,
-) -> Verdict<()> {
-    let is_expression =
-        |input: &Value| matches!(input.as_const(), Some(Constant::Expression { .. }));
-    let Some(expression) = inputs.into_iter().find(is_expression) else { return Ok(()) };
-    *count += 1;
-    guard!(*count <= 1, "the constant expression {} counts as a second instruction", expression);
-    let cost: u32 = inputs.into_iter().map(|input| cx.costs(f).constant(input)).sum();
-    check_within_budget(cost.div_ceil(2).into(), cx, |_, _| {
-        refusal!("the constant expression {} costs too much", expression)
-    })
 }

@@ -25,43 +25,39 @@ const COMMUTATIVE: &[&str] = &[
     "fmuladd",
 ];
 
-/// Whether the two differ at most in their operands' values, and in promises.
-pub fn is_same_operation(f: &Function, a: InstId, b: InstId, cx: &Context) -> bool {
+/// A way to tell whether two operands are the same.
+pub trait Equality: Fn(Value, Value) -> bool + Copy {}
+impl<T: Fn(Value, Value) -> bool + Copy> Equality for T {}
+
+/// Whether the two differ at most in their operands, and in flags and attributes that can be dropped.
+pub fn is_same_operation(f: &Function, a: InstId, b: InstId) -> bool {
     let (a, b) = (&f[a], &f[b]);
-    let is_same = a.op == b.op || cx.dialect.motion.matches_loosely;
-    is_same
-        && moving::common_operation(f, a, b).is_some()
-        && a.metadata.get("mmra") == b.metadata.get("mmra")
+    moving::common_operation(f, a, b).is_some() && a.metadata.get("mmra") == b.metadata.get("mmra")
 }
 
-/// Whether the two compute the same, when operands are compared by `same`.
-pub fn are_identical(
-    f: &Function,
-    a: InstId,
-    b: InstId,
-    same: impl Fn(Value, Value) -> bool,
-    cx: &Context,
-) -> bool {
-    if std::mem::discriminant(&f[a].op) != std::mem::discriminant(&f[b].op) {
-        return false;
-    }
-    let (left, right) = (&f[a].operands[..], &f[b].operands[..]);
-    let all_same = |left: &[Value], right: &[Value]| {
-        left.len() == right.len() && left.iter().zip(right).all(|(&x, &y)| same(x, y))
-    };
-    if all_same(left, right) && is_same_operation(f, a, b, cx) {
-        return true;
-    }
-    match (left, right) {
-        ([x, y, left @ ..], [u, v, right @ ..]) if cx.dialect.motion.matches_loosely => {
-            same(*x, *v) && same(*y, *u) && all_same(left, right) && is_mirror_image(&f[a], &f[b])
+/// Whether the two do the same operation on operands that are the `same`.
+pub fn are_identical(f: &Function, a: InstId, b: InstId, same: impl Equality) -> bool {
+    all_same(&f[a].operands, &f[b].operands, same) && is_same_operation(f, a, b)
+}
+
+/// Whether the two are identical, or compute the same from exchanged operands: `x < y` and `y > x`.
+pub fn are_equivalent(f: &Function, a: InstId, b: InstId, same: impl Equality) -> bool {
+    let are_commuted = || match (&f[a].operands[..], &f[b].operands[..]) {
+        ([x, y, left @ ..], [u, v, right @ ..]) => {
+            same(*x, *v) && same(*y, *u) && all_same(left, right, same) && commutes(&f[a], &f[b])
         }
         _ => false,
-    }
+    };
+    std::mem::discriminant(&f[a].op) == std::mem::discriminant(&f[b].op)
+        && (are_identical(f, a, b, same) || are_commuted())
+}
+
+fn all_same(left: &[Value], right: &[Value], same: impl Equality) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(&x, &y)| same(x, y))
 }
 
 /// Whether `b` does to its first two operands what `a` does to them in the other order.
-fn is_mirror_image(a: &Inst, b: &Inst) -> bool {
+fn commutes(a: &Inst, b: &Inst) -> bool {
     match (a.op, b.op) {
         (Op::ICmp(a), Op::ICmp(b)) => a == b.swapped(),
         (Op::FCmp(a), Op::FCmp(b)) => match b.split_at(1) {
@@ -83,13 +79,42 @@ fn is_mirror_image(a: &Inst, b: &Inst) -> bool {
 pub fn check_mergeable(f: &Function, inst: InstId) -> Verdict<()> {
     moving::check_known(f, inst)?;
     let Some(call) = f[inst].call() else { return Ok(()) };
-    guard!(!call.has_attr("nomerge"), "{} is marked `nomerge`", inst);
-    guard!(
-        !call.has_attr("convergent"),
-        "{} is `convergent`: it matters which threads reach it together",
-        inst
-    );
+    safety!(!call.has_attr("nomerge"), "{} is marked `nomerge`", inst);
+    let is_convergent = call.has_attr("convergent");
+    safety!(!is_convergent, "{} is `convergent`: it matters which threads reach it together", inst);
     Ok(())
+}
+
+/// Assembly may demand that an operand be a literal.
+pub fn check_not_inline_asm(f: &Function, call: InstId) -> Verdict<()> {
+    let is_asm = f[call].call().is_some_and(|call| call.is_inline_asm());
+    safety!(!is_asm, "{} is inline assembly, whose constraints a phi may not meet", call);
+    Ok(())
+}
+
+/// Operand `index` of each twin.
+pub fn operands_at(f: &Function, twins: &[InstId], index: usize) -> impl Iterator<Item = Value> {
+    twins.iter().map(move |&twin| f[twin].operands[index])
+}
+
+/// The positions at which the twins do not all have the same operand.
+pub fn differing_operands(f: &Function, twins: &[InstId]) -> impl Iterator<Item = usize> {
+    let first = &f[twins[0]].operands;
+    (0..first.len()).filter(|&index| operands_at(f, twins, index).any(|it| it != first[index]))
+}
+
+/// A phi that gives operand `index` of the twin whose block control comes from.
+pub fn operand_phi(f: &Function, twins: &[InstId], index: usize) -> Inst {
+    let entries = twins.iter().map(|&twin| (f[twin].operands[index], f.block_of(twin)));
+    Inst::phi(f.type_of(f[twins[0]].operands[index]), entries)
+}
+
+/// Has the first twin stand in for the others, and deletes them.
+pub fn merge_into_first(f: &mut Function, twins: &[InstId]) {
+    for &twin in &twins[1..] {
+        moving::absorb(f, twins[0], twin);
+        f.replace(twin, twins[0].into());
+    }
 }
 
 /// Whether the callee is only known when the program runs.

@@ -7,7 +7,7 @@ use crate::ir::{Function, InstId, Value};
 /// Remembers what stands for each value among the copies.
 #[derive(Debug, Default)]
 pub struct Copier {
-    stand_ins: FxHashMap<Value, Value>,
+    value_map: FxHashMap<Value, Value>,
     leaves_records_as_they_are: bool,
 }
 
@@ -19,11 +19,11 @@ impl Copier {
 
     /// From now on, copies use `stand_in` where their originals use `original`.
     pub fn substitute(&mut self, original: impl Into<Value>, stand_in: Value) {
-        self.stand_ins.insert(original.into(), stand_in);
+        self.value_map.insert(original.into(), stand_in);
     }
 
     pub fn translate(&self, value: Value) -> Value {
-        self.stand_ins.get(&value).copied().unwrap_or(value)
+        self.value_map.get(&value).copied().unwrap_or(value)
     }
 
     /// Inserts a copy of `original`, with its debug records, in front of `next`.

@@ -65,20 +65,14 @@ impl Rule for FoldCompareIntoPhi {
         shape!(f.phi_in(phi.into(), join).is_some() && f[phi].ty == Type::BOOL);
         let is_alike = compared_values(f, first)
             .is_some_and(|[a, b]| compared == [a, b] || compared == [b, a]);
-        guard!(
-            is_alike,
-            "{} does not compare the same two values as {}",
-            Value::Inst(second),
-            first
-        );
-        guard!(f.phis(join).nth(1).is_none(), "{} has more phis than {}", join, Value::Inst(phi));
+        // Other operands might be poison where the arm was skipped, which `and` would pass on.
+        let (compare, result) = (Value::Inst(second), Value::Inst(phi));
+        safety!(is_alike, "{} does not compare the same two values as {}", compare, first);
+        // Another phi would lose its value for the arm.
+        safety!(f.phis(join).nth(1).is_none(), "{} has more phis than {}", join, result);
         let Some(shortcut) = f.incoming_value(phi, head).as_bool() else {
-            return refusal!(
-                "{} is not `true` or `false` when {} is skipped",
-                Value::Inst(phi),
-                arm
-            )
-            .into();
+            return refusal!(Shape, "{} is not `true` or `false` when {} is skipped", result, arm)
+                .into();
         };
         let flattening = Flattening { first, enters_on: targets[0] == arm, second, phi, shortcut };
         Ok(Self { head, arm, join, step: Step::Flatten(flattening) })
