@@ -49,12 +49,12 @@ impl EmptyBlock {
         (f.is_empty(block) && block != f.entry()).then_some(Self { block, successor })
     }
 
-    /// All guards but the one against conflicts, in `opt`'s order.
+    /// All guards but the one against conflicts. `opt`'s order mixes safety and profit.
     pub fn check(self, f: &Function, cx: &Context) -> Verdict<()> {
-        self.check_keeps_loops(f, cx)?;
-        self.check_phis_can_go(f)?;
-        self.check_keeps_loop_hints(f)?;
-        self.check_phi_growth(f, cx)
+        self.check_keeps_loops(f, cx)?; // safety, then profit
+        self.check_phis_can_go(f)?; // safety
+        self.check_keeps_loop_hints(f)?; // profit
+        self.check_phi_growth(f, cx) // profit
     }
 
     pub fn check_keeps_loops(self, f: &Function, cx: &Context) -> Verdict<()> {
@@ -62,12 +62,11 @@ impl EmptyBlock {
         safety!(block != successor, "{} jumps to itself, and an endless loop must stay", block);
         // Loop passes want one edge into a loop and one back to its header. A block that gathers
         // several provides that, and one that is a header may be all that parts two nested loops.
-        let header = [block, successor].into_iter().find(|&end| cx.is_loop_header(end));
-        let Some(header) =
-            header.filter(|_| cx.is_on(Switch::KeepLoops) && f.incoming_count(block) > 1)
-        else {
-            return Ok(());
-        };
+        // So such a block stays, unless the option `keep-loops` is turned off.
+        let gathers_edges = cx.is_on(Switch::KeepLoops) && f.incoming_count(block) > 1;
+        let header =
+            [block, successor].into_iter().find(|&end| gathers_edges && cx.is_loop_header(end));
+        let Some(header) = header else { return Ok(()) };
         refusal!(
             Profit,
             "it gathers several edges at the loop header {}, and loop passes rely on that shape",
@@ -112,6 +111,7 @@ impl EmptyBlock {
 
     /// With 100 edges into the block, each phi of the successor grows by 99 entries, and every later
     /// pass is slower. One that takes in a phi of the block does not count: those entries only move.
+    /// By default the limit is 1000 new entries.
     fn check_phi_growth(self, f: &Function, cx: &Context) -> Verdict<()> {
         let Self { block, successor } = self;
         if f.incoming_count(block) <= 1 || f.incoming_count(successor) == 1 {

@@ -61,11 +61,10 @@ fn common_records(f: &Function, row: &[InstId]) -> Vec<bool> {
 /// Removes the [`common_records`] and returns them. As in LLVM, each copy is kept.
 pub fn take_common_records(f: &mut Function, row: &[InstId]) -> Vec<Record> {
     let is_common = common_records(f, row);
-    let places = (0..is_common.len()).filter(|&at| is_common[at]);
-    let common = places
-        .flat_map(|at| row.iter().map(move |&inst| (inst, at)))
-        .map(|(inst, at)| f.records(inst)[at].clone())
-        .collect();
+    let mut common = Vec::new();
+    for at in (0..is_common.len()).filter(|&at| is_common[at]) {
+        common.extend(row.iter().map(|&inst| f.records(inst)[at].clone()));
+    }
     for &inst in row {
         let own =
             f.records(inst).iter().enumerate().filter(|&(at, _)| is_common.get(at) != Some(&true));

@@ -68,6 +68,11 @@ impl If {
         self.sides.map(|side| f.incoming_value(phi, side))
     }
 
+    /// The phis of the join that tell the two sides apart.
+    pub fn differing_phis(self, f: &Function) -> impl Iterator<Item = InstId> {
+        f.phis(self.join).filter(move |&phi| matches!(self.inputs(f, phi), [a, b] if a != b))
+    }
+
     /// The instructions of the arms, besides their jumps and any [probes](is_probe).
     pub fn code(self, f: &Function) -> impl Iterator<Item = InstId> {
         let code = self.arms().flat_map(|arm| f.phis(arm).chain(f.body(arm)));
@@ -116,6 +121,11 @@ pub fn check_inputs_are_defined(
         }
         None => Ok(()),
     })
+}
+
+/// Whether the value is a constant that has to be computed, such as `ptrtoint (ptr @g to i64)`.
+pub fn is_expression(value: Value) -> bool {
+    matches!(value.as_const(), Some(crate::ir::Constant::Expression { .. }))
 }
 
 /// Sample profilers count how often a probe runs, so one that would run more often is deleted.

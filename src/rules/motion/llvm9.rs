@@ -138,7 +138,7 @@ impl Variant for super::IfToSelect {
     }
 
     fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
-        guessed_alignment(f, self.0.head, self.0.code(f))
+        guessed_alignment(f, self.0)
     }
 }
 
@@ -179,13 +179,9 @@ impl CostBySide {
 }
 
 /// A pointer was taken to be aligned for its type, so a load from it could be speculated.
-fn guessed_alignment(
-    f: &Function,
-    head: BlockId,
-    code: impl Iterator<Item = InstId>,
-) -> Option<Sentence> {
-    let query = Query::new(f, Precision::LLVM9).at(f.terminator(head));
-    query.load_of_guessed_alignment(code).map(moving::alignment_warning)
+fn guessed_alignment(f: &Function, fork: If) -> Option<Sentence> {
+    let query = Query::new(f, Precision::LLVM9).at(f.terminator(fork.head));
+    query.load_of_guessed_alignment(fork.code(f)).map(moving::alignment_warning)
 }
 
 /// A phi also went if all of its bits were known, and a value that may be poison replaced `undef`.
@@ -219,11 +215,11 @@ impl Variant for super::SpeculateBlock {
     fn find_in_9(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         let (fork, arm) = triangle::below(f, head).shape()?;
         shape!(triangle::first_store(f, arm).is_none());
-        speculate_whole_arm(f, fork, arm, &[], cx).map(Self)
+        speculate_whole_arm(f, fork, None, cx).map(Self)
     }
 
     fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
-        guessed_alignment(f, self.0.fork.head, self.0.moved.iter().copied())
+        guessed_alignment(f, self.0.fork)
     }
 }
 
@@ -234,7 +230,7 @@ impl Variant for super::SpeculateStore {
         let store = triangle::first_store(f, arm).shape()?;
         speculate_store::check_simple(f, store)?;
         let earlier = speculate_store::earlier_store(f, head, store)?;
-        let speculation = speculate_whole_arm(f, fork, arm, &[store], cx)?;
+        let speculation = speculate_whole_arm(f, fork, Some(store), cx)?;
         check_turned_on(Threshold::HoistCondStores, cx)?;
         Ok(Self { speculation, store, earlier })
     }
@@ -244,17 +240,17 @@ impl Variant for super::SpeculateStore {
 fn speculate_whole_arm(
     f: &Function,
     fork: If,
-    arm: BlockId,
-    guarded: &[InstId],
+    store: Option<InstId>,
     cx: &Context,
 ) -> Verdict<Speculation> {
-    let moved = f.phis(arm).chain(f.body(arm)).collect();
-    let speculation = Speculation { fork, arm, moved, dropped: Vec::new() };
-    speculation.check_safe(f, guarded, cx)?;
-    shape!(!guarded.is_empty() || speculation.differing_phis(f).next().is_some());
-    let mut count = speculation.check_one_cheap_instruction(f, guarded, 0, cx)?;
-    for phi in speculation.differing_phis(f) {
-        speculation.check_phi(f, phi, &mut count, Reach::MemoryAccesses, cx)?;
+    let arm = fork.lone_arm().shape()?;
+    let mut speculation = Speculation::new(fork, arm, f.phis(arm).chain(f.body(arm)).collect());
+    speculation.guarded.extend(store);
+    speculation.check_safe(f, cx)?;
+    shape!(store.is_some() || fork.differing_phis(f).next().is_some());
+    speculation.check_one_cheap_instruction(f, cx)?;
+    for phi in fork.differing_phis(f) {
+        speculation.check_phi(f, phi, Reach::MemoryAccesses, cx)?;
     }
     Ok(speculation)
 }

@@ -16,7 +16,8 @@
 //! All that changes is that it runs before the *skipped* rows above it, which stay in the arms.
 //!
 //! 1. The shape: [`arms_of`] and [`Lockstep::has_twins`].
-//! 2. Safety: [`Lockstep::check_can_hoist`], for each row. Also, no successor's address may be taken.
+//! 2. Safety: [`Skipped::check_can_pass`] and [`Lockstep::check_can_leave`], for each row. Also,
+//!    no successor's address may be taken.
 //! 3. Profit: [`Lockstep::check_worth_hoisting`].
 //!
 //! `hoist-common-code` then moves the rows that the scan has taken, if there are any. Once the arms
@@ -27,7 +28,7 @@ use smallvec::SmallVec;
 
 use super::hoist_common_records::{append_records, take_common_records};
 use super::twins::{self, Equality};
-use crate::analysis::effects;
+use crate::analysis::effects::{self, may_read_memory};
 use crate::analysis::target::Target;
 use crate::ir::Tail;
 use crate::rules::prelude::*;
@@ -53,7 +54,7 @@ pub struct Lockstep {
 }
 
 impl Lockstep {
-    /// Takes or skips each row, down to the first terminator or the limit on skipped rows.
+    /// Takes or skips each row, down to the first terminator or the limit on skipped rows (20).
     pub fn scan(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         // Only saves time: `check_worth_hoisting` would refuse what this turns away.
         shape!(cx.is_on(Switch::HoistCommonInsts) || cx.wants_reasons() || start_alike(f, head));
@@ -100,8 +101,10 @@ impl Lockstep {
 
     /// Takes the current row of twins and goes on to the next, unless it has to stay.
     pub fn take_row(&mut self, f: &Function, cx: &Context) -> bool {
-        let mut twins = self.current.iter().zip(&self.skipped);
-        let verdict = twins.try_for_each(|(&it, skipped)| self.check_can_hoist(f, it, skipped, cx));
+        let verdict = self.current.iter().zip(&self.skipped).try_for_each(|(&twin, skipped)| {
+            skipped.check_can_pass(f, twin, cx)?;
+            self.check_can_leave(f, twin)
+        });
         if let Err(miss) = verdict {
             self.obstacle.get_or_insert(miss);
             return false;
@@ -118,27 +121,11 @@ impl Lockstep {
         step_down(f, &mut self.current);
     }
 
-    /// Refuses to move `inst` out of its arm, past what has been `skipped` there.
-    fn check_can_hoist(
-        &self,
-        f: &Function,
-        inst: InstId,
-        skipped: &Skipped,
-        cx: &Context,
-    ) -> Verdict<()> {
-        if let Some(it) = skipped.conflict(f, inst, cx) {
-            return refusal!(
-                Safety,
-                "{} is in every successor, but cannot move up past {}",
-                inst,
-                it
-            )
-            .into();
-        }
-        // It would be used before it is defined.
-        let stays =
-            |&it: &Value| f.def_in(it, f.block_of(inst)).is_some() && !self.kept.contains_key(&it);
-        shape!(!f[inst].operands.iter().any(stays));
+    /// Refuses an instruction that is tied to its arm.
+    fn check_can_leave(&self, f: &Function, inst: InstId) -> Verdict<()> {
+        // An operand that stays in the arm would be used before it is defined.
+        let mut unmoved = f[inst].operands.iter().filter(|it| !self.kept.contains_key(it));
+        shape!(unmoved.all(|&operand| f.def_in(operand, f.block_of(inst)).is_none()));
         let deoptimizes = f[inst].is_intrinsic("experimental.deoptimize");
         safety!(!deoptimizes, "{} must stay with its `ret`", inst);
         // An `fmul` and an `fadd` become one instruction only if they are in one block.
@@ -229,21 +216,21 @@ struct Skipped {
 impl Skipped {
     fn add(&mut self, f: &Function, inst: InstId) {
         let first = |known: Option<InstId>, is_one: bool| known.or(is_one.then_some(inst));
-        self.reads_memory = first(self.reads_memory, effects::may_read_memory(&f[inst]));
+        self.reads_memory = first(self.reads_memory, may_read_memory(&f[inst]));
         self.has_effect = first(self.has_effect, has_effect(f, inst));
         self.may_not_return = first(self.may_not_return, !effects::passes_control_on(f, inst));
     }
 
-    /// A skipped instruction that `inst` must not overtake. Any two addresses may be the same.
-    fn conflict(&self, f: &Function, inst: InstId, cx: &Context) -> Option<InstId> {
+    /// Refuses to move `inst` above what has been skipped. Any two addresses may be the same.
+    fn check_can_pass(&self, f: &Function, inst: InstId, cx: &Context) -> Verdict<()> {
         // `load %p; store 1, %q`: the load might now see the 1.
         let read = self.reads_memory.filter(|_| effects::may_write_memory(&f[inst]));
         // `store 1, %p; load %q`: the load might miss the 1. Two effects would change places.
-        let is_ordered = || effects::may_read_memory(&f[inst]) || has_effect(f, inst);
-        let effect = self.has_effect.filter(|_| is_ordered());
+        let effect = self.has_effect.filter(|_| may_read_memory(&f[inst]) || has_effect(f, inst));
         // `call @exit_if_zero(%n); udiv 1, %n`: the division might now trap.
         let exit = || self.may_not_return.filter(|_| !cx.query(f).is_speculatable(inst));
-        read.or(effect).or_else(exit)
+        let Some(it) = read.or(effect).or_else(exit) else { return Ok(()) };
+        refusal!(Safety, "{} is in every successor, but cannot move up past {}", inst, it).into()
     }
 }
 

@@ -35,19 +35,22 @@ impl Rule for PredicateLoadsStores {
         let (_, targets) = f.branch(head).shape()?;
         if let Some((fork, arm)) = triangle::below(f, head) {
             shape!(cx.is_on(Switch::SpeculateBlocks));
-            let speculation = Speculation::of(f, fork, arm);
+            let mut speculation = Speculation::of(f, fork, arm);
             let accesses = maskable_among(f, &speculation.moved, cx)?;
-            speculation.check_safe(f, &accesses, cx)?;
-            speculation.check_profitable(f, &accesses, accesses.len(), cx)?;
+            speculation.guarded.extend_from_slice(&accesses);
+            speculation.count -= accesses.len();
+            speculation.check_safe(f, cx)?;
+            speculation.check_profitable(f, cx)?;
             return Ok(Self { head, accesses, speculation: Some(speculation) });
         }
+        // Outside a triangle nothing is speculated, so all of both arms must be masked.
         shape!(targets.into_iter().all(|arm| holds_only_accesses(f, arm)));
         let code: Vec<_> = targets.into_iter().flat_map(|arm| f.body(arm)).collect();
         code.iter().try_for_each(|&inst| check_maskable(f, inst))?;
         let accesses = maskable_among(f, &code, cx)?;
-        let has_weights = Odds::predicting(f, head, true).is_some();
+        let odds = Odds::predicting(f, head, true);
         profit!(
-            !has_weights,
+            odds.is_none(),
             "the branch of {} has weights, so it is taken to be predictable",
             head
         );
@@ -121,10 +124,9 @@ fn check_maskable(f: &Function, inst: InstId) -> Verdict<()> {
 
 /// The loads and stores that can be masked, if there are some and not too many.
 fn maskable_among(f: &Function, code: &[InstId], cx: &Context) -> Verdict<Vec<InstId>> {
-    let mut accesses: Vec<_> =
-        code.iter().copied().filter(|&inst| accessed_type(f, inst).is_some()).collect();
-    let first = *accesses.first().shape()?;
-    accesses.retain(|&inst| check_maskable(f, inst).is_ok());
+    let first = *code.iter().find(|&&inst| accessed_type(f, inst).is_some()).shape()?;
+    let accesses: Vec<_> =
+        code.iter().copied().filter(|&it| check_maskable(f, it).is_ok()).collect();
     if accesses.is_empty() {
         check_maskable(f, first)?;
     }

@@ -24,17 +24,17 @@ impl Rule for SpeculateBlock {
     fn find(f: &Function, head: BlockId, cx: &Context) -> Verdict<Self> {
         let (fork, arm) = triangle::below(f, head).shape()?;
         shape!(triangle::first_store(f, arm).is_none());
-        let speculation = Speculation::of(f, fork, arm);
-        speculation.check_safe(f, &[], cx)?;
+        let mut speculation = Speculation::of(f, fork, arm);
+        speculation.check_safe(f, cx)?;
         // If no phi tells the two paths apart, the arm's code is dead, and moving it gains nothing.
-        shape!(speculation.differing_phis(f).next().is_some());
-        speculation.check_profitable(f, &[], 0, cx)?;
+        shape!(fork.differing_phis(f).next().is_some());
+        speculation.check_profitable(f, cx)?;
         Ok(Self(speculation))
     }
 
     fn explain(&self, f: &Function) -> Sentence {
         let Speculation { fork, arm, ref moved, .. } = self.0;
-        let phis: Vec<_> = self.0.differing_phis(f).map(Value::Inst).collect();
+        let phis: Vec<_> = fork.differing_phis(f).map(Value::Inst).collect();
         let choice = sentence!("{} selects what {} gets for {}", fork.head, fork.join, &phis[..]);
         match moved.first() {
             Some(&inst) => sentence!(

@@ -37,9 +37,10 @@ impl Rule for SpeculateStore {
         let store = triangle::first_store(f, arm).shape()?;
         check_simple(f, store)?;
         let earlier = earlier_access(f, head, store, cx)?;
-        let speculation = Speculation::of(f, fork, arm);
-        speculation.check_safe(f, &[store], cx)?;
-        speculation.check_profitable(f, &[store], 0, cx)?;
+        let mut speculation = Speculation::of(f, fork, arm);
+        speculation.guarded.push(store);
+        speculation.check_safe(f, cx)?;
+        speculation.check_profitable(f, cx)?;
         super::check_turned_on(Threshold::HoistCondStores, cx)?;
         Ok(Self { speculation, store, earlier })
     }
@@ -61,10 +62,8 @@ impl Rule for SpeculateStore {
         let branch = f.terminator(fork.head);
         let (new, old) = (f[store].operands[0], self.old_value(f));
         let inputs = if fork.outcome_for(arm) { [new, old] } else { [old, new] };
-        let select = f.insert_before(
-            branch,
-            select_like_branch(f, fork.head, inputs).named("spec.store.select"),
-        );
+        let select = select_like_branch(f, fork.head, inputs).named("spec.store.select");
+        let select = f.insert_before(branch, select);
         f.set_operand(store, 0, select.into());
         let location = moving::merged_location(f, &f[branch], &f[store]);
         self.speculation.move_code(f, cx);

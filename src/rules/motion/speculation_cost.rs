@@ -21,10 +21,10 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::if_shape::{If, check_speculatable};
+use super::check_limit;
+use super::if_shape::{If, check_speculatable, is_expression};
 use crate::analysis::pattern;
 use crate::analysis::target::Target;
-use crate::ir::Constant;
 use crate::rules::prelude::*;
 
 const MOST_PHIS: usize = 3;
@@ -81,21 +81,14 @@ impl SpeculationCost {
         input: Value,
         cx: &Context,
     ) -> Verdict<()> {
-        let limit = cx.limit(Threshold::SpeculationDepth);
-        let mut pending: SmallVec<[_; 8]> = smallvec![(input, 0)];
+        let phi = Value::Inst(phi);
+        let too_deep =
+            |n| refusal!(Profit, "{} depends on a chain of {} or more instructions", phi, n);
+        let mut pending: SmallVec<[_; 8]> = smallvec![(input, 1)];
         while let Some((value, depth)) = pending.pop() {
             // Some instructions cost nothing, so in `opt` the budget alone would not end the search.
-            if depth == limit {
-                let phi = Value::Inst(phi);
-                return refusal!(
-                    Profit,
-                    "{} depends on a chain of {} or more instructions",
-                    phi,
-                    limit
-                )
-                .unless(Remedy::Raise(Threshold::SpeculationDepth, limit + 1))
-                .into();
-            }
+            // By default it stops at a chain of 10.
+            check_limit(depth, Threshold::SpeculationDepth, cx, too_deep)?;
             let Some(inst) = value.as_inst() else { continue };
             let block = f.block_of(inst);
             // Only in an unreachable loop can the join compute what flows into it.
@@ -135,17 +128,10 @@ impl SpeculationCost {
 
     /// `opt` moves only what it has paid for. Anything else, even dead code, would keep the branch.
     pub fn check_covers_arms(&self, f: &Function) -> Verdict<()> {
-        let join = self.fork.join;
-        for inst in self.fork.code(f) {
-            let is_needed = self.needed.contains(&inst);
-            profit!(
-                is_needed,
-                "{} feeds no phi of {}, so it would stay behind the branch",
-                inst,
-                join
-            );
-        }
-        Ok(())
+        let (join, mut code) = (self.fork.join, self.fork.code(f));
+        let Some(idle) = code.find(|inst| !self.needed.contains(inst)) else { return Ok(()) };
+        refusal!(Profit, "{} feeds no phi of {}, so it would stay behind the branch", idle, join)
+            .into()
     }
 }
 
@@ -174,31 +160,20 @@ fn check_not_a_chain_of_tests(f: &Function, fork: If) -> Verdict<()> {
     if negates(a, b) || negates(b, a) {
         return Ok(());
     }
-    let is_literal = |value: &Value| {
-        value.is_constant() && !matches!(value.as_const(), Some(Constant::Expression { .. }))
-    };
     check_buries_no_logic(f, fork, |inst| match inst.op {
         // `select %a, true, %b` is `%a || %b`.
-        Op::Select => inst.operands[1..].iter().any(is_literal),
+        Op::Select => inst.operands[1..].iter().any(|&it| it.is_constant() && !is_expression(it)),
         op => matches!(op, Op::Binary(_)),
     })
 }
 
 /// Refuses if the first phi is an `i1`, and one of its inputs or the condition `is_logic`.
-pub fn check_buries_no_logic(
-    f: &Function,
-    fork: If,
-    is_logic: impl Fn(&Inst) -> bool,
-) -> Verdict<()> {
+pub fn check_buries_no_logic(f: &Function, fork: If, is_logic: fn(&Inst) -> bool) -> Verdict<()> {
     let phi = f.first_inst(fork.join);
     let [a, b] = fork.inputs(f, phi);
-    for inst in [a, b, fork.condition].into_iter().filter_map(Value::as_inst) {
-        let buries = f[phi].ty == Type::BOOL && is_logic(&f[inst]);
-        profit!(
-            !buries,
-            "a select would bury {}, which other rules may yet turn into a switch",
-            inst
-        );
-    }
-    Ok(())
+    let mut insts = [a, b, fork.condition].into_iter().filter_map(Value::as_inst);
+    let logic = insts.find(|&inst| f[phi].ty == Type::BOOL && is_logic(&f[inst]));
+    let Some(it) = logic else { return Ok(()) };
+    refusal!(Profit, "a select would bury {}, which other rules may yet turn into a switch", it)
+        .into()
 }

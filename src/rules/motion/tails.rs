@@ -104,7 +104,7 @@ impl Tails {
 
     /// Keeps as many rows, from the bottom, as are each worth their new phis. Refuses if none is.
     pub fn keep_profitable(&mut self, f: &Function, cx: &Context) -> Verdict<()> {
-        // Code on the way out of the program runs once at most, so one copy always beats several.
+        // Code on the way out of the program hardly ever runs, so only its size matters.
         if is_cold(f, self.join) {
             return Ok(());
         }

@@ -25,10 +25,9 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::check_limit;
-use super::if_shape::{self, If, is_probe, select_like_branch};
+use super::if_shape::{self, If, check_speculatable, is_expression, is_probe, select_like_branch};
 use crate::analysis::effects;
 use crate::analysis::undefined::Reach;
-use crate::ir::Constant;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 
@@ -39,7 +38,11 @@ pub struct Speculation {
     /// What moves into the head, in order.
     pub moved: SmallVec<[InstId; 2]>,
     /// What is deleted instead.
-    pub dropped: Vec<InstId>,
+    dropped: Vec<InstId>,
+    /// The accesses among `moved` whose safety the rule answers for.
+    pub guarded: SmallVec<[InstId; 2]>,
+    /// How many instructions count as speculated. A store does, but masked accesses do not.
+    pub count: usize,
 }
 
 /// The triangle that `head` starts, and its arm. No other edge enters the arm.
@@ -53,6 +56,10 @@ pub fn first_store(f: &Function, arm: BlockId) -> Option<InstId> {
 }
 
 impl Speculation {
+    pub fn new(fork: If, arm: BlockId, moved: SmallVec<[InstId; 2]>) -> Self {
+        Self { fork, arm, count: moved.len(), moved, dropped: Vec::new(), guarded: SmallVec::new() }
+    }
+
     /// Sorts the arm's code. An `assume` may be false on the other path, so it cannot move, but it
     /// is only a hint. It is dropped, and so is harmless code that nothing else needs.
     pub fn of(f: &Function, fork: If, arm: BlockId) -> Self {
@@ -69,39 +76,35 @@ impl Speculation {
             }
         }
         moved.reverse();
-        Self { fork, arm, moved, dropped }
+        Self { dropped, ..Self::new(fork, arm, moved) }
     }
 
     /// Refuses code that may trap or has an effect, as in `if (n != 0) q = x / n`. A mere wrong
     /// value, even poison, does no harm on the path that skipped it, where no select chooses it.
-    pub fn check_safe(&self, f: &Function, guarded: &[InstId], cx: &Context) -> Verdict<()> {
-        let mut code = self.moved.iter().filter(|inst| !guarded.contains(inst));
-        code.try_for_each(|&inst| if_shape::check_speculatable(f, inst, self.fork.head, cx))
+    pub fn check_safe(&self, f: &Function, cx: &Context) -> Verdict<()> {
+        self.unguarded().try_for_each(|inst| check_speculatable(f, inst, self.fork.head, cx))
+    }
+
+    fn unguarded(&self) -> impl Iterator<Item = InstId> {
+        self.moved.iter().copied().filter(|inst| !self.guarded.contains(inst))
     }
 
     /// The path that skipped the arm now pays for it. So it is given one cheap instruction at most,
-    /// and a few selects. `free` of the guarded accesses do not count as that instruction.
-    pub fn check_profitable(
-        &self,
-        f: &Function,
-        guarded: &[InstId],
-        free: usize,
-        cx: &Context,
-    ) -> Verdict<()> {
-        let mut count = self.check_one_cheap_instruction(f, guarded, free, cx)?;
+    /// and a few selects. Each of the two has a budget, by default 2, where most instructions cost 1.
+    pub fn check_profitable(&mut self, f: &Function, cx: &Context) -> Verdict<()> {
+        self.check_one_cheap_instruction(f, cx)?;
         // If weights say that the arm is skipped 99% of the time, the branch is next to free.
         self.fork.check_arms_are_likely_enough(f, cx)?;
-        let mut cost = 0;
-        for phi in self.differing_phis(f) {
+        let (join, mut cost) = (self.fork.join, 0);
+        for phi in self.fork.differing_phis(f) {
             cost += u64::from(cx.costs(f).minding_minsize().select(f[phi].ty));
-            match self.check_phi(f, phi, &mut count, Reach::AllUses, cx) {
+            match self.check_phi(f, phi, Reach::AllUses, cx) {
                 Ok(()) => {}
-                Err(miss) if guarded.is_empty() => return Err(miss),
+                Err(miss) if self.guarded.is_empty() => return Err(miss),
                 // To match `opt`: a guarded access overrules the phi, and later phis are not priced.
                 Err(_) => break,
             }
         }
-        let join = self.fork.join;
         check_limit(cost, Threshold::PhiFolding, cx, |budget| {
             refusal!(
                 Profit,
@@ -113,36 +116,29 @@ impl Speculation {
         })
     }
 
-    /// Returns how many instructions count as speculated, which is 0 or 1.
-    pub fn check_one_cheap_instruction(
-        &self,
-        f: &Function,
-        guarded: &[InstId],
-        free: usize,
-        cx: &Context,
-    ) -> Verdict<usize> {
-        let (arm, mut count) = (self.arm, self.moved.len() - free);
+    pub fn check_one_cheap_instruction(&mut self, f: &Function, cx: &Context) -> Verdict<()> {
+        let Self { arm, count, .. } = *self;
         profit!(count <= 1, "{} has {} instructions, and only one is speculated", arm, count);
-        for &inst in self.moved.iter().filter(|inst| !guarded.contains(inst)) {
+        for inst in self.unguarded() {
             let cost = cx.costs(f).inst(inst).into();
             check_limit(cost, Threshold::PhiFolding, cx, |budget| {
                 refusal!(Profit, "{} costs {}, the budget is {}", inst, cost, budget)
             })?;
         }
         for operand in self.sink_candidates(f) {
-            count += 1;
+            self.count += 1;
             profit!(
-                count <= 1,
+                self.count <= 1,
                 "only {} needs {}, which could sink there and so counts as a second instruction",
                 arm,
                 operand
             );
         }
-        if let Some(test) = self.fork.condition.as_inst() {
-            let is_float = matches!(f[test].op, Op::FCmp(_));
-            profit!(!is_float, "a select on {} is thought too costly, as it compares floats", test);
-        }
-        Ok(count)
+        let Some(test) = self.fork.condition.as_inst() else { return Ok(()) };
+        // Many targets have no cheap way to select on the result of an `fcmp`.
+        let is_float = matches!(f[test].op, Op::FCmp(_));
+        profit!(!is_float, "a select on {} is thought too costly, as it compares floats", test);
+        Ok(())
     }
 
     /// The instructions of the head that only the arm needs. While there is a branch, a later pass
@@ -159,33 +155,26 @@ impl Speculation {
         found
     }
 
-    /// Refuses a phi that is better off without a select. Adds to the `count` of speculated code.
+    /// Refuses a phi that is better off without a select.
     pub fn check_phi(
-        &self,
+        &mut self,
         f: &Function,
         phi: InstId,
-        count: &mut usize,
         reach: Reach,
         cx: &Context,
     ) -> Verdict<()> {
         let inputs = self.fork.inputs(f, phi);
         // A `null` that is sure to be loaded from lets another rule cut its edge altogether.
         if_shape::check_inputs_are_defined(f, phi, inputs, reach)?;
-        // `ptrtoint (ptr @g to i64)` is code too, which now runs on both paths.
-        let is_expression = |it: &Value| matches!(it.as_const(), Some(Constant::Expression { .. }));
-        let Some(input) = inputs.into_iter().find(is_expression) else { return Ok(()) };
-        *count += 1;
-        profit!(*count <= 1, "the constant expression {} counts as a second instruction", input);
+        // A constant such as `ptrtoint (ptr @g to i64)` is code too, which now runs on both paths.
+        let Some(it) = inputs.into_iter().find(|&it| is_expression(it)) else { return Ok(()) };
+        self.count += 1;
+        profit!(self.count <= 1, "the constant expression {} counts as a second instruction", it);
         // The two inputs together may cost twice the budget.
         let cost: u32 = inputs.into_iter().map(|input| cx.costs(f).constant(input)).sum();
         check_limit(cost.div_ceil(2).into(), Threshold::PhiFolding, cx, |_| {
-            refusal!(Profit, "the constant expression {} costs too much", input)
+            refusal!(Profit, "the constant expression {} costs too much", it)
         })
-    }
-
-    /// The phis of the join that need a select.
-    pub fn differing_phis(&self, f: &Function) -> impl Iterator<Item = InstId> {
-        f.phis(self.fork.join).filter(|&phi| matches!(self.fork.inputs(f, phi), [a, b] if a != b))
     }
 
     /// Moves the arm's code to the end of the head.
@@ -205,7 +194,7 @@ impl Speculation {
     /// Has the head choose each phi's value, and pass it on by both of its ways to the join.
     pub fn select_inputs(&self, f: &mut Function) {
         let head = self.fork.head;
-        for phi in self.differing_phis(f).collect::<Vec<_>>() {
+        for phi in self.fork.differing_phis(f).collect::<Vec<_>>() {
             let select = select_like_branch(f, head, self.fork.inputs(f, phi)).named("spec.select");
             let select = f.insert_before(f.terminator(head), select).into();
             [head, self.arm].into_iter().for_each(|side| f.set_value_from(phi, side, select));

@@ -10,27 +10,20 @@ pub struct FoldCompareIntoPhi {
     head: BlockId,
     arm: BlockId,
     join: BlockId,
+    /// What the head branches on.
+    condition: Value,
+    /// The first instruction of the arm.
+    inst: InstId,
     step: Step,
 }
 
+#[derive(Clone, Copy)]
 enum Step {
     /// The arm starts with arithmetic that the head has done already. LLVM drops that while it is
     /// still looking for the compare, so it goes even if the arm then stays.
-    Reuse {
-        repeat: InstId,
-        original: InstId,
-    },
-    Flatten(Flattening),
-}
-
-struct Flattening {
-    /// The head's condition, and the outcome of it that enters the arm.
-    first: Value,
-    enters_on: bool,
-    second: InstId,
-    phi: InstId,
-    /// What the phi is when the arm is skipped.
-    shortcut: bool,
+    Reuse(InstId),
+    /// The arm is one compare for `phi`, which is `shortcut` when the arm is skipped.
+    Flatten { phi: InstId, shortcut: bool },
 }
 
 impl Rule for FoldCompareIntoPhi {
@@ -51,49 +44,41 @@ impl Rule for FoldCompareIntoPhi {
 
     fn find(f: &Function, arm: BlockId, _: &Context) -> Verdict<Self> {
         let (head, join) = (f.single_predecessor(arm).shape()?, f.jump_target(arm).shape()?);
-        let (first, targets) = f.branch(head).shape()?;
+        let (condition, targets) = f.branch(head).shape()?;
         shape!(targets.contains(&join) && join != arm);
-        let second = f.first_inst(arm);
-        if let Op::Binary(_) = f[second].op {
-            let original = twin_in(f, head, second).shape()?;
-            return Ok(Self { head, arm, join, step: Step::Reuse { repeat: second, original } });
+        let inst = f.first_inst(arm);
+        let found = |step| Ok(Self { head, arm, join, condition, inst, step });
+        if let Op::Binary(_) = f[inst].op {
+            return found(Step::Reuse(twin_in(f, head, inst).shape()?));
         }
-
-        let compared = compared_values(f, second.into()).shape()?;
-        shape!(f.next_inst(second) == Some(f.terminator(arm)));
-        let phi = f.sole_use(second).shape()?.user;
-        shape!(f.phi_in(phi.into(), join).is_some() && f[phi].ty == Type::BOOL);
-        let is_alike = compared_values(f, first)
-            .is_some_and(|[a, b]| compared == [a, b] || compared == [b, a]);
-        // Other operands might be poison where the arm was skipped, which `and` would pass on.
-        let (compare, result) = (Value::Inst(second), Value::Inst(phi));
-        safety!(is_alike, "{} does not compare the same two values as {}", compare, first);
-        // Another phi would lose its value for the arm.
-        safety!(f.phis(join).nth(1).is_none(), "{} has more phis than {}", join, result);
-        let Some(shortcut) = f.incoming_value(phi, head).as_bool() else {
-            return refusal!(Shape, "{} is not `true` or `false` when {} is skipped", result, arm)
-                .into();
-        };
-        let flattening = Flattening { first, enters_on: targets[0] == arm, second, phi, shortcut };
-        Ok(Self { head, arm, join, step: Step::Flatten(flattening) })
+        let phi = phi_of_lone_compare(f, inst, join).shape()?;
+        check_safe(f, condition, inst.into(), phi)?;
+        match f.incoming_value(phi, head).as_bool() {
+            Some(shortcut) => found(Step::Flatten { phi, shortcut }),
+            None => refusal!(
+                Shape,
+                "{} is not `true` or `false` when {} is skipped",
+                Value::Inst(phi),
+                arm
+            )
+            .into(),
+        }
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let Self { head, arm, join, .. } = *self;
-        match self.step {
-            Step::Reuse { repeat, original } => {
-                sentence!(
-                    "{} need not compute {}, since {} already has that as {}.",
-                    arm,
-                    repeat,
-                    head,
-                    Value::Inst(original)
-                )
-            }
-            Step::Flatten(Flattening { first, phi, .. }) => sentence!(
+        let Self { head, arm, join, condition, inst, step } = *self;
+        match step {
+            Step::Reuse(original) => sentence!(
+                "{} need not compute {}, since {} already has that as {}.",
+                arm,
+                inst,
+                head,
+                Value::Inst(original)
+            ),
+            Step::Flatten { phi, .. } => sentence!(
                 "{} only compares the operands of {} again, so {} now works out {} from both compares and jumps to {}.",
                 arm,
-                first,
+                condition,
                 head,
                 Value::Inst(phi),
                 join
@@ -102,16 +87,17 @@ impl Rule for FoldCompareIntoPhi {
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        let Self { head, arm, join, step } = self;
-        let flattening = match step {
-            Step::Reuse { repeat, original } => return f.replace(repeat, original.into()),
-            Step::Flatten(flattening) => flattening,
-        };
-        let input = flattening.compute_before(f, f.terminator(head));
-        f.set_value_from(flattening.phi, head, input);
-        let hints = f[f.terminator(arm)].metadata.get("llvm.loop").cloned();
-        let jump = f.set_jump(head, join);
-        f.set_metadata(jump, "llvm.loop", hints);
+        let Self { head, arm, join, inst, .. } = self;
+        match self.step {
+            Step::Reuse(original) => f.replace(inst, original.into()),
+            Step::Flatten { phi, shortcut } => {
+                let input = self.compute_in_head(f, shortcut);
+                f.set_value_from(phi, head, input);
+                let hints = f[f.terminator(arm)].metadata.get("llvm.loop").cloned();
+                let jump = f.set_jump(head, join);
+                f.set_metadata(jump, "llvm.loop", hints);
+            }
+        }
     }
 
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
@@ -119,35 +105,53 @@ impl Rule for FoldCompareIntoPhi {
     }
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        let Step::Flatten(Flattening { second, .. }) = self.step else { return None };
-        poison::can_create_poison(f, &f[second])
-            .then(|| sentence!("the flags of {} may make it poison where it used to be skipped, and `and` passes that on", second))
+        (matches!(self.step, Step::Flatten { .. }) && poison::can_create_poison(f, &f[self.inst]))
+            .then(|| sentence!("the flags of {} may make it poison where it used to be skipped, and `and` passes that on", self.inst))
     }
 
     fn invites_revisit(&self) -> bool {
-        matches!(self.step, Step::Flatten(_))
+        matches!(self.step, Step::Flatten { .. })
     }
 }
 
-impl Flattening {
-    /// `entered & second`, or with a true shortcut `skipped | entered & second`.
-    fn compute_before(&self, f: &mut Function, branch: InstId) -> Value {
-        let name = f[self.second].name.text().to_owned();
-        f.rename(self.second, &format!("{name}.old"));
-        let second = Copier::default().copy(f, self.second, branch, &name).into();
+impl FoldCompareIntoPhi {
+    /// `entered & compare`, or with a true shortcut `skipped | entered & compare`.
+    fn compute_in_head(&self, f: &mut Function, shortcut: bool) -> Value {
+        let (branch, enters_on) = (f.terminator(self.head), f.successor(self.head, 0) == self.arm);
+        let name = f[self.inst].name.text().to_owned();
+        f.rename(self.inst, &format!("{name}.old"));
+        let compare = Copier::default().copy(f, self.inst, branch, &name).into();
 
         let mut builder = Builder::before(f, branch);
-        let first_is = |builder: &mut Builder, outcome| {
-            if outcome { self.first } else { builder.not(self.first, "not.cond") }
+        let condition_is = |builder: &mut Builder, outcome| {
+            if outcome { self.condition } else { builder.not(self.condition, "not.cond") }
         };
-        let entered = first_is(&mut builder, self.enters_on);
-        let by_arm = builder.binary(BinaryOp::And, entered, second, "and.cond");
-        if !self.shortcut {
+        let entered = condition_is(&mut builder, enters_on);
+        let by_arm = builder.binary(BinaryOp::And, entered, compare, "and.cond");
+        if !shortcut {
             return by_arm;
         }
-        let skipped = first_is(&mut builder, !self.enters_on);
+        let skipped = condition_is(&mut builder, !enters_on);
         builder.binary(BinaryOp::Or, skipped, by_arm, "or.cond")
     }
+}
+
+/// The `i1` phi of `join` that alone uses `compare`, if only a jump follows that.
+fn phi_of_lone_compare(f: &Function, compare: InstId, join: BlockId) -> Option<InstId> {
+    compared_values(f, compare.into())?;
+    f.next_inst(compare).filter(|&next| f[next].op == Op::Jump)?;
+    f.phi_in(f.sole_use(compare)?.user.into(), join).filter(|&phi| f[phi].ty == Type::BOOL)
+}
+
+fn check_safe(f: &Function, first: Value, second: Value, phi: InstId) -> Verdict<()> {
+    // Other operands might be poison where the arm was skipped, which `and` would pass on.
+    let operands = compared_values(f, first).zip(compared_values(f, second));
+    let is_alike = operands.is_some_and(|([a, b], other)| other == [a, b] || other == [b, a]);
+    safety!(is_alike, "{} does not compare the same two values as {}", second, first);
+    // Another phi would lose its value for the arm.
+    let join = f.block_of(phi);
+    safety!(f.phis(join).nth(1).is_none(), "{} has more phis than {}", join, Value::Inst(phi));
+    Ok(())
 }
 
 fn compared_values(f: &Function, value: Value) -> Option<[Value; 2]> {
