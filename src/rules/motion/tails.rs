@@ -19,8 +19,8 @@
 //!
 //! `sink-common-code` needs the option `sink-common-insts`. It sinks the rows that pass, in turn:
 //! 1. the shape: [`jumping_predecessors`], and [`check_twins`] for each row;
-//! 2. safety: [`Tails::check_used_alike`] and [`check_differing_operands`] for each row;
-//! 3. profit: [`Tails::keep_profitable`].
+//! 2. safety: [`Tails::check_used_alike`] for each row, and [`check_phi_allowed`] for each operand;
+//! 3. profit: [`check_keeps_fast_constant`] for each operand, then [`Tails::keep_profitable`].
 
 use rustc_hash::FxHashMap;
 
