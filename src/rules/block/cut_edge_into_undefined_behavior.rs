@@ -2,12 +2,12 @@
 
 use crate::analysis::undefined::{Reach, undefined_use_within};
 use crate::rules::prelude::*;
-use crate::rules::shared::assumption::assume_not_taken;
+use crate::rules::shared::edges::assume_not_taken;
 
 pub struct CutEdgeIntoUndefinedBehavior {
-    phi: InstId,
+    pub(super) phi: InstId,
     value: Value,
-    source: BlockId,
+    pub(super) source: BlockId,
     user: InstId,
 }
 
@@ -27,38 +27,8 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
     };
     const NEEDS: BlockKind = BlockKind::PHIS;
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let reach = cx.dialect.block.undefined_uses;
-        let mut miss = Miss::OtherShape;
-        for phi in f.phis(block) {
-            // A phi may have very many entries, but only a few values can be at fault.
-            let mut harmless = smallvec::SmallVec::<[Value; 4]>::new();
-            for (value, source) in
-                f[phi].entries().filter(|(value, _)| value.is_zero() || value.is_undefined())
-            {
-                if harmless.contains(&value) {
-                    continue;
-                }
-                match (undefined_use_within(reach, f, value, phi), f.terminator_op(source)) {
-                    (None, _) => harmless.push(value),
-                    (Some(user), Op::Jump | Op::Branch) => {
-                        return Ok(Self { phi, value, source, user });
-                    }
-                    (Some(user), Op::Switch) if reach == Reach::AllUses => {
-                        return Ok(Self { phi, value, source, user });
-                    }
-                    (Some(_), exit) => {
-                        miss = refusal!(
-                            "the edge from the `{}` in {} cannot be cut",
-                            exit.keyword(),
-                            source
-                        )
-                        .into()
-                    }
-                }
-            }
-        }
-        Err(miss)
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        Self::search(f, block, Reach::AllUses, &[Op::Jump, Op::Branch, Op::Switch])
     }
 
     fn explain(&self, f: &Function) -> Sentence {
@@ -73,26 +43,62 @@ impl Rule for CutEdgeIntoUndefinedBehavior {
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
+    fn rewrite(self, f: &mut Function, _: &Context) {
         let (block, source) = (f.block_of(self.phi), self.source);
-        if f.terminator_op(source) == Op::Switch {
-            let dead_end = f.add_dead_end("unreachable", block);
-            let mut slots = f.slots_between(source, block);
-            slots.sort_by_key(|&slot| slot == 0);
-            for slot in slots {
+        match f.terminator_op(source) {
+            Op::Branch => {
                 f.remove_predecessor(block, source);
-                f.set_successor(source, slot, dead_end);
+                assume_not_taken(f, source, block);
             }
-            return;
+            Op::Switch => {
+                let dead_end = f.add_dead_end("unreachable", block);
+                let mut slots = f.slots_between(source, block);
+                slots.sort_by_key(|&slot| slot == 0); // The default last, only to match `opt`'s order.
+                for slot in slots {
+                    f.remove_predecessor(block, source);
+                    f.set_successor(source, slot, dead_end);
+                }
+            }
+            _ => f.truncate_at(f.terminator(source)),
         }
-        let Some((_, [on_true, on_false])) = f.branch(source) else {
-            return f.truncate_at(f.terminator(source));
-        };
-        f.remove_predecessor(block, source);
-        if cx.dialect.block.undefined_uses == Reach::AllUses {
-            assume_not_taken(f, source, block);
-        } else {
-            f.set_jump(source, if on_true == block { on_false } else { on_true });
+    }
+}
+
+impl CutEdgeIntoUndefinedBehavior {
+    /// The first edge that brings a phi a fatal value, from one of the `cuttable` terminators.
+    pub(super) fn search(
+        f: &Function,
+        block: BlockId,
+        reach: Reach,
+        cuttable: &[Op],
+    ) -> Verdict<Self> {
+        let is_suspect = |entry: &(Value, BlockId)| entry.0.is_zero() || entry.0.is_undefined();
+        let mut miss = Miss::OtherShape;
+        for phi in f.phis(block) {
+            // A phi may have very many entries, but only a few values can be at fault.
+            let mut harmless = smallvec::SmallVec::<[Value; 4]>::new();
+            for (value, source) in f[phi].entries().filter(is_suspect) {
+                if harmless.contains(&value) {
+                    continue;
+                }
+                match (undefined_use_within(reach, f, value, phi), f.terminator_op(source)) {
+                    (None, _) => harmless.push(value),
+                    (Some(user), op) if cuttable.contains(&op) => {
+                        return Ok(Self { phi, value, source, user });
+                    }
+                    (Some(_), op) => {
+                        let kind = op.keyword();
+                        miss = refusal!(
+                            Shape,
+                            "the edge from the `{}` in {} cannot be cut",
+                            kind,
+                            source
+                        )
+                        .into();
+                    }
+                }
+            }
         }
+        Err(miss)
     }
 }

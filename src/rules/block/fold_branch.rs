@@ -68,6 +68,7 @@ impl Rule for FoldConstantBranch {
         let Some(condition) = condition.as_bool() else {
             shape!(condition.is_constant() || f.def(condition).is_some_and(is_unevaluated));
             return refusal!(
+                Shape,
                 "{} is not a literal `true` or `false`, and this pass does not evaluate it",
                 condition
             )

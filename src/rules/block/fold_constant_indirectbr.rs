@@ -49,15 +49,22 @@ impl Rule for FoldConstantIndirectBr {
         }
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.fold(f);
+        // A block cannot be merged into its predecessor while its address counts as taken.
+        if let Some(block) = f.addressed_block(self.address)
+            && !f.is_address_in_use(block)
+        {
+            f.forget_address(block);
+        }
+    }
+}
+
+impl FoldConstantIndirectBr {
+    pub(super) fn fold(&self, f: &mut Function) {
         match self.target {
             Some(target) => f.fold_to_jump(self.block, target),
             None => f.truncate_at(f.terminator(self.block)),
-        }
-        let addressed =
-            f.addressed_block(self.address).filter(|_| cx.dialect.block.forgets_unused_addresses);
-        if let Some(block) = addressed.filter(|&block| !f.is_address_in_use(block)) {
-            f.forget_address(block);
         }
     }
 }

@@ -29,12 +29,8 @@ impl Rule for DropCasesToDefault {
         let (condition, default) = f.switch(block).shape()?;
         shape!(condition.as_int().is_none() && f.incoming_count(default) > 1);
         let operands = &f[f.terminator(block)].operands;
-        let values: Vec<_> = f
-            .slots_between(block, default)
-            .into_iter()
-            .skip(1)
-            .map(|slot| operands[slot])
-            .collect();
+        let case_slots = f.slots_between(block, default).into_iter().skip(1);
+        let values: Vec<_> = case_slots.map(|slot| operands[slot]).collect();
         shape!(!values.is_empty());
         Ok(Self { block, default, values })
     }
@@ -75,14 +71,8 @@ impl Rule for DropCasesToDefault {
 pub struct FoldSingleTargetSwitch {
     block: BlockId,
     target: BlockId,
-    reason: Certainty,
-}
-
-enum Certainty {
-    Constant(Value),
-    NoCases,
-    OnlyDefault,
-    UnreachableDefault(BlockId),
+    /// What it is about the switch that leaves no choice.
+    reason: Sentence,
 }
 
 impl Rule for FoldSingleTargetSwitch {
@@ -102,38 +92,41 @@ impl Rule for FoldSingleTargetSwitch {
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
         let mut targets = f.cases(block).map(|(_, target)| target);
-        let case = condition.as_int().and_then(|_| f.cases(block).find(|case| case.0 == condition));
+        let is_constant = condition.as_int().is_some();
+        let case = is_constant.then(|| f.cases(block).find(|case| case.0 == condition)).flatten();
         // LLVM takes the first case for the one target, and so misses any other.
         let first = targets.clone().next().filter(|&first| {
             first != default && f.terminator_op(default) == Op::Unreachable && f.is_empty(default)
         });
+        let constant = || sentence!("is on the constant {}", condition);
         let (target, reason) = match (case, first) {
-            (Some((_, target)), _) => (target, Certainty::Constant(condition)),
+            (Some((_, target)), _) => (target, constant()),
             (_, Some(first)) if targets.clone().all(|other| other == first || other == default) => {
-                (first, Certainty::UnreachableDefault(default))
+                (
+                    first,
+                    sentence!(
+                        "has one target besides its default {}, which is `unreachable`",
+                        default
+                    ),
+                )
             }
-            _ if condition.as_int().is_some() => (default, Certainty::Constant(condition)),
-            _ if targets.len() == 0 => (default, Certainty::NoCases),
-            _ if targets.all(|target| target == default) => (default, Certainty::OnlyDefault),
-            _ => return Err(Miss::OtherShape),
+            _ if is_constant => (default, constant()),
+            _ if targets.len() == 0 => (default, sentence!("has no cases")),
+            _ => {
+                shape!(targets.all(|target| target == default));
+                (default, sentence!("sends every case where its default goes"))
+            }
         };
         Ok(Self { block, target, reason })
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let reason = match self.reason {
-            Certainty::Constant(value) => sentence!("is on the constant {}", value),
-            Certainty::NoCases => sentence!("has no cases"),
-            Certainty::OnlyDefault => sentence!("sends every case where its default goes"),
-            Certainty::UnreachableDefault(default) => {
-                sentence!("has one target besides its default {}, which is `unreachable`", default)
-            }
-        };
+        let Self { block, target, reason } = self;
         sentence!(
             "The switch in {} {}, so it becomes a jump to {}.",
-            self.block,
-            reason,
-            self.target
+            *block,
+            reason.clone(),
+            *target
         )
     }
 
@@ -183,8 +176,8 @@ impl Rule for SingleCaseSwitchToBranch {
 
     fn rewrite(self, f: &mut Function, _: &Context) {
         let switch = f.terminator(self.block);
-        let compare = Inst::new(Op::ICmp(Predicate::Eq), Type::BOOL, [self.condition, self.value]);
-        let compare = Builder::before(f, switch).build(compare.named("cond"));
+        let compare =
+            Builder::before(f, switch).compare(Predicate::Eq, self.condition, self.value, "cond");
         let metadata = f[switch].metadata.only(&["dbg", "prof", "make.implicit"]);
         let branch = Inst::void(Op::Branch, [compare]).with_metadata(metadata);
         let branch = f.replace_terminator(self.block, branch, self.targets);

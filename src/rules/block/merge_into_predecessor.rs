@@ -28,17 +28,18 @@ impl Rule for MergeIntoPredecessor {
                 && f.unique_successor(predecessor) == Some(block)
                 && !f.is_pad(block)
         );
-        guard!(!f.is_address_taken(block), "the address of {} is taken", block);
+        safety!(!f.is_address_taken(block), "the address of {} is taken", block);
         let only_jumps = matches!(
             f.terminator_op(predecessor),
             Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr
         );
-        guard!(only_jumps, "{} does more than jump", f.terminator(predecessor));
+        safety!(only_jumps, "{} does more than jump", f.terminator(predecessor));
         if let Some(phi) = f.phis(block).find(|&phi| f[phi].operands.contains(&phi.into())) {
-            return refusal!("{} feeds itself", phi).into();
+            return refusal!(Safety, "{} feeds itself", phi).into();
         }
         if let Some((heart, earlier)) = convergence_conflict(f, predecessor, block) {
             return refusal!(
+                Safety,
                 "{} must be the first convergent operation of its block, but would follow {}",
                 heart,
                 earlier

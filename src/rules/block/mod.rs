@@ -17,12 +17,7 @@ pub use merge_duplicate_phis::MergeDuplicatePhis;
 pub use merge_into_predecessor::MergeIntoPredecessor;
 pub use remove_orphan_block::RemoveOrphanBlock;
 
-/// How these rules differ between LLVM's versions.
 #[derive(Debug)]
 pub struct Dialect {
-    /// A block's address stops counting as taken once the last use of it has been folded away.
-    pub forgets_unused_addresses: bool,
-    /// Which misuses of a phi get an edge cut. With all of them, switches lose edges too, and
-    /// branches leave an `assume`.
     pub undefined_uses: crate::analysis::undefined::Reach,
 }

@@ -20,10 +20,8 @@ impl Rule for RemoveOrphanBlock {
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(
-            block != f.entry()
-                && (f.incoming_count(block) == 0 || f.single_predecessor(block) == Some(block))
-        );
+        shape!(block != f.entry());
+        shape!(f.incoming_count(block) == 0 || f.single_predecessor(block) == Some(block));
         Ok(Self { block })
     }
 

@@ -7,8 +7,9 @@
 //!      |   /   \
 //!     shared   other
 //! ```
+//!
+//! `shared` is what LLVM calls their common destination.
 
-use crate::analysis::poison;
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
@@ -46,16 +47,13 @@ impl Cascade {
 
     /// How often each branch goes to the shared target, if either of them has weights.
     pub fn odds(self, f: &Function) -> Option<[Odds; 2]> {
-        let known = [self.upper, self.lower].map(|test| Odds::of(f, test.block, test.leaves_on));
-        known.iter().any(Option::is_some).then(|| known.map(|odds| odds.unwrap_or(Odds::EVEN)))
+        Odds::of_each(f, [self.upper, self.lower].map(|test| (test.block, test.leaves_on)))
     }
 
     /// A processor predicts such a branch well, so that merging would only add work.
     pub fn check_not_predictable(self, f: &Function, cx: &Context) -> Verdict<()> {
         let Self { upper, lower, .. } = self;
-        if !cx.dialect.branch.merging.spares_predictable_branches {
-            return Ok(());
-        }
+
         odds::check_not_predictable(f, upper.block, upper.leaves_on, lower.block, cx)
     }
 
@@ -66,47 +64,23 @@ impl Cascade {
             f.incoming_value(phi, upper.block) != f.incoming_value(phi, lower.block)
         })
     }
-
-    /// What may go wrong if the two conditions are joined by a plain `and` or `or`.
-    pub fn poison_warning(self, f: &Function) -> Option<Sentence> {
-        let (first, second) = (self.upper.condition, self.lower.condition);
-        // That the lower block branches on a value proves nothing once its code has moved out.
-        let is_moved = |value| f.def_in(value, self.lower.block).is_some();
-        let is_harmless = |value| is_moved(value) || poison::implies_poison(f, value, first);
-        let stays_clean = |inst| {
-            !poison::can_create_poison(f, &f[inst])
-                && f[inst].operands.iter().all(|&operand| is_harmless(operand))
-        };
-        (!is_harmless(second) || !f.body(self.lower.block).all(stays_clean)).then(|| {
-            sentence!(
-                "{} may be poison where {} used to skip it, and a plain `and` or `or` passes that on to the branch",
-                second, self.upper.block
-            )
-        })
-    }
 }
 
-/// `first && second` or `first || second`. If that is a select, it gets the `odds`.
-pub fn join(
-    builder: &mut Builder,
-    cx: &Context,
-    op: BinaryOp,
-    [first, second]: [Value; 2],
-    odds: Option<Odds>,
-    name: &str,
-) -> Value {
-    if !cx.dialect.branch.merging.guards_against_poison {
-        return builder.binary(op, first, second, name);
-    }
-    let joined = builder.join(op, first, second, name);
+/// Writes the `And` or `Or` of two conditions, given the odds for a select that may do it.
+pub type Join = fn(&mut Builder, BinaryOp, [Value; 2], Option<Odds>, &str) -> Value;
+
+/// In `x < 32 && (1 << x) > y`, the second condition is poison just when the first is false. A
+/// plain `and` would be poison then too, and a branch on poison is undefined behaviour.
+pub const SHORT_CIRCUIT: Join = |builder, op, [first, second], odds, name| {
+    let joined = builder.logical(op, first, second, name);
     weigh_select(builder.f, joined, odds);
     joined
-}
+};
 
 /// If `value` is a select, `odds` are that it picks its first arm.
 pub fn weigh_select(f: &mut Function, value: Value, odds: Option<Odds>) {
-    if let Some((select, odds)) = value.as_inst().filter(|&inst| f[inst].op == Op::Select).zip(odds)
-    {
+    let select = value.as_inst().filter(|&inst| f[inst].op == Op::Select);
+    if let Some((select, odds)) = select.zip(odds) {
         odds.attach_to(f, select);
     }
 }

@@ -1,5 +1,6 @@
 //! A branch whose outcome follows from the branch before it.
 
+use super::premise::Premise;
 use crate::analysis::pattern;
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
@@ -8,18 +9,9 @@ use crate::rules::shared::dead_code::dropping_condition;
 const HINDSIGHT: usize = 3;
 
 pub struct FoldImpliedBranch {
-    block: BlockId,
     condition: Value,
     outcome: bool,
     premise: Premise,
-}
-
-/// What is known in a block because its only edge comes from a branch.
-#[derive(Clone, Copy)]
-struct Premise {
-    source: BlockId,
-    condition: Value,
-    outcome: bool,
 }
 
 impl Rule for FoldImpliedBranch {
@@ -43,54 +35,43 @@ impl Rule for FoldImpliedBranch {
         shape!(condition.as_bool().is_none());
         let settled_by =
             |premise: Premise| cx.query(f).implied(premise.condition, premise.outcome, condition);
-        if let Some(premise) = Premise::on_entering(f, block)
+        if let Some(premise) = on_entering(f, block)
             && let Some(outcome) = settled_by(premise)
         {
-            return Ok(Self { block, condition, outcome, premise });
+            return Ok(Self { condition, outcome, premise });
         }
 
+        // The rest only looks for an answer to "why not?".
         shape!(cx.wants_reasons());
-        let above = std::iter::successors(f.single_predecessor(block), |&block| {
-            f.single_predecessor(block)
+        let next_up = |&block: &BlockId| f.single_predecessor(block);
+        let above = std::iter::successors(next_up(&block), next_up).take(HINDSIGHT);
+        let missed = above.filter_map(|block| on_entering(f, block)).find(|&premise| {
+            compared(f, premise.condition) == compared(f, condition)
+                && settled_by(premise).is_some()
         });
-        let mut premises = above.take(HINDSIGHT).filter_map(|block| Premise::on_entering(f, block));
-        let missed = premises
-            .find(|&premise| {
-                subject(f, premise.condition) == subject(f, condition)
-                    && settled_by(premise).is_some()
-            })
-            .shape()?;
         refusal!(
+            Profit,
             "the branch in {} settles {}, but only a direct predecessor is consulted",
-            missed.source,
+            missed.shape()?.predecessor,
             condition
         )
         .into()
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Self { block, condition, outcome, premise } = *self;
-        let spelled = |condition: Value| match condition.as_inst() {
-            Some(inst)
-                if matches!(f[inst].op, Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Select) =>
-            {
-                sentence!("{}", inst)
-            }
-            _ => sentence!("{}", condition),
+        let Self { condition, outcome, premise } = *self;
+        let is_test = |op| matches!(op, Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Select);
+        let spelled = |value: Value| match value.as_inst().filter(|&inst| is_test(f[inst].op)) {
+            Some(inst) => sentence!("{}", inst),
+            None => sentence!("{}", value),
         };
         if condition == premise.condition {
-            return sentence!(
-                "{} is entered only from {}, when {} is {}, so it need not test that again.",
-                block,
-                premise.source,
-                condition,
-                outcome
-            );
+            return premise.need_not_test();
         }
         sentence!(
             "{} is entered only from {}, when {} is {}, so {} must be {}.",
-            block,
-            premise.source,
+            premise.block,
+            premise.predecessor,
             spelled(premise.condition),
             premise.outcome,
             spelled(condition),
@@ -99,20 +80,17 @@ impl Rule for FoldImpliedBranch {
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        let branch = f.terminator(self.block);
-        dropping_condition(f, self.block, |f| f.set_operand(branch, 0, Value::bool(self.outcome)));
+        let (block, branch) = (self.premise.block, f.terminator(self.premise.block));
+        dropping_condition(f, block, |f| f.set_operand(branch, 0, Value::bool(self.outcome)));
     }
 }
 
-impl Premise {
-    fn on_entering(f: &Function, block: BlockId) -> Option<Self> {
-        let source = f.single_predecessor(block)?;
-        let (condition, [on_true, _]) = f.branch(source)?;
-        Some(Self { source, condition, outcome: on_true == block })
-    }
+/// What is known in a block because its only edge comes from a branch.
+fn on_entering(f: &Function, block: BlockId) -> Option<Premise> {
+    Premise::on_edge(f, f.single_predecessor(block)?, block)
 }
 
 /// What a condition is about: the left side of a compare, or else the condition itself.
-fn subject(f: &Function, condition: Value) -> Value {
+fn compared(f: &Function, condition: Value) -> Value {
     pattern::compare(f, condition).map_or(condition, |compare| compare.left)
 }

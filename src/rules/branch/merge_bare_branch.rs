@@ -1,18 +1,16 @@
 //! Folding a block that is nothing but a branch into the branch above it.
 
-use super::cascade::{Cascade, Test, join, negated, weigh_select};
+use super::cascade::{Cascade, Join, SHORT_CIRCUIT, Test, negated, weigh_select};
 use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
+use crate::rules::shared::edges::add_endless_loop;
 use crate::rules::shared::odds::Odds;
 
 /// Each phi of the shared target may need a select.
 const MOST_PHIS: usize = 3;
 
-pub struct MergeBareBranch {
-    cascade: Cascade,
-    guards_against_poison: bool,
-}
+pub struct MergeBareBranch(pub(super) Cascade);
 
 impl Rule for MergeBareBranch {
     const ABOUT: &'static About = about! {
@@ -34,22 +32,14 @@ impl Rule for MergeBareBranch {
     const NEEDS: BlockKind = BlockKind::EMPTY;
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(f.is_bare(block));
-        let cascade = Cascade::between(f, cx.predecessor().shape()?, block).shape()?;
-        // LLVM takes the upper branch's first target that the lower one has too, be it the lower block.
-        shape!(cascade.other != block || cascade.upper.leaves_on);
-        cascade.check_not_predictable(f, cx)?;
-        guard!(
-            f.phis(cascade.shared).nth(MOST_PHIS).is_none(),
-            "{} has more than {} phis, each of which might need a select",
-            cascade.shared,
-            MOST_PHIS
-        );
-        Ok(Self { cascade, guards_against_poison: cx.dialect.branch.merging.guards_against_poison })
+        let found = Self::at(f, block, cx)?;
+        found.0.check_not_predictable(f, cx)?;
+        found.check_few_selects(f)?;
+        Ok(found)
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Cascade { upper, lower, shared, other } = self.cascade;
+        let Cascade { upper, lower, shared, other } = self.0;
         let leaving =
             |test: Test| sentence!("{}{}", if test.leaves_on { "" } else { "!" }, test.condition);
         let otherwise = if other == lower.block {
@@ -57,7 +47,7 @@ impl Rule for MergeBareBranch {
         } else {
             sentence!("to {}", other)
         };
-        let phis: Vec<_> = self.cascade.telling_phis(f).map(Value::Inst).collect();
+        let phis: Vec<_> = self.0.telling_phis(f).map(Value::Inst).collect();
         let selects = if phis.is_empty() {
             sentence!("")
         } else {
@@ -75,11 +65,41 @@ impl Rule for MergeBareBranch {
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Cascade { upper, lower, shared, other } = self.cascade;
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.merge(f, SHORT_CIRCUIT, |[upper, _]| upper);
+    }
+
+    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
+        vec![self.0.upper.block, self.0.lower.block]
+    }
+}
+
+impl MergeBareBranch {
+    /// The shape: `block` is the lower of two branches, and has no other code.
+    pub(super) fn at(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+        shape!(f.is_bare(block));
+        let cascade = Cascade::between(f, cx.predecessor().shape()?, block).shape()?;
+        // LLVM takes the upper branch's first target that the lower one has too, be it the lower block.
+        shape!(cascade.other != block || cascade.upper.leaves_on);
+        Ok(Self(cascade))
+    }
+
+    pub(super) fn check_few_selects(&self, f: &Function) -> Verdict<()> {
+        profit!(
+            f.phis(self.0.shared).nth(MOST_PHIS).is_none(),
+            "{} has more than {} phis, each of which might need a select",
+            self.0.shared,
+            MOST_PHIS
+        );
+        Ok(())
+    }
+
+    /// From the odds of both branches, `select_odds` gives those that a phi gets the upper one's value.
+    pub(super) fn merge(self, f: &mut Function, join: Join, select_odds: fn([Odds; 2]) -> Odds) {
+        let Cascade { upper, lower, shared, other } = self.0;
         let other = if other == lower.block { add_endless_loop(f) } else { other };
-        let (branch, odds) = (f.terminator(upper.block), self.cascade.odds(f));
-        let phis: Vec<_> = self.cascade.telling_phis(f).collect();
+        let (branch, odds) = (f.terminator(upper.block), self.0.odds(f));
+        let phis: Vec<_> = self.0.telling_phis(f).collect();
 
         let mut builder = Builder::before(f, branch).without_folding();
         let leaving @ [first, _] = [upper, lower].map(|test| match test.leaves_on {
@@ -87,13 +107,13 @@ impl Rule for MergeBareBranch {
             false => negated(&mut builder, test.condition),
         });
         let either =
-            join(&mut builder, cx, BinaryOp::Or, leaving, odds.map(|[first, _]| first), "brmerge");
+            join(&mut builder, BinaryOp::Or, leaving, odds.map(|[first, _]| first), "brmerge");
         for phi in phis {
             let [direct, indirect] =
                 [upper, lower].map(|test| builder.f.incoming_value(phi, test.block));
             let name = format!("{}.mux", builder.f.name_of(direct));
             let input = builder.select(first, direct, indirect, &name);
-            weigh_select(builder.f, input, odds.map(|odds| direct_route(odds, cx)));
+            weigh_select(builder.f, input, odds.map(select_odds));
             builder.f.set_value_from(phi, upper.block, input);
         }
 
@@ -105,26 +125,4 @@ impl Rule for MergeBareBranch {
             first.or(second).attach_to(f, branch);
         }
     }
-
-    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        vec![self.cascade.upper.block, self.cascade.lower.block]
-    }
-
-    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        if self.guards_against_poison { None } else { self.cascade.poison_warning(f) }
-    }
-}
-
-/// The odds that a select picks what the upper block used to give its phi.
-fn direct_route([upper, lower]: [Odds; 2], cx: &Context) -> Odds {
-    match cx.dialect.branch.merging.weighs_selects_by_route {
-        false => upper,
-        true => Odds { yes: upper.yes * lower.total(), no: upper.no * lower.yes },
-    }
-}
-
-fn add_endless_loop(f: &mut Function) -> BlockId {
-    let block = f.add_block("infloop", None);
-    f.terminate(block, Inst::void(Op::Jump, []), [block]);
-    block
 }

@@ -1,6 +1,24 @@
 //! Giving up the short circuit of `a && b` or `a || b`, where `b` is cheap and harmless.
+//!
+//! ```text
+//!   upper:  br %a, lower, shared            upper:  %n = add %x, 1
+//!   lower:  %n = add %x, 1          ⇒               %b = icmp slt %n, %y
+//!           %b = icmp slt %n, %y                    %both = select %a, %b, false
+//!           br %b, other, shared                    br %both, other, shared
+//! ```
+//!
+//! The rule is tried at `lower`. Such a pair of branches is a [`Cascade`], and each *leaves* for the
+//! shared target on one outcome, here false. If those outcomes differ, `upper` is inverted first.
+//!
+//! The code of `lower` is *speculated*: it now also runs when `%a` is false, and is then of no use.
+//! What it computes besides the condition, here `%n`, are its *bonus instructions*. They are the
+//! price of having one branch less.
+//!
+//! One firing serves one predecessor, the first that qualifies. `lower` itself stays for as long as
+//! an edge leads to it.
 
-use super::cascade::{Cascade, join, negated};
+use super::cascade::{Cascade, Join, SHORT_CIRCUIT, negated};
+use super::first_match;
 use crate::analysis::cost;
 use crate::analysis::merged::location;
 use crate::ir::{BinaryOp, CastOp, Use};
@@ -10,8 +28,7 @@ use crate::rules::shared::copying::Copier;
 use crate::rules::shared::moving;
 
 pub struct MergeConditions {
-    cascade: Cascade,
-    guards_against_poison: bool,
+    pub(super) cascade: Cascade,
     /// A load whose alignment is only a guess.
     unaligned: Option<InstId>,
 }
@@ -36,21 +53,26 @@ impl Rule for MergeConditions {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let (condition, targets) = f.branch(block).shape()?;
-        shape!(!f.is_bare(block) && !targets.contains(&block));
-        let cascades = f.predecessors(block).filter_map(|upper| Cascade::between(f, upper, block));
-        let newest = cascades.clone().next().shape()?;
-        check_code(f, block, condition, cx)?;
+        let cascades = cascades_into(f, block)?; // The shape.
 
-        let mut willing = cascades.filter(|&cascade| check_predecessor(f, cascade, cx).is_ok());
-        let cascade = willing.next().unwrap_or(newest);
-        check_predecessor(f, cascade, cx)?;
-        let dialect = &cx.dialect.branch.merging;
-        let copies =
-            || if dialect.prices_copies { 1 + willing.count() } else { f.incoming_count(block) };
-        check_budget(f, block, condition, copies, cx)?;
-        let unaligned = cx.query(f).load_of_guessed_alignment(f.body(block));
-        Ok(Self { cascade, guards_against_poison: dialect.guards_against_poison, unaligned })
+        // Whether the block's code can run in any predecessor at all.
+        check_safe_to_speculate(f, block, cx)?;
+        check_worthy_test(f, block, is_test)?;
+        f.body(block).try_for_each(|inst| check_no_escape(f, inst, Function::block_of_use))?;
+
+        // Which predecessors can take it, and gain by it.
+        let mut candidates = cascades.map(|cascade| {
+            check_safe_for_phis(f, cascade)?;
+            cascade.check_not_predictable(f, cx)?;
+            check_cheap_to_join(f, cascade, cx)?;
+            Ok(cascade)
+        });
+        let cascade = first_match(&mut candidates)?;
+
+        // Whether all their copies together pay: the others are likely to follow in later firings.
+        let copies = || 1 + candidates.flatten().count();
+        Bonus::priced(f, cascade, cx).check_budget(copies, cx)?;
+        Ok(Self::new(f, cascade, cx))
     }
 
     fn explain(&self, _: &Function) -> Sentence {
@@ -70,12 +92,176 @@ impl Rule for MergeConditions {
     }
 
     fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Cascade { upper, lower, other, .. } = self.cascade;
+        let branch = f.terminator(self.cascade.upper.block);
+        self.merge(f, SHORT_CIRCUIT, |f, copy| {
+            moving::drop_promises(f, copy, cx.dialect.precision);
+            // A debugger would step into a test that the source skips.
+            if !location::is_same_place(f, f[copy].location(), f[branch].location()) {
+                moving::drop_location(f, copy);
+            }
+        });
+    }
+
+    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
+        vec![self.cascade.upper.block, self.cascade.lower.block]
+    }
+
+    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
+        self.unaligned.map(moving::alignment_warning)
+    }
+}
+
+/// Each predecessor's branch that shares a target with that of `block`.
+pub(super) fn cascades_into(
+    f: &Function,
+    block: BlockId,
+) -> Verdict<impl Iterator<Item = Cascade>> {
+    let (_, targets) = f.branch(block).shape()?;
+    // A block with no code is for `merge-bare-branch`. One that loops would be unrolled for ever.
+    shape!(!f.is_bare(block) && !targets.contains(&block));
+    let cascades = f.predecessors(block).filter_map(move |upper| Cascade::between(f, upper, block));
+    shape!(cascades.clone().next().is_some());
+    Ok(cascades)
+}
+
+/// In `p != null && *p > 0`, only the first test keeps the load from faulting.
+pub(super) fn check_safe_to_speculate(f: &Function, block: BlockId, cx: &Context) -> Verdict<()> {
+    safety!(!f.has_phis(block), "{} has a phi, which cannot move into a predecessor", block);
+    for inst in f.body(block) {
+        if let Some(hazard) = cx.query(f).speculation_hazard(inst) {
+            return refusal!(Safety, "{} cannot run ahead of the first test: it {}", inst, hazard)
+                .into();
+        }
+    }
+    Ok(())
+}
+
+/// The condition is copied free of charge, so it must be a plain test that only the branch needs.
+pub(super) fn check_worthy_test(
+    f: &Function,
+    block: BlockId,
+    is_test: fn(Op) -> bool,
+) -> Verdict<()> {
+    let (condition, _) = f.branch(block).shape()?;
+    let is_here = f.def_in(condition, block).is_some();
+    profit!(is_here, "{} holds code, but not that of its condition {}", block, condition);
+    let test = condition.as_inst().shape()?;
+    profit!(is_test(f[test].op), "the condition {} is not a compare or a logical operation", test);
+    profit!(f.use_count(test) == 1, "{} is needed for more than the branch", condition);
+    Ok(())
+}
+
+fn is_test(op: Op) -> bool {
+    matches!(op, Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Select | Op::Cast(CastOp::Trunc))
+}
+
+/// The new edge to `other` goes round the lower block, so a use of `%n` there would be reached
+/// without its definition. A phi may use it on the edge out of the block: its entry for the new
+/// edge gets the copy. So `place_of` a phi's use is its incoming block.
+pub(super) fn check_no_escape(
+    f: &Function,
+    inst: InstId,
+    place_of: fn(&Function, Use) -> BlockId,
+) -> Verdict<()> {
+    let outside = f.uses(inst).find(|&used| place_of(f, used) != f.block_of(inst));
+    let Some(Use { user, .. }) = outside else { return Ok(()) };
+    refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), f.block_of(user)).into()
+}
+
+/// Both routes to the shared target become one edge, on which `phi [1, upper], [2, lower]` could
+/// have only one of its values.
+pub(super) fn check_safe_for_phis(f: &Function, cascade: Cascade) -> Verdict<()> {
+    let Some(phi) = cascade.telling_phis(f).next() else { return Ok(()) };
+    refusal!(
+        Safety,
+        "the phi {} in {} needs to know whether {} or {} led there",
+        Value::Inst(phi),
+        cascade.shared,
+        cascade.upper.block,
+        cascade.lower.block
+    )
+    .into()
+}
+
+/// The branch is traded for an `and` or `or`, and perhaps a `not` for the upper condition.
+fn check_cheap_to_join(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<()> {
+    let Cascade { upper, lower, .. } = cascade;
+    let needs_not =
+        upper.leaves_on != lower.leaves_on && private_compare(f, upper.condition).is_none();
+    let price = |op| u64::from(cx.costs(f).minding_minsize().logic(op));
+    let cost = price(joining_op(cascade)) + u64::from(needs_not) * price(BinaryOp::Xor);
+    let budget = cx.limit(Threshold::BranchFold);
+    if cost > budget {
+        let refusal =
+            refusal!(Profit, "joining the conditions costs {}, and the budget is {}", cost, budget);
+        return refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).into();
+    }
+    Ok(())
+}
+
+/// The bonus instructions that must be paid for.
+pub(super) struct Bonus {
+    pub paid: Vec<Value>,
+    /// How many times `bonus-inst-threshold` they may count.
+    pub allowance: u64,
+}
+
+impl Bonus {
+    /// They count unless they cost the target nothing, as many casts do.
+    fn priced(f: &Function, Cascade { lower, .. }: Cascade, cx: &Context) -> Self {
+        let all = f.body(lower.block).filter(|&inst| Value::Inst(inst) != lower.condition);
+        let is_paid = |&inst: &InstId| cx.costs(f).minding_minsize().inst(inst) != cost::FREE;
+        // Moving a vector's lanes into a condition takes an instruction more.
+        let is_vector = |&value: &Value| f.type_of(value).is_vector();
+        let has_vectors =
+            |inst: InstId| f[inst].ty.is_vector() || f[inst].operands.iter().any(is_vector);
+        let multiplier = cx.limit(Threshold::BranchFoldVectorMultiplier);
+        let allowance = if all.clone().any(has_vectors) { multiplier } else { 1 };
+        Self { paid: all.filter(is_paid).map(Value::Inst).collect(), allowance }
+    }
+
+    /// Each counts once for each of its `copies`.
+    pub fn check_budget(self, copies: impl FnOnce() -> usize, cx: &Context) -> Verdict<()> {
+        let copies = if self.paid.is_empty() { 0 } else { copies() };
+        let needed = (self.paid.len() * copies) as u64;
+        let budget = cx.limit(Threshold::BonusInsts).saturating_mul(self.allowance);
+        if needed <= budget {
+            return Ok(());
+        }
+        let times = if copies > 1 {
+            sentence!(" for each of {} predecessors", copies)
+        } else {
+            sentence!("")
+        };
+        refusal!(
+            Profit,
+            "besides the condition it would copy {}{}, which counts as {}, and the budget is {}",
+            &self.paid[..],
+            times,
+            needed,
+            budget
+        )
+        .unless(Remedy::Raise(Threshold::BonusInsts, needed.div_ceil(self.allowance.max(1))))
+        .into()
+    }
+}
+
+impl MergeConditions {
+    pub(super) fn new(f: &Function, cascade: Cascade, cx: &Context) -> Self {
+        let unaligned = cx.query(f).load_of_guessed_alignment(f.body(cascade.lower.block));
+        Self { cascade, unaligned }
+    }
+
+    /// `speculate` takes from each copy what is no longer true of it in the upper block.
+    pub(super) fn merge(
+        self,
+        f: &mut Function,
+        join: Join,
+        speculate: impl Fn(&mut Function, InstId),
+    ) {
+        let cascade @ Cascade { upper, lower, other, .. } = self.cascade;
         let (branch, lower_branch) = (f.terminator(upper.block), f.terminator(lower.block));
-        let odds = self
-            .cascade
-            .odds(f)
-            .map(|[first, second]| first.or(second).negated_if(!lower.leaves_on));
+        let odds = cascade.odds(f).map(|[a, b]| a.or(b).negated_if(!lower.leaves_on));
 
         // The merged branch has the lower one's targets, in the same order.
         let mut first = upper.condition;
@@ -85,22 +271,27 @@ impl Rule for MergeConditions {
         }
         f.set_successor(upper.block, lower.leaves_on.into(), other);
 
-        let copier = copy_up(f, lower.block, branch, cx);
+        // The copies take the names, as the lower block usually dies.
+        let mut copier = Copier::default();
+        for original in f.body(lower.block).collect::<Vec<_>>() {
+            let name = f[original].name.text().to_owned();
+            f.rename(original, &format!("{name}.old"));
+            let copy = copier.copy(f, original, branch, &name);
+            speculate(f, copy);
+        }
+        copier.copy_records(f, lower_branch, branch);
         for phi in f.phi_list(other) {
             f.add_entry(phi, copier.translate(f.incoming_value(phi, lower.block)), upper.block);
         }
-        let op = if lower.leaves_on { BinaryOp::Or } else { BinaryOp::And };
+
         let parts = [first, copier.translate(lower.condition)];
-        let both = join(&mut Builder::before(f, branch), cx, op, parts, odds, "or.cond");
+        let both =
+            join(&mut Builder::before(f, branch), joining_op(cascade), parts, odds, "or.cond");
         f.set_operand(branch, 0, both);
         if let Some(joined) = both.as_inst() {
-            f.set_metadata(
-                joined,
-                "annotation",
-                f[lower_branch].metadata.get("annotation").cloned(),
-            );
+            let annotation = f[lower_branch].metadata.get("annotation").cloned();
+            f.set_metadata(joined, "annotation", annotation);
         }
-
         if let Some(odds) = odds {
             odds.attach_to(f, branch);
         }
@@ -109,132 +300,11 @@ impl Rule for MergeConditions {
             f.set_metadata(branch, "llvm.loop", Some(hints));
         }
     }
-
-    fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
-        vec![self.cascade.upper.block, self.cascade.lower.block]
-    }
-
-    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
-        let poison =
-            || if self.guards_against_poison { None } else { self.cascade.poison_warning(f) };
-        self.unaligned.map(moving::alignment_warning).or_else(poison)
-    }
 }
 
-/// Whether the code of `block` could run in a predecessor, whatever it costs.
-fn check_code(f: &Function, block: BlockId, condition: Value, cx: &Context) -> Verdict<()> {
-    let takes_any = cx.dialect.branch.merging.copies_any_code;
-    guard!(!f.has_phis(block), "{} has a phi, which cannot move into a predecessor", block);
-    for inst in f.body(block) {
-        if let Some(hazard) = cx.query(f).speculation_hazard(inst) {
-            return refusal!("{} cannot run ahead of the first test: it {}", inst, hazard).into();
-        }
-    }
-
-    let Some(test) = f.def_in(condition, block) else {
-        return refusal!("{} holds code, but not that of its condition {}", block, condition)
-            .into();
-    };
-    let is_test = match f[test].op {
-        Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) => true,
-        op => takes_any && matches!(op, Op::Select | Op::Cast(CastOp::Trunc)),
-    };
-    guard!(is_test, "the condition {} is not a compare or a logical operation", test);
-    guard!(f.use_count(test) == 1, "{} is needed for more than the branch", condition);
-
-    for inst in f.body(block) {
-        // A phi on an outgoing edge can be given the copy. Any other use would need a new phi.
-        let is_local = |Use { user, index }| match f[user].is_phi() {
-            true => takes_any && f[user].incoming_block(index) == block,
-            false => f.block_of(user) == block,
-        };
-        if let Some(outside) = f.uses(inst).find(|&found| !is_local(found)) {
-            return refusal!(
-                "{} is also needed in {}",
-                Value::Inst(inst),
-                f.block_of(outside.user)
-            )
-            .into();
-        }
-        guard!(
-            takes_any || f.use_count(inst) == 1,
-            "{} does not have exactly one use",
-            Value::Inst(inst)
-        );
-    }
-    Ok(())
-}
-
-/// Whether the upper block can take the lower one's test.
-fn check_predecessor(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<()> {
-    let Cascade { upper, lower, shared, .. } = cascade;
-    if let Some(phi) = cascade.telling_phis(f).next() {
-        return refusal!(
-            "the phi {} in {} needs to know whether {} or {} led there",
-            Value::Inst(phi),
-            shared,
-            upper.block,
-            lower.block
-        )
-        .into();
-    }
-    cascade.check_not_predictable(f, cx)?;
-    if cx.dialect.branch.merging.prices_copies {
-        let needs_not =
-            upper.leaves_on != lower.leaves_on && private_compare(f, upper.condition).is_none();
-        let price = |op| u64::from(cx.costs(f).minding_minsize().logic(op));
-        let join = if lower.leaves_on { BinaryOp::Or } else { BinaryOp::And };
-        let cost = price(join) + u64::from(needs_not) * price(BinaryOp::Xor);
-        let budget = cx.limit(Threshold::BranchFold);
-        if cost > budget {
-            let refusal =
-                refusal!("joining the conditions costs {}, and the budget is {}", cost, budget);
-            return refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).into();
-        }
-    }
-    Ok(())
-}
-
-/// The condition comes free. The rest of the block is paid for once for each of its `copies`.
-fn check_budget(
-    f: &Function,
-    block: BlockId,
-    condition: Value,
-    copies: impl FnOnce() -> usize,
-    cx: &Context,
-) -> Verdict<()> {
-    let is_priced = cx.dialect.branch.merging.prices_copies;
-    let mut extras = f.body(block).filter(|&inst| Value::Inst(inst) != condition);
-    let is_free = |inst| is_priced && cx.costs(f).minding_minsize().inst(inst) == cost::FREE;
-    let paid: Vec<_> = extras.clone().filter(|&inst| !is_free(inst)).collect();
-    if paid.is_empty() {
-        return Ok(());
-    }
-
-    // Moving a vector's lanes into a condition takes an instruction more.
-    let has_vectors = is_priced && extras.any(|inst| handles_vectors(f, inst));
-    let allowance = if has_vectors { cx.limit(Threshold::BranchFoldVectorMultiplier) } else { 1 };
-    let (copies, budget) = (copies(), cx.limit(Threshold::BonusInsts).saturating_mul(allowance));
-    let needed = (paid.len() * copies) as u64;
-    if needed <= budget {
-        return Ok(());
-    }
-    let names: Vec<_> = paid.into_iter().map(Value::Inst).collect();
-    let times =
-        if copies > 1 { sentence!(" for each of {} predecessors", copies) } else { sentence!("") };
-    refusal!(
-        "besides the condition it would copy {}{}, which counts as {}, and the budget is {}",
-        &names[..],
-        times,
-        needed,
-        budget
-    )
-    .unless(Remedy::Raise(Threshold::BonusInsts, needed.div_ceil(allowance.max(1))))
-    .into()
-}
-
-fn handles_vectors(f: &Function, inst: InstId) -> bool {
-    f[inst].ty.is_vector() || f[inst].operands.iter().any(|&operand| f.type_of(operand).is_vector())
+/// Either condition is enough to leave on true. To leave on false is to stay only if both hold.
+fn joining_op(cascade: Cascade) -> BinaryOp {
+    if cascade.lower.leaves_on { BinaryOp::Or } else { BinaryOp::And }
 }
 
 /// A compare that only one branch needs, and its opposite.
@@ -251,22 +321,4 @@ fn invert(f: &mut Function, branch: InstId) -> Value {
     };
     f.amend(compare, |op, _, _| *op = opposite);
     condition
-}
-
-/// Copies the code of `block` in front of `branch`. The copies take the names, as the block usually dies.
-fn copy_up(f: &mut Function, block: BlockId, branch: InstId, cx: &Context) -> Copier {
-    let mut copier = Copier::default();
-    for original in f.body(block).collect::<Vec<_>>() {
-        let name = f[original].name.text().to_owned();
-        f.rename(original, &format!("{name}.old"));
-        let copy = copier.copy(f, original, branch, &name);
-        moving::drop_promises(f, copy, cx.dialect.precision);
-        if cx.dialect.branch.merging.copies_lose_location
-            && !location::is_same_place(f, f[copy].location(), f[branch].location())
-        {
-            moving::drop_location(f, copy);
-        }
-    }
-    copier.copy_records(f, f.terminator(block), branch);
-    copier
 }

@@ -33,15 +33,18 @@ impl Rule for NestedBranchesToXor {
         let (outer, arms @ [left, right]) = f.branch(block).shape()?;
         let (inner, targets @ [on_agreeing, on_differing]) = f.branch(left).shape()?;
         shape!(left != right && f.branch(right) == Some((inner, [on_differing, on_agreeing])));
-        shape!(
-            !arms.contains(&block)
-                && [block, left, right].iter().all(|inside| !targets.contains(inside))
-        );
+        shape!(!arms.contains(&block));
+        shape!([block, left, right].iter().all(|inside| !targets.contains(inside)));
         for arm in arms {
-            guard!(f.is_bare(arm), "{} does more than branch: it holds {}", arm, f.first_inst(arm));
+            safety!(
+                f.is_bare(arm),
+                "{} does more than branch: it holds {}",
+                arm,
+                f.first_inst(arm)
+            );
         }
         for target in targets {
-            guard!(
+            safety!(
                 !f.has_phis(target),
                 "{} has a phi, which could tell {} from {}",
                 target,
@@ -73,9 +76,9 @@ impl Rule for NestedBranchesToXor {
         f.set_successor(block, 0, on_differing);
         f.set_successor(block, 1, on_agreeing);
 
-        let known = [block, left, right].map(|block| Odds::of(f, block, true));
-        if known.iter().any(Option::is_some) {
-            let [top, left, right] = known.map(|odds| odds.unwrap_or(Odds::EVEN));
+        if let Some([top, left, right]) =
+            Odds::of_each(f, [block, left, right].map(|it| (it, true)))
+        {
             let yes = top.yes * left.no + top.no * right.yes;
             let no = top.yes * left.yes + top.no * right.no;
             Odds { yes, no }.attach_to(f, branch);

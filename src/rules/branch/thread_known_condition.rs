@@ -1,20 +1,36 @@
 //! Jump threading in the small: leading predecessors past a branch whose outcome they know.
+//!
+//! ```text
+//!   a:      br block                            a:      call @log()
+//!   b:      br block                                    br yes
+//!   block:  %c = phi [true, a], [%x, b]    ⇒    b:      br block
+//!           call @log()                         block:  call @log()
+//!           br %c, yes, no                              br %x, yes, no
+//! ```
+//!
+//! The outcome is *known* on the edge from `a`, since the phi is `true` there. It is also known on
+//! an edge from a predecessor that has itself just branched on the condition. To *thread* such
+//! edges is to point them at a new *edge block*, which holds a copy of the block's code and jumps to
+//! the *target* of that outcome. One firing threads all the edges with one outcome. Where they come
+//! from one predecessor that leads nowhere else, as here, that *hosts* the copy: the edge block is
+//! merged into it.
+//!
+//! Nothing is speculated, so the code may have effects: every path runs it as often as before.
 
 use indexmap::IndexSet;
 
-use super::threadable::{self, Liveness, outcome_on_edge};
+use super::first_match;
+use super::premise::Premise;
+use super::threadable::*;
 use crate::analysis::effects;
-use crate::ir::OtherOp;
 use crate::rules::prelude::*;
 use crate::rules::shared::copying::Copier;
 use crate::rules::shared::moving;
 
 pub enum ThreadKnownCondition {
     /// The condition is a phi with one entry, which only hides the real one.
-    LonePhi {
-        block: BlockId,
-        phi: InstId,
-    },
+    LonePhi { block: BlockId, phi: InstId },
+    /// Some predecessors are led past the branch.
     Thread(Thread),
 }
 
@@ -49,52 +65,28 @@ impl Rule for ThreadKnownCondition {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let dialect = &cx.dialect.branch.threading;
+        // The shape.
         let (condition, _) = f.branch(block).shape()?;
-        let phi = f.phi_in(condition, block);
-        shape!(
-            phi.is_some() || dialect.learns_from_branches && f.def_in(condition, block).is_none()
-        );
-        let lone_phi = phi.filter(|&phi| f[phi].operands.len() == 1);
         let known = known_outcomes(f, block, condition);
+        let lone_phi = lone_phi(f, block, condition);
         shape!(lone_phi.is_some() || known.clone().next().is_some());
 
-        if dialect.spares_loop_headers && cx.is_on(Switch::KeepLoops) && cx.is_loop_header(block) {
-            let refusal = refusal!(
-                "{} is a loop header, and a way past it could make the loop irreducible",
-                block
-            );
-            return refusal.unless(Remedy::Disable(Switch::KeepLoops)).into();
-        }
-        guard!(
-            dialect.follows_liveness || f.use_count(condition) == 1,
-            "{} is needed for more than the branch",
-            condition
-        );
+        // Whether the block may be copied, and is worth it.
+        check_not_loop_header(block, cx)?;
         if let Some(phi) = lone_phi {
             return Ok(Self::LonePhi { block, phi });
         }
-        if let Some(unique) = f.body(block).find(|&inst| must_stay_unique(&f[inst])) {
-            return refusal!("{} must not be copied", unique).into();
-        }
-        let live = threadable::check(f, block, cx)?;
+        check_safe_to_copy(f, block)?;
+        check_small(block, size_of_copy(f, block), cx)?;
+        let live = live_blocks(f, block, cx)?;
         f.body(block).try_for_each(|inst| moving::check_known(f, inst))?;
 
-        // The first group that can go wins. If none can, the first says why.
-        let mut tried = [false; 2];
-        let mut verdicts = known.clone().filter_map(|(outcome, source)| {
-            let sources = if !dialect.shares_copies {
-                vec![source]
-            } else if !std::mem::replace(&mut tried[usize::from(outcome)], true) {
-                let alike = known.clone().filter(|other| other.0 == outcome).map(|other| other.1);
-                alike.collect::<IndexSet<_>>().into_iter().collect()
-            } else {
-                return None;
-            };
-            Some(Thread::new(f, block, outcome, sources, &live, cx))
-        });
-        let first = verdicts.next().shape()?;
-        first.or_else(|miss| verdicts.find(Result::is_ok).unwrap_or(Err(miss))).map(Self::Thread)
+        // Whether the edges with one of the outcomes can be led to its target.
+        first_match(by_outcome(known).map(|(outcome, sources)| {
+            let thread = Thread::new(f, block, outcome, sources)?;
+            thread.check_nothing_live(&live)?;
+            Ok(Self::Thread(Thread { host: host(f, &thread.sources), ..thread }))
+        }))
     }
 
     fn explain(&self, f: &Function) -> Sentence {
@@ -139,63 +131,112 @@ impl Rule for ThreadKnownCondition {
     }
 }
 
+pub(super) fn lone_phi(f: &Function, block: BlockId, condition: Value) -> Option<InstId> {
+    f.phi_in(condition, block).filter(|&phi| f[phi].operands.len() == 1)
+}
+
+/// The incoming edges that settle `condition`, each as its outcome and its source.
+pub(super) fn known_outcomes(
+    f: &Function,
+    block: BlockId,
+    condition: Value,
+) -> impl Iterator<Item = (bool, BlockId)> + Clone {
+    let entries = f.phi_in(condition, block).into_iter().flat_map(|phi| f[phi].entries());
+    let by_phi = entries.filter_map(|(value, source)| Some((value.as_bool()?, source)));
+    // If the block computes the condition, a predecessor has seen only the last trip's value of it.
+    let is_unchanged = f.def_in(condition, block).is_none();
+    let sources = is_unchanged.then(|| f.predecessors(block)).into_iter().flatten();
+    let by_branch =
+        move |source| Some((Premise::on_edge(f, source, block)?.outcome_of(condition)?, source));
+    by_phi.chain(sources.filter_map(by_branch))
+}
+
+/// The sources with the first edge's outcome, and then those with the other.
+fn by_outcome(
+    known: impl Iterator<Item = (bool, BlockId)> + Clone,
+) -> impl Iterator<Item = (bool, Vec<BlockId>)> {
+    let first = known.clone().next().is_some_and(|edge| edge.0);
+    [first, !first].into_iter().filter_map(move |outcome| {
+        let alike = known.clone().filter(|edge| edge.0 == outcome);
+        let sources: IndexSet<_> = alike.map(|edge| edge.1).collect();
+        (!sources.is_empty()).then(|| (outcome, sources.into_iter().collect()))
+    })
+}
+
+/// A loop that can be entered past its header is still right, but loop passes no longer see a loop.
+fn check_not_loop_header(block: BlockId, cx: &Context) -> Verdict<()> {
+    if cx.is_on(Switch::KeepLoops) && cx.is_loop_header(block) {
+        let refusal = refusal!(
+            Profit,
+            "{} is a loop header, and a way past it could make the loop irreducible",
+            block
+        );
+        return refusal.unless(Remedy::Disable(Switch::KeepLoops)).into();
+    }
+    Ok(())
+}
+
+fn host(f: &Function, sources: &[BlockId]) -> Option<BlockId> {
+    let &[source] = sources else { return None };
+    let only_jumps = matches!(f.terminator_op(source), Op::Jump | Op::Branch | Op::Switch);
+    (only_jumps && f.unique_successor(source).is_some()).then_some(source)
+}
+
 impl Thread {
-    fn new(
+    pub(super) fn new(
         f: &Function,
         block: BlockId,
         outcome: bool,
         sources: Vec<BlockId>,
-        live: &Liveness,
-        cx: &Context,
     ) -> Verdict<Self> {
         let (condition, targets) = f.branch(block).shape()?;
         let target = targets[usize::from(!outcome)];
-        guard!(target != block, "the known outcome only leads back to {}", block);
-        if let Some(&source) =
-            sources.iter().find(|&&source| f.terminator_op(source) == Op::IndirectBr)
-        {
-            return refusal!(
+        // That would only peel off one trip round the loop, perhaps again and again.
+        profit!(target != block, "the known outcome only leads back to {}", block);
+        for &source in &sources {
+            safety!(
+                f.terminator_op(source) != Op::IndirectBr,
                 "{} gets to {} by its address, so that edge cannot be redirected",
                 source,
                 block
-            )
-            .into();
+            );
         }
-        if let Some(value) = live.needed_in(target) {
-            return refusal!("{} is still needed after {} has gone to {}", value, block, target)
-                .into();
-        }
-        let can_host = |&source: &BlockId| {
-            matches!(f.terminator_op(source), Op::Jump | Op::Branch | Op::Switch)
-                && f.unique_successor(source).is_some()
-        };
-        let is_alone = sources.len() == 1 && cx.dialect.branch.threading.shares_copies;
-        let host = sources.first().copied().filter(|source| is_alone && can_host(source));
-        Ok(Self { block, condition, outcome, sources, target, host })
+        Ok(Self { block, condition, outcome, sources, target, host: None })
+    }
+
+    /// A use past the target would be reached through the copy, where the original never ran.
+    fn check_nothing_live(&self, live: &LiveBlocks) -> Verdict<()> {
+        let Self { block, target, .. } = *self;
+        let Some(value) = live.get(&target).copied().map(Value::Inst) else { return Ok(()) };
+        refusal!(Safety, "{} is still needed after {} has gone to {}", value, block, target).into()
     }
 
     fn lead_past(&self, f: &mut Function, cx: &Context) {
         let Self { block, target, .. } = *self;
-        let bypass = f.split_predecessors(block, &self.sources, ".critedge");
-        f.rename_block(bypass, &format!("{}.critedge", f.block_name(target).text()));
-        f.move_block(bypass, Some(target));
-        f.add_predecessor(target, bypass, block);
-        self.copy_code(f, bypass, cx);
+        let edge_block = f.split_predecessors(block, &self.sources, ".critedge");
+        // The name and the place are only to match `opt`'s.
+        f.rename_block(edge_block, &format!("{}.critedge", f.block_name(target).text()));
+        f.move_block(edge_block, Some(target));
+        f.add_predecessor(target, edge_block, block);
+        self.copy_code(f, edge_block, cx);
 
-        f.set_metadata(f.terminator(bypass), "dbg", f[f.terminator(block)].location().cloned());
-        f.remove_predecessor(block, bypass);
-        f.set_successor(bypass, 0, target);
+        let location = f[f.terminator(block)].location().cloned();
+        f.set_metadata(f.terminator(edge_block), "dbg", location);
+        f.remove_predecessor(block, edge_block);
+        f.set_successor(edge_block, 0, target);
         if let Some(host) = self.host {
-            f.merge_blocks(host, bypass);
+            f.merge_blocks(host, edge_block);
         }
     }
 
     /// With the phis' values known, some of the copies simplify away.
-    fn copy_code(&self, f: &mut Function, bypass: BlockId, cx: &Context) {
-        let jump = f.terminator(bypass);
+    fn copy_code(&self, f: &mut Function, edge_block: BlockId, cx: &Context) {
+        let jump = f.terminator(edge_block);
         let mut copier = Copier::leaving_records_as_they_are();
         copier.substitute(self.condition, Value::bool(self.outcome));
-        f.phis(self.block).for_each(|phi| copier.substitute(phi, f.incoming_value(phi, bypass)));
+        for phi in f.phis(self.block) {
+            copier.substitute(phi, f.incoming_value(phi, edge_block));
+        }
         for original in f.body(self.block).collect::<Vec<_>>() {
             let name = f[original].name.text();
             let name = if name.is_empty() { String::new() } else { format!("{name}.c") };
@@ -209,28 +250,4 @@ impl Thread {
         }
         copier.copy_records(f, f.terminator(self.block), jump);
     }
-}
-
-/// The incoming edges that settle `condition`: constant entries if it is a phi, or else branches on it.
-fn known_outcomes(
-    f: &Function,
-    block: BlockId,
-    condition: Value,
-) -> impl Iterator<Item = (bool, BlockId)> + Clone {
-    let phi = f.phi_in(condition, block);
-    let entries = phi.into_iter().flat_map(|phi| f[phi].entries());
-    let branches = phi.is_none().then(|| f.predecessors(block)).into_iter().flatten();
-    entries.filter_map(|(value, source)| Some((value.as_bool()?, source))).chain(
-        branches.filter_map(move |source| {
-            Some((outcome_on_edge(f, condition, source, block)?, source))
-        }),
-    )
-}
-
-/// A `landingpad` can be copied along with its block, but the pad of a funclet is its identity.
-fn must_stay_unique(inst: &Inst) -> bool {
-    inst.op.is_pad() && !inst.op.is(OtherOp::LandingPad)
-        || inst
-            .call()
-            .is_some_and(|call| call.has_attr("noduplicate") || call.has_attr("convergent"))
 }

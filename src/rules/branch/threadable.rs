@@ -3,59 +3,50 @@
 //! A value of the block then has two definitions. SimplifyCFG does not build the phis that would
 //! join them again, so no path from the copy may lead to a use.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::analysis::effects;
+use crate::ir::OtherOp;
 use crate::rules::prelude::*;
 
-/// The blocks from which a use of the block's values can be reached, each with such a value.
-#[derive(Default)]
-pub struct Liveness(FxHashMap<BlockId, InstId>);
-
-impl Liveness {
-    /// A value of the block that is still needed once control is in `target`.
-    pub fn needed_in(&self, target: BlockId) -> Option<Value> {
-        self.0.get(&target).map(|&inst| inst.into())
+/// GPU threads that met at one `convergent` call would wait for each other at two. And a
+/// `landingpad` can be copied along with its block, but the pad of a funclet is its identity.
+pub fn check_safe_to_copy(f: &Function, block: BlockId) -> Verdict<()> {
+    for inst in f.body(block) {
+        let is_funclet_pad = f[inst].op.is_pad() && !f[inst].op.is(OtherOp::LandingPad);
+        let has = |attr| f[inst].call().is_some_and(|call| call.has_attr(attr));
+        let is_unique = is_funclet_pad || has("noduplicate") || has("convergent");
+        safety!(!is_unique, "{} must not be copied", inst);
     }
+    Ok(())
 }
 
-/// What `condition` must be for `source` to go to `block`, if it branches on it.
-pub fn outcome_on_edge(
-    f: &Function,
-    condition: Value,
-    source: BlockId,
-    block: BlockId,
-) -> Option<bool> {
-    let (tested, [on_true, on_false]) = f.branch(source)?;
-    (tested == condition && on_true != on_false).then_some(on_true == block)
-}
-
-/// Refuses a block that is too large, or whose values are needed too widely.
-pub fn check(f: &Function, block: BlockId, cx: &Context) -> Verdict<Liveness> {
-    // The branch is not copied, and comes on top of the limit.
-    let (size, limit) = (size(f, block, cx) as u64, cx.limit(Threshold::SmallBlockSize));
+/// The copy makes the function larger by `size` instructions, to spare some paths one branch.
+pub fn check_small(block: BlockId, size: usize, cx: &Context) -> Verdict<()> {
+    let (size, limit) = (size as u64, cx.limit(Threshold::SmallBlockSize));
     if size > limit {
-        let refusal =
-            refusal!("{} has {} instructions to copy, and the limit is {}", block, size, limit);
+        let refusal = refusal!(
+            Profit,
+            "{} has {} instructions to copy, and the limit is {}",
+            block,
+            size,
+            limit
+        );
         return refusal.unless(Remedy::Raise(Threshold::SmallBlockSize, size)).into();
     }
-    liveness(f, block, cx)
+    Ok(())
 }
 
-fn size(f: &Function, block: BlockId, cx: &Context) -> usize {
-    if !cx.dialect.branch.threading.counts_only_real_code {
-        return f.insts(block).count() - 1;
-    }
-    // What feeds only assumptions, or nothing at all, never becomes machine code.
-    let mut unreal = rustc_hash::FxHashSet::default();
+/// How many instructions a copy adds. Phis and the branch are not copied, and *ephemeral* code,
+/// which feeds only assumptions or nothing at all, never becomes machine code.
+pub fn size_of_copy(f: &Function, block: BlockId) -> usize {
+    let mut ephemeral = FxHashSet::default();
     let mut size = 0;
     for inst in f.insts(block).rev().skip(1).take_while(|&inst| !f[inst].is_phi()) {
-        let feeds_nothing_real = f.uses(inst).all(|found| unreal.contains(&found.user));
-        if f[inst].is_intrinsic("assume")
-            || feeds_nothing_real && !effects::has_side_effects(f, inst)
-        {
-            unreal.insert(inst);
+        let is_unneeded = f.uses(inst).all(|used| ephemeral.contains(&used.user));
+        if f[inst].is_intrinsic("assume") || is_unneeded && !effects::has_side_effects(f, inst) {
+            ephemeral.insert(inst);
         } else {
             size += 1;
         }
@@ -63,35 +54,43 @@ fn size(f: &Function, block: BlockId, cx: &Context) -> usize {
     size
 }
 
-/// Walks backwards from each use outside the block, until it is back at the block.
-fn liveness(f: &Function, block: BlockId, cx: &Context) -> Verdict<Liveness> {
-    let limit = cx.limit(Threshold::JumpThreadingLiveBlocks);
-    let mut live = Liveness::default();
-    for (inst, user) in
-        f.insts(block).flat_map(|inst| f.uses(inst).map(move |found| (inst, found.user)))
-    {
-        let (value, place) = (Value::Inst(inst), f.block_of(user));
-        if place == block {
-            guard!(
-                !f[user].is_phi(),
-                "{} comes round a loop into the phi {}",
-                value,
-                Value::Inst(user)
-            );
-            continue;
+/// Calls `visit` with each instruction of `block` and each other block that uses it.
+pub fn for_each_outside_use(
+    f: &Function,
+    block: BlockId,
+    mut visit: impl FnMut(InstId, BlockId) -> Verdict<()>,
+) -> Verdict<()> {
+    for inst in f.insts(block) {
+        for user in f.uses(inst).map(|used| used.user) {
+            if f.block_of(user) != block {
+                visit(inst, f.block_of(user))?;
+            } else if f[user].is_phi() {
+                // If the last trip round the loop went through the copy, the phi needs the copy's value.
+                let [value, phi] = [inst, user].map(Value::Inst);
+                return refusal!(Safety, "{} comes round a loop into the phi {}", value, phi)
+                    .into();
+            }
         }
-        guard!(
-            cx.dialect.branch.threading.follows_liveness,
-            "{} is also needed in {}",
-            value,
-            place
-        );
+    }
+    Ok(())
+}
+
+/// The blocks in which a value of the block is *live*, each with such a value: from there a use of
+/// it can be reached without running the block again.
+pub type LiveBlocks = FxHashMap<BlockId, InstId>;
+
+/// Walks backwards from each use outside the block, until it is back at the block.
+pub fn live_blocks(f: &Function, block: BlockId, cx: &Context) -> Verdict<LiveBlocks> {
+    let limit = cx.limit(Threshold::JumpThreadingLiveBlocks);
+    let mut live = FxHashMap::default();
+    for_each_outside_use(f, block, |inst, place| {
         let mut pending: SmallVec<[BlockId; 8]> = [place].into_iter().collect();
         while let Some(next) = pending.pop() {
-            if next != block && !live.0.contains_key(&next) {
-                live.0.insert(next, inst);
-                guard!(
-                    live.0.len() as u64 <= limit,
+            if next != block && !live.contains_key(&next) {
+                live.insert(next, inst);
+                // Without a limit, each branch might cost a walk of the whole function.
+                profit!(
+                    live.len() as u64 <= limit,
                     "the values of {} are needed across more blocks than the limit of {} (`max-jump-threading-live-blocks`)",
                     block,
                     limit
@@ -99,6 +98,7 @@ fn liveness(f: &Function, block: BlockId, cx: &Context) -> Verdict<Liveness> {
                 pending.extend(f.predecessors(next));
             }
         }
-    }
+        Ok(())
+    })?;
     Ok(live)
 }

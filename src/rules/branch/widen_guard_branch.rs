@@ -37,20 +37,22 @@ impl Rule for WidenGuardBranch {
         };
         let slot = [1, 0].into_iter().find(is_own_exit).shape()?;
 
-        guard!(
+        safety!(
             !f.has_phis(guard_exit),
             "{} has a phi, which has no value for an edge from {}",
             guard_exit,
             block
         );
-        guard!(f.successor_count(guard_exit) == 0, "{} does not leave the function", guard_exit);
-        if let Some(inst) = f.body(block).find(|&inst| effects::has_side_effects(f, inst)) {
-            return refusal!(
+        // Otherwise this rule and `merge-bare-branch` might undo each other for ever.
+        profit!(f.successor_count(guard_exit) == 0, "{} does not leave the function", guard_exit);
+        // The interpreter would start again from the upper branch, and make a store a second time.
+        for inst in f.body(block) {
+            safety!(
+                !effects::has_side_effects(f, inst),
                 "{} has side effects, which {} does not expect to have happened",
                 inst,
                 guard_exit
-            )
-            .into();
+            );
         }
         Ok(Self { block, slot, guard, guard_exit })
     }

@@ -1,4 +1,4 @@
-//! LLVM 9's way to fewer exits: only blocks that do nothing but return are merged.
+//! The textbook way to fewer exits: only blocks that do nothing but return are merged.
 
 use crate::rules::prelude::*;
 
@@ -26,16 +26,15 @@ impl Rule for MergeEmptyReturns {
     fn find(f: &Function, _entry: BlockId, _: &Context) -> Verdict<Self> {
         let mut returns = f.blocks().filter(|&block| is_empty_return(f, block));
         let kept = returns.next().shape()?;
-        let shares_callbr = |block| {
-            let is_callbr = |&source: &BlockId| matches!(f.terminator_op(source), Op::CallBr(_));
-            f.predecessors(block)
-                .filter(is_callbr)
-                .any(|source| f.successors(source).any(|target| target == kept))
+        let is_callbr_to_kept = |source| {
+            matches!(f.terminator_op(source), Op::CallBr(_))
+                && f.successors(source).any(|target| target == kept)
         };
-        let (blocked, others): (Vec<_>, Vec<_>) = returns.partition(|&block| shares_callbr(block));
+        let (blocked, others): (Vec<_>, Vec<_>) =
+            returns.partition(|&block| f.predecessors(block).any(is_callbr_to_kept));
         shape!(!others.is_empty() || !blocked.is_empty());
-        guard!(kept != f.entry(), "{} is the entry, and nothing may jump there", kept);
-        guard!(!others.is_empty(), "one `callbr` leads to both {} and {}", kept, &blocked[..]);
+        safety!(kept != f.entry(), "{} is the entry, and nothing may jump there", kept);
+        safety!(!others.is_empty(), "one `callbr` leads to both {} and {}", kept, &blocked[..]);
         Ok(Self { kept, others })
     }
 

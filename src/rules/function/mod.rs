@@ -15,13 +15,5 @@ pub use remove_unreachable_blocks::RemoveUnreachableBlocks;
 pub use truncate::{TruncateAfterNoreturn, TruncateAtUndefinedBehavior};
 pub use unify_function_exits::UnifyFunctionExits;
 
-/// How these rules differ between LLVM's versions.
 #[derive(Debug)]
-pub struct Dialect {
-    /// A store or `invoke` with undefined behaviour is replaced by a trap.
-    pub traps_at_undefined_behavior: bool,
-    /// The normal edge of a `noreturn` invoke is pointed at `unreachable`.
-    pub truncates_invokes: bool,
-    /// A call that only reads memory is taken to return, without `willreturn`.
-    pub assumes_calls_end: bool,
-}
+pub struct Dialect {}

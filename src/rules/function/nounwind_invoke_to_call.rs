@@ -11,7 +11,7 @@ const ASYNCHRONOUS_PERSONALITIES: [&str; 3] =
 pub struct NounwindInvokeToCall {
     block: BlockId,
     /// Nothing needs the call at all.
-    is_needless: bool,
+    pub(super) is_needless: bool,
 }
 
 impl Rule for NounwindInvokeToCall {
@@ -29,28 +29,24 @@ impl Rule for NounwindInvokeToCall {
     };
     const NEEDS: BlockKind = BlockKind::INVOKE;
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let invoke = f.terminator(block);
-        shape!(
-            matches!(f[invoke].op, Op::Invoke(_))
-                && f[invoke].call().is_some_and(|call| call.has_attr("nounwind"))
-        );
+        shape!(matches!(f[invoke].op, Op::Invoke(_)));
+        shape!(f[invoke].call().is_some_and(|call| call.has_attr("nounwind")));
         let personality =
             f.personality().and_then(Value::as_global).map_or("", |global| global.name.text());
-        guard!(
+        safety!(
             !ASYNCHRONOUS_PERSONALITIES.contains(&personality),
             "@{} also catches faults of the hardware",
             personality
         );
-        guard!(
+        safety!(
             f.facts().module_flag("eh-asynch").is_none(),
             "this module also catches faults of the hardware"
         );
-        let ends = cx.dialect.function.assumes_calls_end || effects::will_return(&f[invoke]);
-        Ok(Self {
-            block,
-            is_needless: f.use_count(invoke) == 0 && !effects::may_write_memory(&f[invoke]) && ends,
-        })
+        // A call that may loop for ever keeps what follows it from running, which is an effect too.
+        let is_needless = leaves_no_trace(f, invoke) && effects::will_return(&f[invoke]);
+        Ok(Self { block, is_needless })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
@@ -73,4 +69,8 @@ impl Rule for NounwindInvokeToCall {
             f.erase(call);
         }
     }
+}
+
+pub(super) fn leaves_no_trace(f: &Function, call: InstId) -> bool {
+    f.use_count(call) == 0 && !effects::may_write_memory(&f[call])
 }

@@ -3,10 +3,9 @@
 use crate::analysis::pointers::is_null_valid;
 use crate::ir::Tail;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
 
 pub struct TruncateAtUndefinedBehavior {
-    culprit: InstId,
+    pub(super) culprit: InstId,
     fault: &'static str,
 }
 
@@ -48,12 +47,7 @@ impl Rule for TruncateAtUndefinedBehavior {
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        if cx.dialect.function.traps_at_undefined_behavior
-            && !matches!(f[self.culprit].op, Op::Call(_))
-        {
-            Builder::before(f, self.culprit).intrinsic("trap", Type::Void, &[], "");
-        }
+    fn rewrite(self, f: &mut Function, _: &Context) {
         f.truncate_at(self.culprit);
     }
 }
@@ -70,8 +64,9 @@ fn fault(f: &Function, inst: InstId) -> Verdict<&'static str> {
         _ => return Err(Miss::OtherShape),
     };
     shape!(address.is_zero() || address.is_undefined());
-    guard!(!matches!(f[inst].op, Op::Store(access) if access.volatile), "{} is volatile", inst);
-    guard!(
+    // A volatile store to address 0 may be meant to fault, or to reach a device.
+    safety!(!matches!(f[inst].op, Op::Store(access) if access.volatile), "{} is volatile", inst);
+    safety!(
         address.is_undefined() || !is_null_valid(f, f.type_of(address)),
         "address 0 may be real for {}",
         inst
@@ -80,7 +75,7 @@ fn fault(f: &Function, inst: InstId) -> Verdict<&'static str> {
 }
 
 pub struct TruncateAfterNoreturn {
-    call: InstId,
+    pub(super) call: InstId,
 }
 
 impl Rule for TruncateAfterNoreturn {
@@ -96,16 +91,14 @@ impl Rule for TruncateAfterNoreturn {
             block. A `musttail` call must keep its `ret`.",
     };
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let call = f.insts(block).find(|&inst| never_returns(&f[inst])).shape()?;
         let next = match f[call].op {
             Op::Call(site) => {
-                guard!(site.tail != Tail::Must, "{} must be followed by its `ret`", call);
+                safety!(site.tail != Tail::Must, "{} must be followed by its `ret`", call);
                 f.next_inst(call)
             }
-            Op::Invoke(_) if cx.dialect.function.truncates_invokes => {
-                Some(f.first_inst(f.successor(block, 0)))
-            }
+            Op::Invoke(_) => Some(f.first_inst(f.successor(block, 0))),
             _ => None,
         };
         shape!(next.is_some_and(|next| !matches!(f[next].op, Op::Unreachable)));
@@ -134,9 +127,7 @@ impl Rule for TruncateAfterNoreturn {
 }
 
 fn never_returns(inst: &Inst) -> bool {
-    inst.call().is_some_and(|call| {
-        call.has_attr("noreturn")
-            || call.args().first().is_some_and(|test| test.is_zero())
-                && call.is_intrinsic("experimental.guard")
-    })
+    let Some(call) = inst.call() else { return false };
+    let is_of_false = call.args().first().is_some_and(|test| test.is_zero());
+    call.has_attr("noreturn") || is_of_false && call.is_intrinsic("experimental.guard")
 }

@@ -1,4 +1,4 @@
-//! LLVM 22's way to fewer exits: one `ret` for the whole function, and one `resume`.
+//! One `ret` for the whole function, and one `resume`.
 
 use crate::ir::Tail;
 use crate::rules::prelude::*;
@@ -28,56 +28,48 @@ impl Rule for UnifyFunctionExits {
             || f.blocks().filter(|&block| matches!(f.terminator_op(block), Op::Ret | Op::Resume));
         shape!(exits().nth(1).is_some());
         let movable: Vec<_> = exits().filter(|&block| obstacle(f, block).is_none()).collect();
-        let ending_like = |model: BlockId| {
-            movable
-                .iter()
-                .copied()
-                .filter(move |&block| f.terminator_op(block) == f.terminator_op(model))
-        };
-        match movable
-            .iter()
-            .take(2)
-            .chain(movable.last())
-            .find(|&&model| ending_like(model).nth(1).is_some())
-        {
-            Some(&model) => Ok(Self { blocks: ending_like(model).collect() }),
+        let ending_in = |op| movable.iter().copied().filter(move |&it| f.terminator_op(it) == op);
+        // There are two kinds, so if the first has just one member, the second block is of the other.
+        let mut kinds = movable.iter().take(2).map(|&block| f.terminator_op(block));
+        match kinds.find(|&op| ending_in(op).nth(1).is_some()) {
+            Some(op) => Ok(Self { blocks: ending_in(op).collect() }),
             None => exits().find_map(|block| obstacle(f, block)).shape()?.into(),
         }
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let exit = f.terminator_op(self.blocks[0]).keyword();
+        let keyword = f.terminator_op(self.blocks[0]).keyword();
         sentence!(
             "{} each end in `{}`, and now jump to one new block that does it for all.",
             &self.blocks[..],
-            exit
+            keyword
         )
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
-        let mut exit = f[f.terminator(self.blocks[0])].clone();
-        let name = format!("common.{}", exit.op.keyword());
+        let mut terminator = f[f.terminator(self.blocks[0])].clone();
+        let name = format!("common.{}", terminator.op.keyword());
         let common = f.add_block(&name, Some(self.blocks[0]));
-        if let Some(result) = exit.operands.first_mut() {
+        if let Some(result) = terminator.operands.first_mut() {
             let entries =
                 self.blocks.iter().map(|&block| (f[f.terminator(block)].operands[0], block));
             let phi = Inst::phi(f.type_of(*result), entries).named(&format!("{name}.op"));
             *result = f.insert_phi(common, phi).into();
         }
         for &block in &self.blocks {
-            let location = merged_location(f, &exit, &f[f.terminator(block)]);
-            exit.metadata.set("dbg", location);
+            let location = merged_location(f, &terminator, &f[f.terminator(block)]);
+            terminator.metadata.set("dbg", location);
             f.set_jump(block, common);
         }
-        f.terminate(common, exit, []);
+        f.terminate(common, terminator, []);
     }
 }
 
-/// What keeps the exit of `block` in place.
+/// What keeps the terminator of `block` in place.
 fn obstacle(f: &Function, block: BlockId) -> Option<Refusal> {
-    let exit = f.terminator(block);
-    if f[exit].operands.iter().any(|&value| f.type_of(value).is_token_like()) {
-        return Some(refusal!("{} returns a token, which no phi can carry", block));
+    let terminator = f.terminator(block);
+    if f[terminator].operands.iter().any(|&value| f.type_of(value).is_token_like()) {
+        return Some(refusal!(Safety, "{} returns a token, which no phi can carry", block));
     }
     // A cast of the call's result may stand between it and the `ret`.
     let pinning = f.insts(block).rev().skip(1).take(2).find(|&inst| {
@@ -85,5 +77,5 @@ fn obstacle(f: &Function, block: BlockId) -> Option<Refusal> {
             call.site.tail == Tail::Must || call.is_intrinsic("experimental.deoptimize")
         })
     });
-    pinning.map(|call| refusal!("the `ret` of {} must directly follow {}", block, call))
+    pinning.map(|call| refusal!(Safety, "the `ret` of {} must directly follow {}", block, call))
 }

@@ -28,3 +28,10 @@ pub fn dropping_condition<T>(
     condition.into_iter().for_each(|condition| delete_if_dead(f, f.recorded_value(condition)));
     result
 }
+
+/// Deletes `block` if its last incoming edge has gone.
+pub fn delete_if_orphan(f: &mut Function, block: BlockId) {
+    if f.has_block(block) && f.incoming_count(block) == 0 {
+        f.delete_blocks(&[block]);
+    }
+}

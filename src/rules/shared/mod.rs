@@ -1,9 +1,10 @@
 //! Pieces that several rules are built from.
 
-pub mod assumption;
 pub mod builder;
 pub mod copying;
 pub mod dead_code;
+pub mod edges;
 pub mod moving;
 pub mod odds;
 pub mod unwinding;
+pub mod weights;

@@ -1,6 +1,6 @@
 //! The weights of a two-way choice, and how those of two choices combine.
 
-use crate::ir::Weights;
+use super::weights::weigh_unless_zero;
 use crate::rules::prelude::*;
 
 /// How often something is so, against how often it is not. Products of weights fit with room to spare.
@@ -26,6 +26,15 @@ impl Odds {
         Self::of(f, block, outcome).filter(|odds| odds.total() > 0 && !is_unpredictable)
     }
 
+    /// [`Self::of`] each of several branches that are about to be combined, if any has weights.
+    pub fn of_each<const N: usize>(
+        f: &Function,
+        branches: [(BlockId, bool); N],
+    ) -> Option<[Self; N]> {
+        let known = branches.map(|(block, outcome)| Self::of(f, block, outcome));
+        known.iter().any(Option::is_some).then(|| known.map(|odds| odds.unwrap_or(Self::EVEN)))
+    }
+
     pub fn negated_if(self, negate: bool) -> Self {
         if negate { Self { yes: self.no, no: self.yes } } else { self }
     }
@@ -47,11 +56,7 @@ impl Odds {
     /// Makes these the weights of a branch or select, halved until they fit in 32 bits.
     pub fn attach_to(self, f: &mut Function, inst: InstId) {
         // LLVM computes in 64 bits, and lets the product of very large weights wrap round.
-        let (yes, no) = (self.yes as u64, self.no as u64);
-        let excess = u32::BITS.saturating_sub(yes.max(no).leading_zeros());
-        let counts = vec![(yes >> excess) as u32, (no >> excess) as u32];
-        let weights = (yes | no != 0).then(|| Weights { counts, expected: false }.into());
-        f.set_metadata(inst, "prof", weights);
+        weigh_unless_zero(f, inst, &[self.yes as u64, self.no as u64]);
     }
 }
 
@@ -67,6 +72,7 @@ pub fn check_not_predictable(
     match Odds::predicting(f, block, outcome).and_then(Odds::percent) {
         Some(percent) if percent >= cx.limit(Threshold::PredictableBranch) => {
             let refusal = refusal!(
+                Profit,
                 "by its weights {} skips {} at least {}% of the time, so the branch is cheap to predict",
                 block,
                 skipped,

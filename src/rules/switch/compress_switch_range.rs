@@ -1,9 +1,7 @@
 //! A switch whose cases stand evenly spaced, renumbered to stand side by side.
 
-use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst};
-use crate::ir::{BinaryOp, Int};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use super::prelude::*;
+use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE};
 
 pub struct CompressSwitchRange {
     switch: SwitchInst,
@@ -36,12 +34,8 @@ impl Rule for CompressSwitchRange {
         shape!(shift > 0 && !switch.is_dense_in(distance(greatest) + 1));
 
         let len = (distance(greatest) >> shift) + 1;
-        guard!(
-            switch.fits_register(f),
-            "{} fits no register of the target",
-            Type::Int(switch.width)
-        );
-        guard!(
+        switch.check_fits_register(f)?;
+        profit!(
             switch.is_dense_in(len),
             "its {} cases would still fill under {}% of {} values",
             switch.case_count,
@@ -62,20 +56,26 @@ impl Rule for CompressSwitchRange {
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { switch, least, shift } = self;
-        let [right, left] =
-            [shift, switch.width - shift].map(|bits| Value::int(switch.width, bits.into()));
-        let mut code = Builder::before_exit(f, switch.block);
-        let distance = code.binary(BinaryOp::Sub, switch.subject, least.into(), "");
-        let rotated = if cx.dialect.switch.rotates_by_intrinsic {
-            let ty = Type::Int(switch.width);
-            code.intrinsic(&format!("fshl.{ty}"), ty, &[distance, distance, left], "").into()
-        } else {
-            let high = code.binary(BinaryOp::LShr, distance, right, "");
-            let low = code.binary(BinaryOp::Shl, distance, left, "");
-            code.binary(BinaryOp::Or, high, low, "")
-        };
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.renumber(f, |code, value, [_, left]| {
+            let ty = code.f.type_of(value);
+            code.intrinsic(&format!("fshl.{ty}"), ty, &[value, value, left], "").into()
+        });
+    }
+}
+
+impl CompressSwitchRange {
+    /// `rotate` is told how far, both to the right and, which comes to the same, to the left.
+    pub(super) fn renumber(
+        self,
+        f: &mut Function,
+        rotate: fn(&mut Builder, Value, [Value; 2]) -> Value,
+    ) {
+        let Self { switch: switch @ SwitchInst { width, .. }, least, shift } = self;
+        let amounts = [shift, width - shift].map(|bits| Value::int(width, bits.into()));
+        let mut code = Builder::before_terminator(f, switch.block);
+        let distance = code.binary(BinaryOp::Sub, switch.condition, least.into(), "");
+        let rotated = rotate(&mut code, distance, amounts);
         switch.renumber(f, rotated, |value| value.wrapping_sub(least).unsigned() >> shift);
     }
 }

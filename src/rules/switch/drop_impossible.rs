@@ -1,17 +1,16 @@
 //! Edges of a switch that its value can never take.
 
-use super::switch_inst::{SwitchInst, drop_cases, slot_weights, weigh};
+use super::prelude::*;
+use super::switch_inst::drop_cases;
 use crate::analysis::bits::Bits;
 use crate::analysis::sign_bits::significant_bits_of;
 use crate::analysis::value_range::possible_constants;
-use crate::ir::Int;
-use crate::rules::prelude::*;
 
 /// A value that may be any of more constants is not followed through its phis and selects.
 const MOST_LISTED: usize = 4;
 
 /// What is known of the switched value.
-struct Possibilities {
+pub(super) struct Possibilities {
     bits: Bits,
     /// How many bits it needs as a signed number.
     significant_bits: u32,
@@ -19,14 +18,38 @@ struct Possibilities {
 }
 
 impl Possibilities {
-    fn of(f: &Function, switch: SwitchInst, cx: &Context) -> Option<Self> {
+    fn of(f: &Function, switch: SwitchInst, cx: &Context) -> Verdict<Self> {
+        let by_bits = Self::by_bits(f, switch, cx)?;
+        Ok(Self { listed: possible_constants(f, switch.condition, MOST_LISTED), ..by_bits })
+    }
+
+    pub(super) fn by_bits(f: &Function, switch: SwitchInst, cx: &Context) -> Verdict<Self> {
         let query = cx.query(f).at(f.terminator(switch.block));
-        let list = || possible_constants(f, switch.subject, MOST_LISTED);
-        Some(Self {
-            bits: query.known_bits(switch.subject)?,
-            significant_bits: query.significant_bits(switch.subject)?,
-            listed: cx.dialect.switch.lists_possible_values.then(list).flatten(),
-        })
+        let bits = query.known_bits(switch.condition).shape()?;
+        let significant_bits = query.significant_bits(switch.condition).shape()?;
+        Ok(Self { bits, significant_bits, listed: None })
+    }
+
+    pub(super) fn impossible_cases(
+        &self,
+        f: &Function,
+        switch: SwitchInst,
+    ) -> Verdict<DropImpossibleCases> {
+        let values: Vec<_> =
+            switch.values(f).filter(|&value| self.objection(value).is_some()).collect();
+        let objection = values.first().and_then(|&first| self.objection(first)).shape()?;
+        Ok(DropImpossibleCases { switch, values, objection })
+    }
+
+    /// How many possible values have no case, if that is one at most.
+    pub(super) fn left_for_default(&self, f: &Function, switch: SwitchInst) -> Option<usize> {
+        let has_case = |value: &Value| f.cases(switch.block).any(|case| case.0 == *value);
+        let left = match &self.listed {
+            Some(listed) if listed.iter().all(|it| it.is_undefined() || has_case(it)) => 0,
+            _ => 1_usize.checked_shl(self.bits.unknown_count())?.checked_sub(switch.case_count)?,
+        };
+        // On `x & 1`, the cases 0 and 8 are as many as the possible values, but do not cover them.
+        (left <= 1 && switch.values(f).all(|value| self.objection(value).is_none())).then_some(left)
     }
 
     /// Why the value cannot be `value`.
@@ -34,11 +57,8 @@ impl Possibilities {
         if !self.bits.allows(value) {
             let differing = value.unsigned() & self.bits.zeros | !value.unsigned() & self.bits.ones;
             let bit = differing.trailing_zeros();
-            Some(sentence!(
-                "always has bit {} {}",
-                bit,
-                if self.bits.ones >> bit & 1 == 1 { "set" } else { "clear" }
-            ))
+            let state = if self.bits.ones >> bit & 1 == 1 { "set" } else { "clear" };
+            Some(sentence!("always has bit {} {}", bit, state))
         } else if significant_bits_of(value) > self.significant_bits {
             Some(sentence!("fits in {} bits with its sign", self.significant_bits))
         } else {
@@ -49,8 +69,8 @@ impl Possibilities {
 }
 
 pub struct DropImpossibleCases {
-    switch: SwitchInst,
-    values: Vec<Int>,
+    pub(super) switch: SwitchInst,
+    pub(super) values: Vec<Int>,
     /// To the first of the values.
     objection: Sentence,
 }
@@ -70,17 +90,13 @@ impl Rule for DropImpossibleCases {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        let possible = Possibilities::of(f, switch, cx).shape()?;
-        let values: Vec<_> =
-            switch.values(f).filter(|&value| possible.objection(value).is_some()).collect();
-        let objection = values.first().and_then(|&first| possible.objection(first)).shape()?;
-        Ok(Self { switch, values, objection })
+        Possibilities::of(f, switch, cx)?.impossible_cases(f, switch)
     }
 
     fn explain(&self, _: &Function) -> Sentence {
         let Self { switch, values, objection } = self;
-        let SwitchInst { block, subject, .. } = *switch;
-        let reason = sentence!("{} {}, so it is never {}", subject, objection.clone(), values[0]);
+        let SwitchInst { block, condition, .. } = *switch;
+        let reason = sentence!("{} {}, so it is never {}", condition, objection.clone(), values[0]);
         match values.len() {
             1 => sentence!("The switch in {} loses a case: {}.", block, reason),
             _ => sentence!(
@@ -92,15 +108,15 @@ impl Rule for DropImpossibleCases {
         }
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        drop_cases(f, self.switch.block, &self.values, cx);
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        drop_cases(f, self.switch.block, &self.values);
     }
 }
 
 pub struct DropImpossibleDefault {
-    switch: SwitchInst,
+    pub(super) switch: SwitchInst,
     /// The one value that takes the default, if any does.
-    last_value: Option<Int>,
+    pub(super) last_value: Option<Int>,
 }
 
 impl Rule for DropImpossibleDefault {
@@ -121,26 +137,15 @@ impl Rule for DropImpossibleDefault {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        shape!(switch.has_live_default(f));
-        let possible = Possibilities::of(f, switch, cx).shape()?;
-        let is_covered =
-            |value: &Value| value.is_undefined() || f.cases(block).any(|case| case.0 == *value);
-        let left_over = match &possible.listed {
-            Some(listed) if listed.iter().all(is_covered) => Some(0),
-            _ => 1_usize
-                .checked_shl(possible.bits.unknown_count())
-                .and_then(|all| all.checked_sub(switch.case_count)),
-        };
-        shape!(left_over == Some(0) || left_over == Some(1) && cx.dialect.switch.names_last_value);
-        shape!(switch.values(f).all(|value| possible.objection(value).is_none()));
-        if left_over == Some(0) {
+        shape!(switch.has_reachable_default(f));
+        if Possibilities::of(f, switch, cx)?.left_for_default(f, switch).shape()? == 0 {
             return Ok(Self { switch, last_value: None });
         }
 
         // Each bit is set in an even number of the possibilities, so the cases cancel to the last.
         let last =
             Int::new(switch.width, switch.values(f).fold(0, |bits, value| bits ^ value.unsigned()));
-        guard!(
+        profit!(
             switch.fits_register(f),
             "only {} takes the default, but {} fits no register of the target",
             last,
@@ -150,20 +155,20 @@ impl Rule for DropImpossibleDefault {
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let SwitchInst { block, subject, default, .. } = self.switch;
+        let SwitchInst { block, condition, default, .. } = self.switch;
         match self.last_value {
             None => sentence!(
                 "The cases in {} cover all that {} can be, so the default leads to `unreachable` \
                 instead of {}.",
                 block,
-                subject,
+                condition,
                 default
             ),
             Some(last) => sentence!(
                 "The cases in {} cover all that {} can be but {}, so that becomes a case for {}, \
                 and the default `unreachable`.",
                 block,
-                subject,
+                condition,
                 last,
                 default
             ),
@@ -173,7 +178,7 @@ impl Rule for DropImpossibleDefault {
     fn rewrite(self, f: &mut Function, _: &Context) {
         let SwitchInst { block, default, .. } = self.switch;
         if let Some(last) = self.last_value {
-            let weights = slot_weights(f, block);
+            let weights = branch_weights(f, block);
             f.add_case(block, last.into(), default, 0);
             if let Some(mut weights) = weights {
                 let weight = std::mem::take(&mut weights[0]);
@@ -183,6 +188,6 @@ impl Rule for DropImpossibleDefault {
         } else {
             f.remove_predecessor(default, block);
         }
-        self.switch.give_dead_default(f);
+        self.switch.make_default_unreachable(f);
     }
 }

@@ -2,11 +2,9 @@
 //!
 //! Reading both as a list of cases and a default lets the rules treat them alike.
 
-use super::switch_inst::slot_weights;
+use super::prelude::*;
 use crate::analysis::pattern;
-use crate::ir::{CastOp, Constant, Int, Predicate};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use crate::ir::{CastOp, Constant};
 
 /// Merging copies a switch into each predecessor, so its edges in times its edges out are limited.
 const MOST_EDGES: usize = 128;
@@ -15,14 +13,14 @@ const MOST_EDGES: usize = 128;
 pub struct EqualityTest {
     pub block: BlockId,
     /// The value that is tested: an integer or a pointer.
-    pub subject: Value,
+    pub compared: Value,
     form: Form,
 }
 
 #[derive(Clone, Copy)]
 enum Form {
     Switch,
-    /// The edge in `slot` is taken if the subject is `constant`.
+    /// The edge in `slot` is taken if the compared value is `constant`.
     Branch {
         compare: InstId,
         constant: Int,
@@ -31,14 +29,14 @@ enum Form {
 }
 
 impl EqualityTest {
-    pub fn at(f: &Function, block: BlockId, cx: &Context) -> Option<Self> {
+    pub fn at(f: &Function, block: BlockId) -> Option<Self> {
         let (tested, form) = match f.switch(block) {
             Some((tested, _)) if f.type_of(tested).int_width()? <= Int::MAX_WIDTH => {
                 (tested, Form::Switch)
             }
             _ => {
                 let (condition, _) = f.branch(block)?;
-                let (predicate, tested, constant) = comparison(f, condition, cx)?;
+                let (predicate, tested, constant) = comparison(f, condition)?;
                 let slot = [Predicate::Eq, Predicate::Ne].iter().position(|p| *p == predicate)?;
                 (tested, Form::Branch { compare: condition.as_inst()?, constant, slot })
             }
@@ -46,31 +44,27 @@ impl EqualityTest {
         let pointer = pattern::cast(f, tested, CastOp::PtrToInt).filter(|&pointer| {
             address_width(f, f.type_of(pointer)).map(Type::Int) == Some(f.type_of(tested))
         });
-        Some(Self { block, subject: pointer.unwrap_or(tested), form })
+        Some(Self { block, compared: pointer.unwrap_or(tested), form })
     }
 
-    /// The test that ends another block, if it is of the same value.
-    pub fn same_subject_at(self, f: &Function, other: BlockId, cx: &Context) -> Option<Self> {
-        Self::at(f, other, cx).filter(|test| test.subject == self.subject && other != self.block)
+    /// Whether the two are tests of one value, in different blocks.
+    pub fn repeats(self, other: Self) -> bool {
+        self.compared == other.compared && self.block != other.block
     }
 
-    /// Whether the rules may take the test apart.
-    pub fn check(self, f: &Function) -> Verdict<()> {
+    /// Whether it pays to take the test apart. A compare with other uses would stay all the same.
+    pub fn check_worth_folding(self, f: &Function) -> Verdict<()> {
         let (incoming, outgoing) = (f.incoming_count(self.block), f.successor_count(self.block));
-        match self.form {
-            Form::Branch { compare, .. } => {
-                guard!(f.use_count(compare) == 1, "{} has other uses than its branch", compare);
-            }
-            Form::Switch => {
-                guard!(
-                    incoming < MOST_EDGES / outgoing,
-                    "the switch in {} is too large, with {} edges out and {} in",
-                    self.block,
-                    outgoing,
-                    incoming
-                );
-            }
+        if let Form::Branch { compare, .. } = self.form {
+            profit!(f.use_count(compare) == 1, "{} has other uses than its branch", compare);
         }
+        profit!(
+            !self.is_switch() || incoming < MOST_EDGES / outgoing,
+            "the switch in {} is too large, with {} edges out and {} in",
+            self.block,
+            outgoing,
+            incoming
+        );
         Ok(())
     }
 
@@ -105,14 +99,9 @@ impl EqualityTest {
         }
     }
 
-    pub fn target_of(self, f: &Function, value: Int) -> BlockId {
-        let case = self.cases(f).into_iter().find(|case| case.0 == value);
-        case.map_or_else(|| self.default(f), |(_, target)| target)
-    }
-
     /// The weight of the default, then that of each case.
     pub fn weights(self, f: &Function) -> Option<Vec<u64>> {
-        let mut weights = slot_weights(f, self.block)?;
+        let mut weights = branch_weights(f, self.block)?;
         if let Form::Branch { slot: 0, .. } = self.form {
             weights.reverse();
         }
@@ -120,16 +109,16 @@ impl EqualityTest {
     }
 }
 
-/// Reads `condition` as `subject PREDICATE constant`. A constant pointer counts as its address.
-pub fn comparison(f: &Function, condition: Value, cx: &Context) -> Option<(Predicate, Value, Int)> {
+/// Reads `condition` as `compared PREDICATE constant`. A constant pointer counts as its address,
+/// and `trunc nuw %x to i1` as `%x != 0`.
+pub fn comparison(f: &Function, condition: Value) -> Option<(Predicate, Value, Int)> {
     if let Some(compare) = pattern::compare(f, condition) {
         let constant = compare.right.as_int().or_else(|| address(f, compare.right))?;
         return Some((compare.predicate, compare.left, constant));
     }
-    let subject =
-        pattern::truth_of(f, condition).filter(|_| cx.dialect.switch.reads_trunc_as_test)?;
-    let width = f.type_of(subject).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-    Some((Predicate::Ne, subject, Int::new(width, 0)))
+    let compared = pattern::truth_of(f, condition)?;
+    let width = f.type_of(compared).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    Some((Predicate::Ne, compared, Int::new(width, 0)))
 }
 
 /// The number that `null` or `inttoptr (N)` stands for.
@@ -152,21 +141,26 @@ fn address_width(f: &Function, ty: Type) -> Option<u32> {
     width.filter(|&width| width <= Int::MAX_WIDTH)
 }
 
-/// `subject` as something that the terminator of `block` can switch on.
-pub fn as_integer(f: &mut Function, block: BlockId, subject: Value) -> Value {
-    let Some(width) = address_width(f, f.type_of(subject)) else { return subject };
-    Builder::before_exit(f, block).cast(CastOp::PtrToInt, subject, Type::Int(width), "magicptr")
+/// `compared` as something that the terminator of `block` can switch on.
+pub fn as_integer(f: &mut Function, block: BlockId, compared: Value) -> Value {
+    let Some(width) = address_width(f, f.type_of(compared)) else { return compared };
+    Builder::before_terminator(f, block).cast(
+        CastOp::PtrToInt,
+        compared,
+        Type::Int(width),
+        "magicptr",
+    )
 }
 
 /// Replaces the terminator of `block` by a switch. Phis are left to the caller.
 pub fn set_switch(
     f: &mut Function,
     block: BlockId,
-    subject: Value,
+    compared: Value,
     default: BlockId,
     cases: impl Iterator<Item = (Int, BlockId)> + Clone,
 ) -> InstId {
-    let operands = std::iter::once(subject).chain(cases.clone().map(|(value, _)| value.into()));
+    let operands = std::iter::once(compared).chain(cases.clone().map(|(value, _)| value.into()));
     let switch = Inst::void(Op::Switch, operands).located_like(&f[f.terminator(block)]);
     f.replace_terminator(block, switch, std::iter::once(default).chain(cases.map(|case| case.1)))
 }

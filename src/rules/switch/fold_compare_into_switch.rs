@@ -1,9 +1,7 @@
 //! The last compare of `x == 1 || x == 2 || x == 3`, left behind when the others became a switch.
 
-use super::switch_inst::{slot_weights, weigh};
+use super::prelude::*;
 use crate::analysis::pattern;
-use crate::ir::Predicate;
-use crate::rules::prelude::*;
 
 pub struct FoldCompareIntoSwitch {
     block: BlockId,
@@ -45,33 +43,30 @@ impl Rule for FoldCompareIntoSwitch {
     };
     const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let target = f.jump_target(block).shape()?;
         let source = f.single_predecessor(block).shape()?;
-        let (subject, default) = f.switch(source).shape()?;
+        let (condition, default) = f.switch(source).shape()?;
         let compare = f.first_inst(block);
         let (predicate, compared, constant) =
             pattern::compare_with_constant(f, compare.into()).shape()?;
-        shape!(compared == subject && predicate.is_equality());
-        let (result, mut outcomes) = result_of(f, compare, cx).shape()?;
-        if let Some(shared) = [compare, result].into_iter().find(|&inst| f.use_count(inst) != 1) {
-            return refusal!("{} has {} uses, not just one", shared, f.use_count(shared)).into();
-        }
+        shape!(compared == condition && predicate.is_equality());
+        let (result, mut outcomes) = result_of(f, compare).shape()?;
 
-        let constant = Value::from(constant);
-        let found = |change| Ok(Self { block, source, compare, change });
-        let decide =
-            |is_equal: bool| found(Change::Decide(is_equal == (predicate == Predicate::Eq)));
-        if block != default {
+        let shared = if f.use_count(compare) == 1 { result } else { compare };
+        let (uses, constant) = (f.use_count(shared), Value::from(constant));
+        if block != default || f.cases(source).any(|case| case.0 == constant) {
+            profit!(uses == 1, "{} has {} uses, not just one", shared, uses);
             let slot = f.incoming(block).next().shape()?.index;
-            return decide(f[f.terminator(source)].operands[slot] == constant);
-        }
-        if f.cases(source).any(|(value, _)| value == constant) {
-            return decide(false);
+            let is_equal = block != default && f[f.terminator(source)].operands[slot] == constant;
+            let change = Change::Decide(is_equal == (predicate == Predicate::Eq));
+            return Ok(Self { block, source, compare, change });
         }
 
+        // Only the phi learns which way was taken. Any other user would get the default's outcome.
+        safety!(uses == 1, "{} has {} uses, not just one", shared, uses);
         let phi = f.first_inst(target);
-        guard!(
+        safety!(
             f.phis(target).eq([phi]) && f.incoming_value(phi, block) == result.into(),
             "a new case could stand in for {} only if that fed the one phi of {}",
             result,
@@ -81,30 +76,27 @@ impl Rule for FoldCompareIntoSwitch {
             outcomes.reverse();
         }
         let [if_equal, otherwise] = outcomes;
-        found(Change::AddCase(NewCase { constant, phi, result, if_equal, otherwise }))
+        let change = Change::AddCase(NewCase { constant, phi, result, if_equal, otherwise });
+        Ok(Self { block, source, compare, change })
     }
 
     fn explain(&self, _: &Function) -> Sentence {
         let Self { block, source, compare, .. } = *self;
         match &self.change {
-            Change::Decide(outcome) => {
-                sentence!(
-                    "{} is entered only from the switch in {}, which shows that {} is {}.",
-                    block,
-                    source,
-                    compare,
-                    *outcome
-                )
-            }
-            Change::AddCase(case) => {
-                sentence!(
-                    "The switch in {} gets a case for {}, so its default {} no longer needs {}.",
-                    source,
-                    case.constant,
-                    block,
-                    compare
-                )
-            }
+            Change::Decide(outcome) => sentence!(
+                "{} is entered only from the switch in {}, which shows that {} is {}.",
+                block,
+                source,
+                compare,
+                *outcome
+            ),
+            Change::AddCase(case) => sentence!(
+                "The switch in {} gets a case for {}, so its default {} no longer needs {}.",
+                source,
+                case.constant,
+                block,
+                compare
+            ),
         }
     }
 
@@ -130,14 +122,11 @@ impl FoldCompareIntoSwitch {
         if case.result != self.compare {
             f.erase(self.compare);
         }
-        let (switch, weights) = (f.terminator(self.source), slot_weights(f, self.source));
+        let (switch, weights) = (f.terminator(self.source), branch_weights(f, self.source));
         let edge = f.add_block("switch.edge", Some(self.block));
         f.add_case(self.source, case.constant, edge, 0);
-        f.terminate(
-            edge,
-            Inst::void(Op::Jump, []).located_like(&f[switch]),
-            [f.block_of(case.phi)],
-        );
+        let jump = Inst::void(Op::Jump, []).located_like(&f[switch]);
+        f.terminate(edge, jump, [f.block_of(case.phi)]);
         f.add_entry(case.phi, case.if_equal, edge);
         if let Some(mut weights) = weights {
             weights[0] = weights[0].div_ceil(2);
@@ -148,13 +137,11 @@ impl FoldCompareIntoSwitch {
 }
 
 /// The last instruction before the jump, and what it gives when the compare is true and when false.
-fn result_of(f: &Function, compare: InstId, cx: &Context) -> Option<(InstId, [Value; 2])> {
+fn result_of(f: &Function, compare: InstId) -> Option<(InstId, [Value; 2])> {
     let next = f.next_inst(compare)?;
     match (f[next].op, &f[next].operands[..]) {
         (Op::Jump, _) => Some((compare, [true, false].map(Value::bool))),
-        (Op::Select, &[condition, on_true, on_false])
-            if cx.dialect.switch.folds_compare_with_select =>
-        {
+        (Op::Select, &[condition, on_true, on_false]) => {
             let is_last = f[f.next_inst(next)?].op == Op::Jump;
             (is_last && condition == compare.into()).then_some((next, [on_true, on_false]))
         }

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
+use super::prelude::*;
 use super::results::Row;
-use crate::rules::prelude::*;
 
 pub struct MergeDuplicateSwitchArms {
     block: BlockId,
@@ -35,6 +35,7 @@ impl Rule for MergeDuplicateSwitchArms {
         let arms = f.distinct_successors(block).into_iter().filter(|&arm| f.is_bare(arm));
         for (arm, join) in arms.filter_map(|arm| Some((arm, f.jump_target(arm)?))) {
             let effect = (join, f.phis(join).map(|phi| f.incoming_value(phi, arm)).collect());
+            // Such an arm would stay for its other predecessors, so no block would be saved.
             if f.unique_predecessor(arm).is_none() {
                 shared.push((arm, effect));
                 continue;
@@ -45,12 +46,16 @@ impl Rule for MergeDuplicateSwitchArms {
             }
         }
         if twins.is_empty() {
-            let (arm, twin) = shared
-                .iter()
-                .find_map(|(arm, effect)| Some((*arm, *first_alike.get(effect)?)))
-                .shape()?;
-            return refusal!("{} does the same as {}, but other blocks lead to it too", arm, twin)
-                .into();
+            let mut alike =
+                shared.iter().filter_map(|(arm, it)| Some((*arm, *first_alike.get(it)?)));
+            let (arm, twin) = alike.next().shape()?;
+            return refusal!(
+                Profit,
+                "{} does the same as {}, but other blocks lead to it too",
+                arm,
+                twin
+            )
+            .into();
         }
         Ok(Self { block, twins })
     }

@@ -1,10 +1,24 @@
 //! How an else-if chain on one value becomes a switch, one test at a time.
+//!
+//! An [`EqualityTest`] is a switch, or a branch on `==` or `!=` with a constant, which is read as a
+//! switch with one case. Its *routes* say where it sends each value: the cases, and a default for
+//! the rest. The rule is tried at the *later* of two tests of one value, and gives the *earlier*
+//! one, in a predecessor, the routes of both:
+//!
+//! ```text
+//!   earlier:  1 → a, default → later
+//!   later:    1 → d, 2 → b, default → c     ⇒     earlier:  1 → a, 2 → b, default → c
+//! ```
+//!
+//! If the later test is the earlier one's default, as here, its cases are added, except those for
+//! values that never get that far, such as 1. Otherwise only known constants get there, and each is
+//! sent straight to where the later test would have sent it.
+//!
+//! The later block stays for its other predecessors, if it has any. One switch saves a branch, and
+//! lets the back end choose a jump table or a binary search.
 
 use super::equality_test::{EqualityTest, as_integer, set_switch};
-use super::switch_inst::weigh_unless_zero;
-use crate::ir::Int;
-use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
+use super::prelude::*;
 
 pub struct MergeEqualityTests {
     test: EqualityTest,
@@ -30,37 +44,12 @@ impl Rule for MergeEqualityTests {
             an empty loop to do that in.",
     };
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let test = EqualityTest::at(f, block, cx).shape()?;
-        let same_subject = |source| test.same_subject_at(f, source, cx);
-        let first = f.predecessors(block).find_map(same_subject).shape()?;
-        if let Some(inst) = test.other_code(f) {
-            return refusal!(
-                "{} tests {} as {} does, but also holds {}",
-                block,
-                test.subject,
-                first.block,
-                inst
-            )
-            .into();
-        }
-        test.check(f)?;
-
-        let mergeable = |source| same_subject(source).filter(|other| other.check(f).is_ok());
-        let earlier: Vec<_> = if f.type_of(test.subject).is_ptr() {
-            // As in LLVM, the others wait until the visit starts again.
-            f.predecessors(block).rev().filter_map(mergeable).take(1).collect()
-        } else {
-            f.distinct_predecessors(block).into_iter().rev().filter_map(mergeable).collect()
-        };
-        if earlier.is_empty() {
-            first.check(f)?;
-        }
-        Ok(Self { test, earlier })
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        Self::reading(f, block, |block| EqualityTest::at(f, block))
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let EqualityTest { block, subject, .. } = self.test;
+        let EqualityTest { block, compared, .. } = self.test;
         let sources: Vec<_> = self.earlier.iter().map(|test| test.block).collect();
         let (verb, result) = match sources.len() {
             1 => ("has", "one switch there now makes both choices"),
@@ -69,20 +58,18 @@ impl Rule for MergeEqualityTests {
         sentence!(
             "{} only tests {}, which {} {} just tested, so {}.",
             block,
-            subject,
+            compared,
             &sources[..],
             verb,
             result
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        for source in self.earlier.iter().map(|test| test.block) {
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        for earlier in self.earlier {
             // One merge may give another predecessor so many edges that it has become too large.
-            if let Some(earlier) =
-                EqualityTest::at(f, source, cx).filter(|test| test.check(f).is_ok())
-            {
-                separate_routes(f, source, self.test.block);
+            if earlier.check_worth_folding(f).is_ok() {
+                separate_routes(f, earlier.block, self.test.block);
                 absorb(f, earlier, self.test);
             }
         }
@@ -93,14 +80,58 @@ impl Rule for MergeEqualityTests {
     }
 }
 
+impl MergeEqualityTests {
+    /// The matcher. `test_at` reads the test that ends a block.
+    pub(super) fn reading(
+        f: &Function,
+        block: BlockId,
+        test_at: impl Fn(BlockId) -> Option<EqualityTest>,
+    ) -> Verdict<Self> {
+        // The shape: a predecessor tests the same value.
+        let test = test_at(block).shape()?;
+        let same_value = |source| test_at(source).filter(|&earlier| test.repeats(earlier));
+        let first = f.predecessors(block).find_map(same_value).shape()?;
+
+        // Why it is safe. The new edges go round the block, so a store there would be lost, and a
+        // phi or any other value would be undefined where it is used.
+        if let Some(inst) = test.other_code(f) {
+            return refusal!(
+                Safety,
+                "{} tests {} as {} does, but also holds {}",
+                block,
+                test.compared,
+                first.block,
+                inst
+            )
+            .into();
+        }
+
+        // Why it pays: in neither test would a compare stay behind, or a switch be too large to copy.
+        test.check_worth_folding(f)?;
+        let mergeable = |source| same_value(source).filter(|it| it.check_worth_folding(f).is_ok());
+        let earlier: Vec<_> = if f.type_of(test.compared).is_ptr() {
+            // Only to match `opt`'s order: the others wait until the visit starts again.
+            f.predecessors(block).rev().filter_map(mergeable).take(1).collect()
+        } else {
+            f.distinct_predecessors(block).into_iter().rev().filter_map(mergeable).collect()
+        };
+        if earlier.is_empty() {
+            first.check_worth_folding(f)?; // It fails, and says why.
+        }
+        Ok(Self { test, earlier })
+    }
+}
+
 /// Puts an empty block between `block` and each target whose phis tell it from `source`.
+///
+/// Both routes to `phi [1, source], [2, block]` are about to be edges from `source`, and a phi must
+/// have the same value on all edges from one block.
 fn separate_routes(f: &mut Function, source: BlockId, block: BlockId) {
     for slot in 0..f.successor_count(source) {
         let target = f.successor(source, slot);
-        let tells_apart = |phi| {
-            f[phi]
-                .incoming_value_for(block)
-                .is_some_and(|value| value != f.incoming_value(phi, source))
+        let tells_apart = |phi: InstId| {
+            let from_block = f[phi].incoming_value_for(block);
+            from_block.is_some_and(|value| value != f.incoming_value(phi, source))
         };
         if f.phis(target).any(tells_apart) {
             f.split_predecessors(target, &[block], ".fold.split");
@@ -116,16 +147,16 @@ fn absorb(f: &mut Function, earlier: EqualityTest, later: EqualityTest) {
     let new_edges = routes.shortcut(block, &Routes::of(f, later));
     new_edges.into_iter().for_each(|target| f.add_predecessor(target, source, block));
 
-    let subject = as_integer(f, source, later.subject);
-    let switch = dropping_condition(f, source, |f| routes.install(f, source, subject));
+    let compared = as_integer(f, source, later.compared);
+    let switch = dropping_condition(f, source, |f| routes.install(f, source, compared));
     if has_weights {
         let all = std::iter::once(routes.default).chain(routes.cases.iter().map(|case| case.1));
         weigh_unless_zero(f, switch, &all.map(|route| route.weight).collect::<Vec<_>>());
     }
 
+    // What still leads to the later test is a value that it sends back to itself, for ever.
     if f.successors(source).any(|target| target == block) {
-        let endless = f.add_block("infloop", None);
-        f.terminate(endless, Inst::void(Op::Jump, []), [endless]);
+        let endless = add_endless_loop(f);
         f.redirect(source, block, endless);
     }
 }
@@ -155,8 +186,8 @@ impl Routes {
         }
     }
 
-    /// Ends `block` with a switch on `subject` that takes these routes.
-    fn install(&self, f: &mut Function, block: BlockId, subject: Value) -> InstId {
+    /// Ends `block` with a switch on `compared` that takes these routes.
+    fn install(&self, f: &mut Function, block: BlockId, compared: Value) -> InstId {
         let mut cases = self.cases.iter().map(|&(value, route)| (value, route.target));
         let switch = f.terminator(block);
         let is_kept =
@@ -165,13 +196,13 @@ impl Routes {
             && f.cases(block).len() <= cases.len()
             && f.cases(block).zip(cases.clone()).all(is_kept);
         if !only_grows {
-            return set_switch(f, block, subject, self.default.target, cases);
+            return set_switch(f, block, compared, self.default.target, cases);
         }
 
-        // A long chain adds one case at a time, so the switch is edited in place. LLVM makes a
-        // new one, whose edges are their targets' newest; setting an edge again does the same.
+        // The rest has the same result as `set_switch`, faster: a long chain adds one case at a
+        // time. Setting an edge again makes it its target's newest, only to match `opt`'s order.
         f.amend(switch, |_, _, metadata| *metadata = metadata.only(&["dbg"]));
-        f.set_operand(switch, 0, subject);
+        f.set_operand(switch, 0, compared);
         f.set_successor(block, 0, self.default.target);
         for (slot, (_, target)) in (1..f.successor_count(block)).zip(cases.by_ref()) {
             if f.incoming_count(target) > 1 {
@@ -188,7 +219,10 @@ impl Routes {
 
     /// Sends what went to `block` on as `later` would. Returns the target of each new edge.
     fn shortcut(&mut self, block: BlockId, later: &Self) -> Vec<BlockId> {
-        let diverted = self.take_cases_to(block);
+        let mut diverted = Vec::new();
+        while let Some(at) = self.cases.iter().position(|case| case.1.target == block) {
+            diverted.push(self.cases.swap_remove(at));
+        }
         let (kept, mut new_edges) = (self.cases.len(), Vec::new());
         if self.default.target == block {
             self.default.weight += diverted.iter().map(|case| case.1.weight).sum::<u64>();
@@ -201,15 +235,8 @@ impl Routes {
         new_edges
     }
 
-    fn take_cases_to(&mut self, block: BlockId) -> Vec<(Int, Route)> {
-        let mut taken = Vec::new();
-        while let Some(at) = self.cases.iter().position(|case| case.1.target == block) {
-            taken.push(self.cases.swap_remove(at));
-        }
-        taken
-    }
-
-    /// All weights are scaled by the total of `later`'s, so that no division is needed.
+    /// Takes over the default of `later`, and those of its cases that matter. They divide the old
+    /// default's weight among them; to avoid fractions, all weights are multiplied by their total.
     fn share_default_among(&mut self, later: &Self) {
         let is_new = |&(value, route): &(Int, Route)| {
             self.position(value).is_none() && route.target != later.default.target
@@ -222,8 +249,9 @@ impl Routes {
         self.default = later.default.scaled(share);
     }
 
-    /// The cases come in `later`'s order, followed by those that take its default.
+    /// Puts `cases` back, each with the target that `later` has for its value.
     fn forward_cases(&mut self, mut cases: Vec<(Int, Route)>, later: &Self) {
+        // Only to match `opt`'s order.
         cases.sort_by_key(|&(value, _)| (later.position(value).unwrap_or(usize::MAX), value));
         for (value, route) in cases {
             let Route { target, .. } =

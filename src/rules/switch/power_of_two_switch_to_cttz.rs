@@ -1,9 +1,7 @@
 //! A switch on flags, renumbered by the position of each flag's bit.
 
-use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst, slot_weights, weigh};
-use crate::ir::{Int, Predicate};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use super::prelude::*;
+use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE};
 
 /// Where `cttz` is no instruction, it would cost more than a jump table saves.
 const CTTZ_BUDGET: u32 = 2;
@@ -27,17 +25,11 @@ impl Rule for PowerOfTwoSwitchToCttz {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        shape!(
-            switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE
-                && switch.values(f).all(|value| value.unsigned().is_power_of_two())
-        );
-        guard!(
-            switch.fits_register(f),
-            "{} fits no register of the target",
-            Type::Int(switch.width)
-        );
+        shape!(switch.case_count >= FEWEST_CASES_FOR_JUMP_TABLE);
+        shape!(switch.values(f).all(|value| value.unsigned().is_power_of_two()));
+        switch.check_fits_register(f)?;
         let cost = cx.costs(f).trailing_zeros(Type::Int(switch.width));
-        guard!(
+        profit!(
             cost <= CTTZ_BUDGET,
             "counting trailing zeros costs {} on this target, the budget is {}",
             u64::from(cost),
@@ -45,7 +37,7 @@ impl Rule for PowerOfTwoSwitchToCttz {
         );
         let positions = switch.values(f).map(bit_position);
         let len = positions.clone().max().shape()? - positions.min().shape()? + 1;
-        guard!(
+        profit!(
             switch.is_dense_in(len),
             "its {} cases would fill under {}% of {} bit positions",
             switch.case_count,
@@ -56,38 +48,33 @@ impl Rule for PowerOfTwoSwitchToCttz {
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Self(switch @ SwitchInst { block, subject, default, .. }) = *self;
-        let check = match switch.has_live_default(f) {
-            true => {
-                sentence!(", once a new test has sent all that is no power of two to {}", default)
-            }
-            false => sentence!(""),
-        };
+        let Self(switch @ SwitchInst { block, condition, default, .. }) = *self;
+        let sent =
+            sentence!(", once a new test has sent all that is no power of two to {}", default);
+        let check = if switch.has_reachable_default(f) { sent } else { sentence!("") };
         sentence!(
             "Every case in {} is a power of two, so it switches on the trailing zeros of {}{}.",
             block,
-            subject,
+            condition,
             check
         )
     }
 
     fn rewrite(self, f: &mut Function, _: &Context) {
         let Self(mut switch) = self;
-        if switch.has_live_default(f) {
+        if switch.has_reachable_default(f) {
             switch.block = turn_other_values_away(f, switch);
         }
         let ty = Type::Int(switch.width);
-        let zeros = Builder::before_exit(f, switch.block).intrinsic(
-            &format!("cttz.{ty}"),
-            ty,
-            &[switch.subject, Value::bool(true)],
-            "",
-        );
+        let mut code = Builder::before_terminator(f, switch.block);
+        // `true` says that zero cannot occur.
+        let args = [switch.condition, Value::bool(true)];
+        let zeros = code.intrinsic(&format!("cttz.{ty}"), ty, &args, "");
         switch.renumber(f, zeros.into(), bit_position);
     }
 
     fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
-        if self.0.has_live_default(f) { vec![self.0.block] } else { Vec::new() }
+        if self.0.has_reachable_default(f) { vec![self.0.block] } else { Vec::new() }
     }
 }
 
@@ -97,15 +84,15 @@ fn bit_position(power: Int) -> u128 {
 
 /// Moves the switch into a new block that only powers of two reach, and returns that.
 fn turn_other_values_away(f: &mut Function, switch: SwitchInst) -> BlockId {
-    let SwitchInst { block, subject, width, default, .. } = switch;
-    let mut code = Builder::before_exit(f, block);
+    let SwitchInst { block, condition, width, default, .. } = switch;
+    let mut code = Builder::before_terminator(f, block);
     let set_bits =
-        code.intrinsic(&format!("ctpop.i{width}"), Type::Int(width), &[subject], "").into();
+        code.intrinsic(&format!("ctpop.i{width}"), Type::Int(width), &[condition], "").into();
     let is_power = code.compare(Predicate::Eq, set_bits, Value::int(width, 1), "");
     let rest = f.split_block(f.terminator(block), &format!("{}.split", f.block_name(block).text()));
     let branch = f.set_branch(block, is_power, [rest, default]);
     f.add_predecessor(default, block, rest);
-    if let Some(mut weights) = slot_weights(f, rest) {
+    if let Some(mut weights) = branch_weights(f, rest) {
         // Nothing tells how often the default's value is a power of two, so it is taken as half.
         let total: u64 = weights.iter().sum();
         weights[0] /= 2;

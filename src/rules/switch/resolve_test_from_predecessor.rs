@@ -1,18 +1,16 @@
 //! A test whose answer the test before it has already given.
 
 use super::equality_test::EqualityTest;
-use super::switch_inst::{drop_cases, lost_edges};
-use crate::ir::Int;
-use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
+use super::prelude::*;
+use super::switch_inst::drop_cases;
 
 pub struct ResolveTestFromPredecessor {
-    test: EqualityTest,
+    pub(super) test: EqualityTest,
     predecessor: BlockId,
     knowledge: Knowledge,
 }
 
-/// What the edge into the block tells of the subject.
+/// What the edge into the block tells of the compared value.
 enum Knowledge {
     Is(Int),
     /// Only the values that the block's own test asks for.
@@ -37,12 +35,55 @@ impl Rule for ResolveTestFromPredecessor {
     };
     const NEEDS: BlockKind = BlockKind::ONE_EDGE_IN;
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        Self::reading(f, block, |block| EqualityTest::at(f, block))
+    }
+
+    fn explain(&self, f: &Function) -> Sentence {
+        let EqualityTest { block, compared, .. } = self.test;
+        let known = match &self.knowledge {
+            Knowledge::Is(value) => sentence!("shows that {} is {}", compared, *value),
+            Knowledge::IsNoneOf(values) => sentence!("rules out {} for {}", &values[..], compared),
+        };
+        let effect = match self.sure_target(f) {
+            Some(target) => sentence!("it always goes to {}", target),
+            None => sentence!("its switch needs no case for that"),
+        };
+        sentence!(
+            "{} is entered only from {}, whose test {}, so {}.",
+            block,
+            self.predecessor,
+            known,
+            effect
+        )
+    }
+
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let block = self.test.block;
+        if let Some(target) = self.sure_target(f) {
+            dropping_condition(f, block, |f| {
+                for lost in lost_edges(f, block, &[target]) {
+                    f.remove_predecessor(lost, block);
+                }
+                f.set_jump(block, target);
+            });
+        } else if let Some(values) = self.impossible_cases() {
+            drop_cases(f, block, values);
+        }
+    }
+}
+
+impl ResolveTestFromPredecessor {
+    pub(super) fn reading(
+        f: &Function,
+        block: BlockId,
+        test_at: impl Fn(BlockId) -> Option<EqualityTest>,
+    ) -> Verdict<Self> {
         let predecessor = f.single_predecessor(block).shape()?;
-        let test = EqualityTest::at(f, block, cx).shape()?;
-        let earlier = test.same_subject_at(f, predecessor, cx).shape()?;
-        test.check(f)?;
-        earlier.check(f)?;
+        let test = test_at(block).shape()?;
+        let earlier = test_at(predecessor).filter(|&earlier| test.repeats(earlier)).shape()?;
+        test.check_worth_folding(f)?;
+        earlier.check_worth_folding(f)?;
 
         let settled = earlier.cases(f);
         let knowledge = match settled.iter().find(|case| case.1 == block) {
@@ -58,44 +99,20 @@ impl Rule for ResolveTestFromPredecessor {
         Ok(Self { test, predecessor, knowledge })
     }
 
-    fn explain(&self, f: &Function) -> Sentence {
-        let EqualityTest { block, subject, .. } = self.test;
-        let known = match &self.knowledge {
-            Knowledge::Is(value) => sentence!("shows that {} is {}", subject, *value),
-            Knowledge::IsNoneOf(values) => sentence!("rules out {} for {}", &values[..], subject),
-        };
-        let effect = match self.sure_target(f) {
-            Some(target) => sentence!("it always goes to {}", target),
-            None => sentence!("its switch needs no case for that"),
-        };
-        sentence!(
-            "{} is entered only from {}, whose test {}, so {}.",
-            block,
-            self.predecessor,
-            known,
-            effect
-        )
-    }
-
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let block = self.test.block;
-        if let Some(target) = self.sure_target(f) {
-            dropping_condition(f, block, |f| {
-                lost_edges(f, block, &[target])
-                    .into_iter()
-                    .for_each(|lost| f.remove_predecessor(lost, block));
-                f.set_jump(block, target);
-            });
-        } else if let Knowledge::IsNoneOf(values) = &self.knowledge {
-            drop_cases(f, block, values, cx);
+    /// The cases to drop, if the test is a switch that still has a choice to make.
+    pub(super) fn impossible_cases(&self) -> Option<&[Int]> {
+        match &self.knowledge {
+            Knowledge::IsNoneOf(values) if self.test.is_switch() => Some(values),
+            _ => None,
         }
     }
-}
 
-impl ResolveTestFromPredecessor {
     fn sure_target(&self, f: &Function) -> Option<BlockId> {
         match self.knowledge {
-            Knowledge::Is(value) => Some(self.test.target_of(f, value)),
+            Knowledge::Is(value) => {
+                let case = self.test.cases(f).into_iter().find(|case| case.0 == value);
+                Some(case.map_or_else(|| self.test.default(f), |case| case.1))
+            }
             Knowledge::IsNoneOf(_) => (!self.test.is_switch()).then(|| self.test.default(f)),
         }
     }

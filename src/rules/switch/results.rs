@@ -1,24 +1,31 @@
 //! The constants that a switch picks, where all its edges only lead to the phis of one block.
+//!
+//! ```text
+//!   switch %x: 1 → join, 2 → arm, …        arm:   %y = mul %x, 10
+//!   join:  phi [7, switch], [%y, arm]             br join
+//! ```
+//!
+//! The case for 1 has the *result* 7, and that for 2 has 20. An edge may lead through one block on
+//! its way to the *join*, LLVM's common destination, if all the code there folds to constants.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::switch_inst::SwitchInst;
+use super::prelude::*;
 use crate::analysis::fold;
-use crate::ir::{Constant, Int, Use};
-use crate::rules::prelude::*;
+use crate::ir::Constant;
 
 /// A constant for each phi of the join.
 pub type Row = SmallVec<[Value; 2]>;
 
 /// A switch whose first case leads to the phis of `join`, with nothing to do on the way.
 #[derive(Clone, Copy)]
-pub struct Picker {
+pub struct CaseResults {
     pub switch: SwitchInst,
     pub join: BlockId,
 }
 
-impl Picker {
+impl CaseResults {
     pub fn at(f: &Function, block: BlockId) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
         let (value, target) = switch.cases(f).next().shape()?;
@@ -27,49 +34,46 @@ impl Picker {
         Ok(Self { switch, join })
     }
 
-    /// What the case for `value` gives.
-    pub fn row(self, f: &Function, value: Int, target: BlockId) -> Verdict<Row> {
-        self.results(f, Some(value), target)
-    }
-
-    pub fn default_row(self, f: &Function) -> Verdict<Row> {
-        self.results(f, None, self.switch.default)
-    }
-
-    fn results(self, f: &Function, value: Option<Int>, target: BlockId) -> Verdict<Row> {
+    /// What a case gives, or with `None` the default.
+    pub fn row(self, f: &Function, case: Option<(Int, BlockId)>) -> Verdict<Row> {
+        let (value, target) = (case.map(|it| it.0), case.map_or(self.switch.default, |it| it.1));
         let walk = Walk::along(f, self.switch, value, target);
-        let way = || {
-            value.map_or_else(
-                || sentence!("the default"),
-                |value| sentence!("the case for {}", value),
-            )
+        let way = || match value {
+            Some(value) => sentence!("the case for {}", value),
+            None => sentence!("the default"),
         };
-        if walk.end != self.join {
-            return match walk.obstacle {
-                Some(inst) => {
-                    refusal!("{} does more than pick a constant: {} holds {}", way(), target, inst)
-                }
-                None => refusal!(
-                    "{} leads to {}, and not to {} as the first case does",
-                    way(),
-                    walk.end,
-                    self.join
-                ),
-            }
+        if let Some(inst) = walk.obstacle.filter(|_| walk.end != self.join) {
+            return refusal!(
+                Shape,
+                "{} does more than pick a constant: {} holds {}",
+                way(),
+                target,
+                inst
+            )
             .into();
         }
+        shape!(
+            walk.end == self.join,
+            "{} leads to {}, and not to {} as the first case does",
+            way(),
+            walk.end,
+            self.join
+        );
         let result = |phi: InstId| {
             let input = f.incoming_value(phi, walk.last_source);
             let Some(constant) = walk.constant(input) else {
+                let phi = Value::Inst(phi);
                 return refusal!(
+                    Shape,
                     "{} gives the phi {} no constant, but {}",
                     way(),
-                    Value::Inst(phi),
+                    phi,
                     input
                 )
                 .into();
             };
-            guard!(
+            // A table is filled once, but a thread-local variable has another address in each thread.
+            safety!(
                 is_known_at_link_time(constant),
                 "{} gives {}, which a table could not hold",
                 way(),
@@ -88,20 +92,21 @@ struct Walk {
     last_source: BlockId,
     /// What stopped the walk at the edge's own target.
     obstacle: Option<InstId>,
-    subject: (Value, Option<Int>),
+    condition: (Value, Option<Int>),
     folded: FxHashMap<InstId, Value>,
 }
 
 impl Walk {
     fn along(f: &Function, switch: SwitchInst, value: Option<Int>, target: BlockId) -> Self {
-        let (subject, folded) = ((switch.subject, value), FxHashMap::default());
+        let (condition, folded) = ((switch.condition, value), FxHashMap::default());
         let mut walk =
-            Self { end: target, last_source: switch.block, obstacle: None, subject, folded };
+            Self { end: target, last_source: switch.block, obstacle: None, condition, folded };
         for inst in f.insts(target) {
             if f[inst].op == Op::Jump {
                 (walk.end, walk.last_source) = (f.successor(target, 0), target);
-            } else if let Some(constant) =
-                walk.fold(f, inst).filter(|_| is_used_only_locally(f, inst))
+            } else if let Some(constant) = walk.fold(f, inst)
+// If another block used the instruction, this one could not be skipped.
+&& f.uses(inst).all(|used| f.block_of_use(used) == target)
             {
                 walk.folded.insert(inst, constant);
             } else {
@@ -113,9 +118,9 @@ impl Walk {
     }
 
     fn constant(&self, value: Value) -> Option<Value> {
-        match self.subject {
+        match self.condition {
             _ if value.is_constant() => Some(value),
-            (subject, known) if subject == value => known.map(Value::from),
+            (condition, known) if condition == value => known.map(Value::from),
             _ => self.folded.get(&value.as_inst()?).copied(),
         }
     }
@@ -128,20 +133,11 @@ impl Walk {
                 self.constant(operands[if self.constant(operands[0])?.as_bool()? { 1 } else { 2 }])
             }
             _ => {
-                let operands: Option<Row> =
-                    operands.iter().map(|&operand| self.constant(operand)).collect();
-                fold::constant(f, &Inst::new(*op, f[inst].ty, operands?).with_flags(f[inst].flags))
+                let constants: Option<Row> = operands.iter().map(|&it| self.constant(it)).collect();
+                fold::constant(f, &Inst::new(*op, f[inst].ty, constants?).with_flags(f[inst].flags))
             }
         }
     }
-}
-
-/// If anything else used the instruction, its block could not be skipped.
-fn is_used_only_locally(f: &Function, inst: InstId) -> bool {
-    let block_of_use = |Use { user, index }| {
-        if f[user].is_phi() { f[user].incoming_block(index) } else { f.block_of(user) }
-    };
-    f.uses(inst).map(block_of_use).all(|block| block == f.block_of(inst))
 }
 
 /// A number, or an address that is the same for all threads and needs no code to work out.
@@ -155,13 +151,9 @@ fn is_known_at_link_time(mut value: Value) -> bool {
                 return !global.keywords.has("thread_local") && !global.keywords.has("dllimport");
             }
             Some(Constant::Zero(ty)) => return ty.is_ptr(),
-            Some(
-                Constant::Int(_)
-                | Constant::Number { .. }
-                | Constant::Undef(_)
-                | Constant::Poison(_),
-            ) => return true,
-            _ => return false,
+            Some(Constant::Int(_) | Constant::Number { .. }) => return true,
+
+            _ => return value.is_undefined(),
         }
     }
 }
@@ -169,8 +161,5 @@ fn is_known_at_link_time(mut value: Value) -> bool {
 fn is_offset_in_bounds(text: &str, parts: &[Value]) -> bool {
     let keeps_object =
         text.starts_with("getelementptr inbounds") || text.starts_with("addrspacecast");
-    keeps_object
-        && parts
-            .split_first()
-            .is_some_and(|(_, indices)| indices.iter().all(|index| index.as_int().is_some()))
+    keeps_object && !parts.is_empty() && parts[1..].iter().all(|index| index.as_int().is_some())
 }

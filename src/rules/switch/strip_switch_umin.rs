@@ -1,9 +1,8 @@
 //! A switch on a value that has been capped.
 
-use super::switch_inst::{SwitchInst, drop_cases, slot_weights, weigh};
+use super::prelude::*;
+use super::switch_inst::drop_cases;
 use crate::analysis::pattern;
-use crate::ir::{Int, Predicate};
-use crate::rules::prelude::*;
 
 pub struct StripSwitchUmin {
     switch: SwitchInst,
@@ -31,37 +30,44 @@ impl Rule for StripSwitchUmin {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        let (uncapped, cap) = capped(f, switch.subject).shape()?;
+        let (uncapped, cap) = capped(f, switch.condition).shape()?;
         let too_high: Vec<_> = switch.values(f).filter(|&value| value > cap).collect();
-        let (is_live, has_case) = (switch.has_live_default(f), switch.slot_of(f, cap) > 0);
+        let (is_reachable, has_case) =
+            (switch.has_reachable_default(f), switch.slot_of(f, cap) > 0);
         if too_high.is_empty() {
-            guard!(
-                !is_live,
+            // A value below the cap that has no case would go where the cap does.
+            safety!(
+                !is_reachable,
                 "the default {} is not `unreachable`, so the case for {} cannot take its place",
                 switch.default,
                 cap
             );
-            guard!(has_case, "there is no case for the cap, {}, to become the default", cap);
+            shape!(has_case, "there is no case for the cap, {}, to become the default", cap);
         }
-        Ok(Self { switch, cap, too_high, uncapped: (has_case && !is_live).then_some(uncapped) })
+        Ok(Self {
+            switch,
+            cap,
+            too_high,
+            uncapped: (has_case && !is_reachable).then_some(uncapped),
+        })
     }
 
     fn explain(&self, _: &Function) -> Sentence {
-        let Self { switch: SwitchInst { block, subject, .. }, cap, .. } = *self;
+        let Self { switch: SwitchInst { block, condition, .. }, cap, .. } = *self;
         let effect = match self.uncapped {
             Some(value) => {
                 sentence!("can be on {} itself, with the case for {} as its default", value, cap)
             }
             None => sentence!("needs no case for {}", &self.too_high[..]),
         };
-        sentence!("{} is capped at {}, so the switch in {} {}.", subject, cap, block, effect)
+        sentence!("{} is capped at {}, so the switch in {} {}.", condition, cap, block, effect)
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
+    fn rewrite(self, f: &mut Function, _: &Context) {
         let SwitchInst { block, default, .. } = self.switch;
         if let Some(uncapped) = self.uncapped {
             let (switch, slot) = (f.terminator(block), self.switch.slot_of(f, self.cap));
-            let weights = slot_weights(f, block);
+            let weights = branch_weights(f, block);
             f.set_successor(block, 0, f.successor(block, slot));
             f.remove_successor(block, slot);
             f.set_operand(switch, 0, uncapped);
@@ -71,7 +77,7 @@ impl Rule for StripSwitchUmin {
                 weigh(f, switch, &weights);
             }
         }
-        drop_cases(f, block, &self.too_high, cx);
+        drop_cases(f, block, &self.too_high);
     }
 }
 

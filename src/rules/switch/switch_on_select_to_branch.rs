@@ -1,9 +1,7 @@
 //! A switch on a value that is one of two constants.
 
 use super::equality_test::EqualityTest;
-use super::switch_inst::{SwitchInst, narrow_to_branch, slot_weights};
-use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
+use super::prelude::*;
 
 pub struct SwitchOnSelectToBranch {
     block: BlockId,
@@ -26,12 +24,12 @@ impl Rule for SwitchOnSelectToBranch {
             the same block, a jump is enough.",
     };
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        let select = switch.subject.as_inst().filter(|&inst| f[inst].op == Op::Select).shape()?;
+        let select = switch.condition.as_inst().filter(|&inst| f[inst].op == Op::Select).shape()?;
         let constant = |index: usize| f[select].operands[index].as_int().shape();
         let constants = [constant(1)?, constant(2)?];
-        EqualityTest::at(f, block, cx).shape()?.check(f)?;
+        EqualityTest::at(f, block).shape()?.check_worth_folding(f)?;
         Ok(Self { block, select, slots: constants.map(|value| switch.slot_of(f, value)) })
     }
 
@@ -50,12 +48,19 @@ impl Rule for SwitchOnSelectToBranch {
         sentence!("The switch in {} is on {}, so it becomes {}.", self.block, self.select, result)
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { block, select, slots } = self;
-        let (condition, targets) =
-            (f[select].operands[0], slots.map(|slot| f.successor(block, slot)));
-        let weights = slot_weights(f, block).map(|weights| slots.map(|slot| weights[slot]));
-        let weights = weights.filter(|[a, b]| a != b || !cx.dialect.switch.omits_even_weights);
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.replace_switch(f, self.weights(f));
+    }
+}
+
+impl SwitchOnSelectToBranch {
+    pub(super) fn weights(&self, f: &Function) -> Option<[u64; 2]> {
+        branch_weights(f, self.block).map(|weights| self.slots.map(|slot| weights[slot]))
+    }
+
+    pub(super) fn replace_switch(&self, f: &mut Function, weights: Option<[u64; 2]>) {
+        let Self { block, select, slots } = *self;
+        let (condition, targets) = (f[select].operands[0], slots.map(|it| f.successor(block, it)));
         dropping_condition(f, block, |f| narrow_to_branch(f, block, condition, targets, weights));
     }
 }

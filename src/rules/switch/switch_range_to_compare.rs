@@ -1,10 +1,7 @@
 //! A switch that only asks whether its value lies in a range.
 
-use super::switch_inst::{SwitchInst, narrow_to_branch, slot_weights};
+use super::prelude::*;
 use crate::analysis::range::Range;
-use crate::ir::{BinaryOp, Int, Predicate};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
 
 pub struct SwitchRangeToCompare {
     switch: SwitchInst,
@@ -14,7 +11,7 @@ pub struct SwitchRangeToCompare {
 }
 
 /// One of the two targets, with its cases in ascending order.
-struct Side {
+pub(super) struct Side {
     target: BlockId,
     values: Vec<Int>,
 }
@@ -36,29 +33,11 @@ impl Rule for SwitchRangeToCompare {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         let switch = SwitchInst::at(f, block)?;
-        let [first, second] = sides(f, switch).shape()?;
-        let finds_more = cx.dialect.switch.finds_more_ranges;
-
-        // A live default takes more than its cases, so they are not the whole of its range.
-        let mut views = vec![(&first, &second), (&second, &first)];
-        views.retain(|(side, _)| side.target != switch.default || !switch.has_live_default(f));
-        if finds_more {
-            views.sort_by_key(|(side, _)| side.values.len() > 1);
-        }
-        let possible = finds_more.then(|| cx.query(f).range(switch.subject)).flatten();
-        let found = views.into_iter().find_map(|(side, other)| match side.range() {
-            Some(range) => Some((range, [side.target, other.target])),
-            None => Some((side.gap(possible?)?, [other.target, side.target])),
-        });
-        let Some((range, targets)) = found else {
-            return refusal!(
-                "the cases for {} are {}, which are not consecutive",
-                second.target,
-                &second.values[..]
-            )
-            .into();
-        };
-        Ok(Self { switch, range, targets })
+        let sides = sides(f, switch).shape()?;
+        // A lone case goes first, since `==` is the simplest test.
+        let mut order = [0, 1];
+        order.sort_by_key(|&side| sides[side].values.len() > 1);
+        Self::for_either(f, switch, &sides, order, cx.query(f).range(switch.condition))
     }
 
     fn explain(&self, _: &Function) -> Sentence {
@@ -73,51 +52,89 @@ impl Rule for SwitchRangeToCompare {
             inside,
             values,
             outside,
-            switch.subject
+            switch.condition
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { switch: SwitchInst { block, .. }, range, targets: targets @ [inside, _] } = self;
-        if range.is_full() {
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let Self { switch: switch @ SwitchInst { block, condition, .. }, range, .. } = self;
+        self.replace_switch(f, |f| {
+            let mut code = Builder::before_terminator(f, block);
+            let test = match range.len() {
+                1 => code.compare(Predicate::Eq, condition, range.first().into(), ""),
+                _ => self.range_check(f),
+            };
+            // Only to match `opt`, which makes a new dead end and leaves it for `remove-orphan-block`.
+            if !switch.has_reachable_default(f) {
+                f.remove_predecessor(switch.default, block);
+                switch.make_default_unreachable(f);
+            }
+            test
+        });
+    }
+}
+
+impl SwitchRangeToCompare {
+    /// The first side, in this `order`, that is a range, or all that is `possible` but a range.
+    pub(super) fn for_either(
+        f: &Function,
+        switch: SwitchInst,
+        sides: &[Side; 2],
+        order: [usize; 2],
+        possible: Option<Range>,
+    ) -> Verdict<Self> {
+        for (side, other) in order.map(|at| (&sides[at], &sides[1 - at])) {
+            // A reachable default takes more than its cases, so they are not the whole of its range.
+            if side.target == switch.default && switch.has_reachable_default(f) {
+                continue;
+            }
+            if let Some(range) = side.range() {
+                return Ok(Self { switch, range, targets: [side.target, other.target] });
+            }
+            if let Some(range) = possible.and_then(|possible| side.gap(possible)) {
+                return Ok(Self { switch, range, targets: [other.target, side.target] });
+            }
+        }
+        let Side { target, values } = &sides[1];
+        refusal!(Shape, "the cases for {} are {}, which are not consecutive", *target, &values[..])
+            .into()
+    }
+
+    pub(super) fn replace_switch(
+        &self,
+        f: &mut Function,
+        test: impl FnOnce(&mut Function) -> Value,
+    ) {
+        let (block, [inside, _]) = (self.switch.block, self.targets);
+        if self.range.is_full() {
             return narrow_to_branch(f, block, Value::bool(true), [inside; 2], None);
         }
-        let weights = slot_weights(f, block).map(|weights| {
+        let weights = branch_weights(f, block).map(|weights| {
             let mut sums = [0, 0];
             for (target, weight) in f.successors(block).zip(weights) {
                 sums[usize::from(target != inside)] += weight;
             }
             sums
         });
-        let condition = self.compare(f, cx);
-        // LLVM gives the switch a new dead end on the way, and leaves it for `remove-orphan-block`.
-        if cx.dialect.switch.finds_more_ranges && !self.switch.has_live_default(f) {
-            f.remove_predecessor(self.switch.default, block);
-            self.switch.give_dead_default(f);
-        }
-        narrow_to_branch(f, block, condition, targets, weights);
+        let test = test(f);
+        narrow_to_branch(f, block, test, self.targets, weights);
     }
-}
 
-impl SwitchRangeToCompare {
-    fn compare(&self, f: &mut Function, cx: &Context) -> Value {
-        let (SwitchInst { block, mut subject, width, .. }, first) =
-            (self.switch, self.range.first());
-        let name = format!("{}.off", f.name_of(subject));
-        let mut code = Builder::before_exit(f, block);
-        if self.range.len() == 1 && cx.dialect.switch.finds_more_ranges {
-            return code.compare(Predicate::Eq, subject, first.into(), "");
-        }
+    pub(super) fn range_check(&self, f: &mut Function) -> Value {
+        let SwitchInst { block, condition: mut offset, width, .. } = self.switch;
+        let (first, name) = (self.range.first(), format!("{}.off", f.name_of(offset)));
+        let mut code = Builder::before_terminator(f, block);
         if !first.is_zero() {
-            subject = code.binary(BinaryOp::Add, subject, first.wrapping_neg().into(), &name);
+            offset = code.binary(BinaryOp::Add, offset, first.wrapping_neg().into(), &name);
         }
-        code.compare(Predicate::Ult, subject, Value::int(width, self.range.len()), "switch")
+        code.compare(Predicate::Ult, offset, Value::int(width, self.range.len()), "switch")
     }
 }
 
-/// The switch's targets, if there are two. A live default is the first.
-fn sides(f: &Function, switch: SwitchInst) -> Option<[Side; 2]> {
-    let mut targets = f.successors(switch.block).skip(usize::from(!switch.has_live_default(f)));
+/// The switch's targets, if there are two. A reachable default is the first.
+pub(super) fn sides(f: &Function, switch: SwitchInst) -> Option<[Side; 2]> {
+    let mut targets =
+        f.successors(switch.block).skip(usize::from(!switch.has_reachable_default(f)));
     let first = targets.next()?;
     let second = targets.find(|&target| target != first)?;
     let side = |target| {

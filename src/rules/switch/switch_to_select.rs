@@ -1,13 +1,23 @@
 //! A switch that picks one of two or three constants.
+//!
+//! All its edges lead to one phi, in the *join*, and do nothing but bring that a constant: their
+//! *result*. The cases with one result are a *group*. Two forms need few enough compares to pay:
+//!
+//! ```text
+//!   two cases    1 → 10, 2 → 20, default → 30       ⇒   x == 1 ? 10 : x == 2 ? 20 : 30
+//!   one group    0, 2, 4, 6 → 10, default → 30      ⇒   (x & ~6) == 0 ? 10 : 30
+//! ```
+//!
+//! With two cases and an `unreachable` default, the second needs no test. One group must be told
+//! from all other values by a single mask, or else have just two cases, to be compared one by one.
+//!
+//! The compares and selects cannot trap, and the arms that they replace had no effects.
 
-use super::results::Picker;
-use super::switch_inst::{SwitchInst, slot_weights, weigh_unless_zero};
-use crate::ir::{BinaryOp, Int, Predicate};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use super::prelude::*;
+use super::results::CaseResults;
 
 pub struct SwitchToSelect {
-    picker: Picker,
+    results: CaseResults,
     /// The first test that holds gives its result.
     choices: Vec<(Test, Value)>,
     otherwise: Value,
@@ -18,9 +28,9 @@ pub struct SwitchToSelect {
 enum Test {
     Is(Int),
     IsEither(Int, Int),
-    /// `x & mask == mask`
+    /// `(x & mask) == mask`
     HasBits(Int),
-    /// `(x - least) & mask == 0`
+    /// `((x - least) & mask) == 0`
     DiffersOutside {
         least: Int,
         mask: Int,
@@ -28,7 +38,7 @@ enum Test {
 }
 
 /// The cases that give one result.
-struct Group {
+pub(super) struct Group {
     result: Value,
     values: Vec<Int>,
 }
@@ -48,72 +58,117 @@ impl Rule for SwitchToSelect {
     };
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let picker @ Picker { switch, join } = Picker::at(f, block)?;
-        let groups = groups(f, picker, cx)?;
-        guard!(
-            f.phis(join).nth(1).is_none(),
-            "{} has several phis, and selects are made for only one",
-            join
-        );
-        let default = match picker.default_row(f) {
-            Err(miss) if switch.has_live_default(f) => return Err(miss),
-            row => row.ok().map(|row| row[0]),
+        // The shape, which is also why it is safe: each edge only brings the one phi a constant.
+        let results = CaseResults::at(f, block)?;
+        let groups = groups(f, results)?;
+        check_group_size(&groups, cx)?;
+        let default = default_result(f, results)?;
+        // Which of the two forms it has.
+        let ([only], Some(otherwise)) = (&groups[..], default) else {
+            return Self::for_two_cases(results, &groups, default);
         };
-        let is = |group: &Group| (Test::Is(group.values[0]), group.result);
-        let (choices, otherwise) = match (&groups[..], default) {
-            ([first, second], Some(default)) if switch.case_count == 2 => {
-                (vec![is(first), is(second)], default)
-            }
-            ([first, second], None) if switch.case_count == 2 => (vec![is(first)], second.result),
-            ([only], Some(default)) if cx.dialect.switch.selects_for_groups => {
-                let Some(test) = Test::for_group(f, switch, &only.values, cx) else {
-                    return refusal!(
-                        "no one mask tells {} from all other values",
-                        &only.values[..]
-                    )
-                    .into();
-                };
-                (vec![(test, only.result)], default)
-            }
-            _ => {
-                let Group { result, values } =
-                    groups.iter().find(|group| group.values.len() > 1).shape()?;
-                return refusal!(
-                    "the cases for {} share the result {}, but here a select can test for just one",
-                    &values[..],
-                    *result
-                )
+        let Some(test) = Test::for_group(f, results.switch, &only.values, cx) else {
+            return refusal!(Shape, "no one mask tells {} from all other values", &only.values[..])
                 .into();
-            }
         };
-        Ok(Self { picker, choices, otherwise })
+        Ok(Self { results, choices: vec![(test, only.result)], otherwise })
     }
 
     fn explain(&self, f: &Function) -> Sentence {
-        let Picker { switch, join } = self.picker;
-        let results: Vec<_> =
+        let CaseResults { switch, join } = self.results;
+        let constants: Vec<_> =
             self.choices.iter().map(|choice| choice.1).chain([self.otherwise]).collect();
         let selects = if self.choices.len() == 1 { "a select does" } else { "two selects do" };
         sentence!(
             "The switch in {} only chooses between the constants {} for the phi {} in {}, so {} \
             that instead.",
             switch.block,
-            &results[..],
+            &constants[..],
             Value::Inst(f.first_inst(join)),
             join,
             selects
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Picker { switch: SwitchInst { block, subject, .. }, join } = self.picker;
-        let weights = slot_weights(f, block).filter(|_| cx.dialect.switch.passes_weights_on);
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        let weights = branch_weights(f, self.results.switch.block);
+        self.replace_switch(f, weights);
+    }
+}
+
+/// The cases by what they give the first phi, if that is at most two things.
+pub(super) fn groups(f: &Function, results: CaseResults) -> Verdict<Vec<Group>> {
+    let mut groups: Vec<Group> = Vec::new();
+    for (value, target) in results.switch.cases(f) {
+        let row = results.row(f, Some((value, target)));
+        // Of a larger switch, one would sooner ask why it is no table.
+        shape!(row.is_ok() || results.switch.case_count == 2);
+        let result = row?[0];
+        match groups.iter_mut().find(|group| group.result == result) {
+            Some(group) => group.values.push(value),
+            None => groups.push(Group { result, values: vec![value] }),
+        }
+        shape!(groups.len() <= 2);
+    }
+    Ok(groups)
+}
+
+/// LLVM looks no further than this, though the mask for a larger group would be as cheap.
+fn check_group_size(groups: &[Group], cx: &Context) -> Verdict<()> {
+    let largest = groups.iter().map(|group| group.values.len() as u64).max().shape()?;
+    let limit = cx.limit(Threshold::SwitchCasesPerResult);
+    if largest > limit {
+        let refusal =
+            refusal!(Profit, "{} cases give one result, and the limit is {}", largest, limit);
+        return refusal.unless(Remedy::Raise(Threshold::SwitchCasesPerResult, largest)).into();
+    }
+    Ok(())
+}
+
+/// What the default gives the join's one phi. Only an `unreachable` default may give nothing.
+pub(super) fn default_result(f: &Function, results: CaseResults) -> Verdict<Option<Value>> {
+    let CaseResults { switch, join } = results;
+    shape!(
+        f.phis(join).nth(1).is_none(),
+        "{} has several phis, and selects are made for only one",
+        join
+    );
+    match results.row(f, None) {
+        Err(miss) if switch.has_reachable_default(f) => Err(miss),
+        row => Ok(row.ok().map(|row| row[0])),
+    }
+}
+
+impl SwitchToSelect {
+    pub(super) fn for_two_cases(
+        results: CaseResults,
+        groups: &[Group],
+        default: Option<Value>,
+    ) -> Verdict<Self> {
+        if let Some(Group { result, values }) = groups.iter().find(|it| it.values.len() > 1) {
+            return refusal!(
+                Shape,
+                "the cases for {} share the result {}, but here a select can test for just one",
+                &values[..],
+                *result
+            )
+            .into();
+        }
+        let mut choices: Vec<_> =
+            groups.iter().map(|it| (Test::Is(it.values[0]), it.result)).collect();
+        let otherwise = default.or_else(|| Some(choices.pop()?.1)).shape()?;
+        Ok(Self { results, choices, otherwise })
+    }
+
+    /// The `weights` are those of the switch.
+    pub(super) fn replace_switch(self, f: &mut Function, weights: Option<Vec<u64>>) {
+        let CaseResults { switch: SwitchInst { block, condition, .. }, join } = self.results;
         let mut result = self.otherwise;
         for (&(test, chosen), slot) in self.choices.iter().zip(1..self.choices.len() + 1).rev() {
-            let mut code = Builder::before_exit(f, block);
-            let condition = test.build(&mut code, subject);
+            let mut code = Builder::before_terminator(f, block);
+            let holds = test.build(&mut code, condition);
             let name = if let Test::Is(_) = test { "switch.select" } else { "" };
-            result = code.select(condition, chosen, result, name);
+            result = code.select(holds, chosen, result, name);
             if let (Some(weights), Some(select)) = (&weights, result.as_inst()) {
                 let total: u64 = weights.iter().sum();
                 let taken = if let Test::Is(_) = test { weights[slot] } else { total - weights[0] };
@@ -121,50 +176,23 @@ impl Rule for SwitchToSelect {
             }
         }
 
-        let (phi, lost): (_, Vec<_>) = (f.first_inst(join), f.successors(block).collect());
+        let phi = f.first_inst(join);
+        let (direct, arms): (Vec<_>, Vec<_>) = f.successors(block).partition(|&it| it == join);
         f.set_jump(block, join);
-        lost.iter()
-            .filter(|&&target| target == join)
-            .for_each(|_| _ = f.remove_entry_from(phi, block));
+        direct.iter().for_each(|_| _ = f.remove_entry_from(phi, block));
         f.add_entry(phi, result, block);
-        lost.into_iter()
-            .filter(|&target| target != join)
-            .for_each(|target| f.remove_predecessor(target, block));
+        arms.into_iter().for_each(|arm| f.remove_predecessor(arm, block));
     }
-}
-
-/// The cases by what they give the first phi, if that is at most two things.
-fn groups(f: &Function, picker: Picker, cx: &Context) -> Verdict<Vec<Group>> {
-    let mut groups: Vec<Group> = Vec::new();
-    for (value, target) in picker.switch.cases(f) {
-        // Of a larger switch, one would sooner ask why it is no table.
-        let row = picker
-            .row(f, value, target)
-            .map_err(|miss| if picker.switch.case_count > 2 { Miss::OtherShape } else { miss })?;
-        match groups.iter_mut().find(|group| group.result == row[0]) {
-            Some(group) => group.values.push(value),
-            None => groups.push(Group { result: row[0], values: vec![value] }),
-        }
-        shape!(groups.len() <= 2);
-    }
-    let (largest, limit) = (
-        groups.iter().map(|group| group.values.len() as u64).max().shape()?,
-        Threshold::SwitchCasesPerResult,
-    );
-    if cx.dialect.switch.selects_for_groups && largest > cx.limit(limit) {
-        let refusal =
-            refusal!("{} cases give one result, and the limit is {}", largest, cx.limit(limit));
-        return refusal.unless(Remedy::Raise(limit, largest)).into();
-    }
-    Ok(groups)
 }
 
 impl Test {
-    /// 2ᴺ values are a mask's if they agree in all but N bits.
+    /// A mask that ignores N bits lets exactly 2ᴺ values through. So if 2ᴺ cases differ in only N
+    /// bits, they are all of those values, and no other passes the test.
     fn for_group(f: &Function, switch: SwitchInst, values: &[Int], cx: &Context) -> Option<Self> {
         let fills = |free: u128| 1_usize.checked_shl(free.count_ones()) == Some(values.len());
+        // If `x` is below 8, then 5 and 7 are all the values with the bits of 5.
         let shared = values.iter().fold(u128::MAX, |bits, value| bits & value.unsigned());
-        let greatest = cx.query(f).known_bits(switch.subject)?.max();
+        let greatest = cx.query(f).known_bits(switch.condition)?.max();
         let usable = u128::MAX.checked_shr(greatest.leading_zeros()).unwrap_or(0);
         if shared != 0
             && values.iter().all(|value| value.unsigned() <= usable)
@@ -172,6 +200,7 @@ impl Test {
         {
             return Some(Self::HasBits(Int::new(switch.width, shared)));
         }
+        // Less their least, 10, 12, 14 and 16 are all the values with no bits but those of 6.
         let (least, _) = switch.bounds(f);
         let varying =
             values.iter().fold(0, |bits, value| bits | value.wrapping_sub(least).unsigned());
@@ -184,23 +213,21 @@ impl Test {
         }
     }
 
-    fn build(self, code: &mut Builder, subject: Value) -> Value {
+    fn build(self, code: &mut Builder, x: Value) -> Value {
         let (tested, wanted) = match self {
-            Self::Is(value) => (subject, value),
-            Self::HasBits(mask) => (code.binary(BinaryOp::And, subject, mask.into(), ""), mask),
+            Self::Is(value) => (x, value),
+            Self::HasBits(mask) => (code.binary(BinaryOp::And, x, mask.into(), ""), mask),
             Self::DiffersOutside { least, mask } => {
-                let offset = if least.is_zero() {
-                    subject
-                } else {
-                    code.binary(BinaryOp::Sub, subject, least.into(), "")
+                let offset = match least.is_zero() {
+                    true => x,
+                    false => code.binary(BinaryOp::Sub, x, least.into(), ""),
                 };
                 (code.binary(BinaryOp::And, offset, mask.into(), "switch.and"), mask.with_bits(0))
             }
             Self::IsEither(first, second) => {
-                let first =
-                    code.compare(Predicate::Eq, subject, first.into(), "switch.selectcmp.case1");
+                let first = code.compare(Predicate::Eq, x, first.into(), "switch.selectcmp.case1");
                 let second =
-                    code.compare(Predicate::Eq, subject, second.into(), "switch.selectcmp.case2");
+                    code.compare(Predicate::Eq, x, second.into(), "switch.selectcmp.case2");
                 return code.binary(BinaryOp::Or, first, second, "switch.selectcmp");
             }
         };

@@ -1,9 +1,6 @@
 //! A three-way comparison of which only two ways matter.
 
-use super::switch_inst::{SwitchInst, lost_edges, slot_weights, weigh};
-use crate::ir::{Int, Predicate};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use super::prelude::*;
 
 pub struct ThreeWayCompareToBranch {
     block: BlockId,
@@ -31,12 +28,12 @@ impl Rule for ThreeWayCompareToBranch {
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         use Predicate::*;
         let switch = SwitchInst::at(f, block)?;
-        let call = switch.subject.as_inst().shape()?;
+        let call = switch.condition.as_inst().shape()?;
         let kinds = [("scmp", [Slt, Eq, Sgt]), ("ucmp", [Ult, Eq, Ugt])];
         let (_, predicates) =
             kinds.into_iter().find(|(name, _)| f[call].is_intrinsic(name)).shape()?;
         shape!(switch.values(f).all(|value| (-1..=1).contains(&value.signed())));
-        shape!(switch.case_count == 2 || !switch.has_live_default(f));
+        shape!(switch.case_count == 2 || !switch.has_reachable_default(f));
 
         let slots =
             [-1, 0, 1].map(|outcome| switch.slot_of(f, Int::from_signed(switch.width, outcome)));
@@ -46,9 +43,11 @@ impl Rule for ThreeWayCompareToBranch {
             *a > 0 && *b > 0 && f.successor(block, *a) == f.successor(block, *b)
         });
         let Some((predicate, slots)) = two_ways.next() else {
-            return refusal!("no two cases of {} lead to the same block", switch.subject).into();
+            return refusal!(Shape, "no two cases of {} lead to the same block", switch.condition)
+                .into();
         };
-        guard!(f.use_count(call) == 1, "{} has other uses than the switch", call);
+        // The rewrite deletes the call.
+        safety!(f.use_count(call) == 1, "{} has other uses than the switch", call);
         Ok(Self { block, call, predicate, slots })
     }
 
@@ -68,14 +67,11 @@ impl Rule for ThreeWayCompareToBranch {
     fn rewrite(self, f: &mut Function, _: &Context) {
         let Self { block, call, predicate, slots: [odd, a, b] } = self;
         let (left, right) = (f[call].operands[0], f[call].operands[1]);
-        let (targets, weights) =
-            ([odd, a].map(|slot| f.successor(block, slot)), slot_weights(f, block));
-        let (lost, hint) = (
-            lost_edges(f, block, &targets),
-            f[f.terminator(block)].metadata.get("unpredictable").cloned(),
-        );
+        let targets = [odd, a].map(|slot| f.successor(block, slot));
+        let (weights, lost) = (branch_weights(f, block), lost_edges(f, block, &targets));
+        let hint = f[f.terminator(block)].metadata.get("unpredictable").cloned();
 
-        let condition = Builder::before_exit(f, block).compare(predicate, left, right, "");
+        let condition = Builder::before_terminator(f, block).compare(predicate, left, right, "");
         let branch = f.set_branch(block, condition, targets);
         if let Some(weights) = weights {
             weigh(f, branch, &[weights[odd], weights[a] + weights[b]]);

@@ -1,16 +1,48 @@
 //! Exception handlers that do nothing but pass the exception on.
+//!
+//! An `invoke` is a call with two edges out: the normal one, and an *unwind edge* that is taken if
+//! the callee throws. An unwind edge must lead to a *pad*, a block whose first instruction after
+//! the phis receives the exception. A plain `call` has no such edge: an exception there leaves the
+//! function. A *cleanup* is a pad that runs destructors and then lets the exception go on, and it
+//! is often empty once those have been inlined and optimized away. There are two styles:
+//!
+//! ```text
+//!   Most targets                         Windows
+//!   pad: %e = landingpad … cleanup       pad: %p = cleanuppad within none []
+//!        call @destructor()                   call @destructor() ["funclet"(%p)]
+//!        resume %e                            cleanupret from %p unwind label %outer
+//! ```
+//!
+//! `resume` sends the exception on to the function's caller. Several landing pads may jump to one
+//! `resume`, whose operand is then a phi of their exceptions. `cleanupret` sends it to the next
+//! pad, or to the caller. The code from a `cleanuppad` to its `cleanupret` is a *funclet*, and the
+//! token `%p` says which funclet an instruction belongs to.
+//!
+//! None of these rules asks whether it pays: each only removes code.
+
+use indexmap::IndexSet;
 
 use crate::ir::OtherOp;
 use crate::rules::prelude::*;
+use crate::rules::shared::dead_code::delete_if_orphan;
 use crate::rules::shared::unwinding::remove_unwind_edge;
 
-/// The first instruction of `block`, between its pad and its terminator, that a cleanup exists for.
-fn real_work(f: &Function, block: BlockId, ignores_lifetimes: bool) -> Option<InstId> {
-    f.body(block).find(|&inst| {
-        !(f[inst].op.is_pad() || ignores_lifetimes && f[inst].is_intrinsic("lifetime.end"))
-    })
+/// The first instruction between the block's pad and its terminator that must not be skipped.
+///
+/// Skipping a `lifetime.end` only lets a stack slot count as in use for longer.
+fn real_work(f: &Function, block: BlockId) -> Option<InstId> {
+    f.body(block).find(|&inst| !f[inst].op.is_pad() && !f[inst].is_intrinsic("lifetime.end"))
 }
 
+/// With the pad gone, a destructor that it calls would never run.
+fn check_idle(work: Option<InstId>) -> Verdict<()> {
+    match work {
+        Some(work) => refusal!(Safety, "{} has to run before the exception goes on", work).into(),
+        None => Ok(()),
+    }
+}
+
+/// Exceptions that went to `pad` now leave the function.
 fn unwind_past(f: &mut Function, pad: BlockId) {
     f.distinct_predecessors(pad).into_iter().for_each(|source| remove_unwind_edge(f, source));
 }
@@ -18,7 +50,7 @@ fn unwind_past(f: &mut Function, pad: BlockId) {
 pub struct RemoveEmptyLandingPad {
     /// The block of the `resume`, which may be the pad itself.
     block: BlockId,
-    pads: Vec<BlockId>,
+    pads: IndexSet<BlockId>,
 }
 
 impl Rule for RemoveEmptyLandingPad {
@@ -35,37 +67,14 @@ impl Rule for RemoveEmptyLandingPad {
             since the whole frame is about to go.",
     };
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(f.terminator_op(block) == Op::Resume);
-        let exception = f.def_in(f[f.terminator(block)].operands[0], block).shape()?;
-        let is_pad_of = |value: Value, pad| {
-            f.def_in(value, pad).is_some_and(|inst| f[inst].op.is(OtherOp::LandingPad))
-        };
-        let mut pads: indexmap::IndexSet<_> = if f[exception].is_phi() {
-            let direct = f[exception]
-                .entries()
-                .filter(|&(value, pad)| is_pad_of(value, pad) && f.unique_successor(pad).is_some());
-            direct.map(|(_, pad)| pad).collect()
-        } else {
-            is_pad_of(exception.into(), block).then_some(block).into_iter().collect()
-        };
-        let work_in = |pad| real_work(f, pad, cx.dialect.terminator.pads_ignore_lifetimes);
-        let first = *pads.first().shape()?;
-        pads.retain(|&pad| {
-            work_in(pad).is_none()
-                && matches!(f.terminator_op(pad), Op::Resume | Op::Jump | Op::Branch | Op::Switch)
-        });
-        if let Some(work) = work_in(block).or_else(|| work_in(first).filter(|_| pads.is_empty())) {
-            return refusal!("{} has to run before the exception goes on", work).into();
-        }
-        shape!(!pads.is_empty());
-        Ok(Self { block, pads: pads.into_iter().collect() })
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        Self::resumed_in(f, block)?.keep_idle(f, |block| real_work(f, block))
     }
 
     fn explain(&self, _: &Function) -> Sentence {
         sentence!(
             "An exception that lands in {} is only resumed, so the invokes that lead there become calls.",
-            &self.pads[..]
+            &Vec::from_iter(self.pads.iter().copied())[..]
         )
     }
 
@@ -77,9 +86,45 @@ impl Rule for RemoveEmptyLandingPad {
             unwind_past(f, pad);
             f.discard_block(pad, Fate::Deleted);
         }
-        if f.has_block(self.block) && f.incoming_count(self.block) == 0 {
-            f.delete_blocks(&[self.block]);
+        delete_if_orphan(f, self.block);
+    }
+}
+
+impl RemoveEmptyLandingPad {
+    /// The shape: the pads whose own exception comes straight to the `resume` that ends `block`.
+    pub(super) fn resumed_in(f: &Function, block: BlockId) -> Verdict<Self> {
+        shape!(f.terminator_op(block) == Op::Resume);
+        let exception = f.def_in(f[f.terminator(block)].operands[0], block).shape()?;
+        let is_landing_pad = |inst: InstId| f[inst].op.is(OtherOp::LandingPad);
+        if !f[exception].is_phi() {
+            shape!(is_landing_pad(exception));
+            return Ok(Self { block, pads: IndexSet::from([block]) });
         }
+        // A pad with another successor may catch the exception there, instead of resuming it.
+        let direct = f[exception].entries().filter(|&(value, pad)| {
+            f.def_in(value, pad).is_some_and(is_landing_pad) && f.unique_successor(pad).is_some()
+        });
+        Ok(Self { block, pads: direct.map(|(_, pad)| pad).collect() })
+    }
+
+    /// Why it is safe: neither the pad nor the block of the `resume` has work to do.
+    pub(super) fn keep_idle(
+        mut self,
+        f: &Function,
+        work_in: impl Fn(BlockId) -> Option<InstId>,
+    ) -> Verdict<Self> {
+        let first = *self.pads.first().shape()?;
+        check_idle(work_in(self.block))?;
+        // A pad that ends in an `invoke` does its work in its terminator.
+        self.pads.retain(|&pad| {
+            work_in(pad).is_none()
+                && matches!(f.terminator_op(pad), Op::Resume | Op::Jump | Op::Branch | Op::Switch)
+        });
+        if self.pads.is_empty() {
+            check_idle(work_in(first))?;
+        }
+        shape!(!self.pads.is_empty());
+        Ok(self)
     }
 }
 
@@ -101,13 +146,12 @@ impl Rule for MergeCleanupPads {
     };
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
-        shape!(
-            f.terminator_op(block) == Op::CleanupRet
-                && f[f.terminator(block)].operands[0].as_inst().is_some()
-        );
+        shape!(f.terminator_op(block) == Op::CleanupRet);
+        shape!(f[f.terminator(block)].operands[0].as_inst().is_some());
         let next = f.successors(block).next().filter(|&next| next != block).shape()?;
         shape!(f[f.first_inst(next)].op.is(OtherOp::CleanupPad));
-        guard!(f.incoming_count(next) == 1, "other blocks unwind to {} too", next);
+        // `next` is about to lose its `cleanuppad`, without which no unwind edge may lead there.
+        safety!(f.incoming_count(next) == 1, "other blocks unwind to {} too", next);
         Ok(Self { block, next })
     }
 
@@ -149,10 +193,9 @@ impl Rule for RemoveEmptyCleanupPad {
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.terminator_op(block) == Op::CleanupRet);
         let pad = f.def_in(f[f.terminator(block)].operands[0], block).shape()?;
-        if let Some(work) = real_work(f, block, true) {
-            return refusal!("{} has to run before the exception goes on", work).into();
-        }
+        check_idle(real_work(f, block))?;
         let next = f.successors(block).next();
+        // Another use of the token means that the funclet has more blocks than this one.
         shape!(f.use_count(pad) == 1 && next != Some(block));
         Ok(Self { block, next })
     }
@@ -190,14 +233,12 @@ fn hand_over_phis(f: &mut Function, block: BlockId, next: BlockId) {
     for phi in f.phi_list(next) {
         let passed_on = f.incoming_value(phi, block);
         for &source in &sources {
-            f.add_entry(
-                phi,
-                f.phi_in(passed_on, block).map_or(passed_on, |own| f.incoming_value(own, source)),
-                source,
-            );
+            let own = f.phi_in(passed_on, block);
+            f.add_entry(phi, own.map_or(passed_on, |own| f.incoming_value(own, source)), source);
         }
     }
-    // A phi that later code needs moves along. Any other way into `next` is then a back edge, on which it keeps its value.
+    // A phi that later code needs moves along. `block` dominates that code, and so `next`: any
+    // other way into `next` is a back edge, on which the phi keeps its value.
     let others: Vec<_> = f.predecessors(next).filter(|&source| source != block).collect();
     for phi in f.phi_list(block) {
         if f.uses(phi).any(|used| f.block_of_use(used) != block) {

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::dropping_condition;
-use crate::rules::switch::narrow_to_branch;
+use crate::rules::shared::edges::narrow_to_branch;
 
 pub struct PruneIndirectBrTargets {
     block: BlockId,
@@ -26,11 +26,8 @@ impl Rule for PruneIndirectBrTargets {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.terminator_op(block) == Op::IndirectBr);
-        let possible = f
-            .distinct_successors(block)
-            .into_iter()
-            .filter(|&target| f.is_address_taken(target))
-            .count();
+        let targets = f.distinct_successors(block);
+        let possible = targets.into_iter().filter(|&target| f.is_address_taken(target)).count();
         shape!(possible < f.successor_count(block) || possible < 2);
         Ok(Self { block, possible })
     }
@@ -86,13 +83,12 @@ impl Rule for IndirectBrOnSelectToBranch {
 
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         shape!(f.terminator_op(block) == Op::IndirectBr);
-        let select = f[f.terminator(block)].operands[0]
-            .as_inst()
-            .filter(|&inst| f[inst].op == Op::Select)
-            .shape()?;
+        let select = f[f.terminator(block)].operands[0].as_inst().shape()?;
+        shape!(f[select].op == Op::Select);
         let [Some(yes), Some(no)] = [1, 2].map(|arm| f.addressed_block(f[select].operands[arm]))
         else {
-            return refusal!("{} does not choose between two addresses of blocks", select).into();
+            return refusal!(Shape, "{} does not choose between two addresses of blocks", select)
+                .into();
         };
         Ok(Self { block, select, targets: [yes, no] })
     }
@@ -112,14 +108,13 @@ impl Rule for IndirectBrOnSelectToBranch {
         let Self { block, select, targets } = self;
         let condition = f[select].operands[0];
         let weights = f.weights(select).map(|weights| [0, 1].map(|arm| weights.counts[arm].into()));
-        let listed: Vec<_> = targets
-            .into_iter()
-            .filter(|&target| f.successors(block).any(|other| other == target))
-            .collect();
-        dropping_condition(f, block, |f| match listed[..] {
-            [] => f.truncate_at(f.terminator(block)),
-            [only] => narrow_to_branch(f, block, condition, [only; 2], None),
-            _ => narrow_to_branch(f, block, condition, targets, weights),
+        let listed = targets.map(|target| f.successors(block).any(|other| other == target));
+        dropping_condition(f, block, |f| match (listed, targets) {
+            ([false, false], _) => f.truncate_at(f.terminator(block)),
+            ([true, true], _) => narrow_to_branch(f, block, condition, targets, weights),
+            ([true, _], [only, _]) | (_, [_, only]) => {
+                narrow_to_branch(f, block, condition, [only; 2], None)
+            }
         });
     }
 }

@@ -3,7 +3,8 @@
 use crate::analysis::effects;
 use crate::ir::{Attr, CallSite, OtherOp};
 use crate::rules::prelude::*;
-use crate::rules::shared::assumption::assume_not_taken;
+use crate::rules::shared::dead_code::delete_if_orphan;
+use crate::rules::shared::edges::assume_not_taken;
 use crate::rules::shared::unwinding::{invoke_to_call, remove_unwind_edge};
 
 pub struct DropCodeBeforeUnreachable {
@@ -27,13 +28,8 @@ impl Rule for DropCodeBeforeUnreachable {
     };
     const NEEDS: BlockKind = BlockKind::UNREACHABLE;
 
-    fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        shape!(f.terminator_op(block) == Op::Unreachable);
-        // A pad can only go together with the edges into it, which is the next rule's work.
-        let leads_on = |&inst: &InstId| !f[inst].op.is_pad() && goes_on(f, inst, cx);
-        let doomed: Vec<_> = f.insts(block).rev().skip(1).take_while(leads_on).collect();
-        shape!(!doomed.is_empty());
-        Ok(Self { block, doomed })
+    fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
+        Self::as_far_as(f, block, |inst| effects::passes_control_on(f, inst))
     }
 
     fn explain(&self, _: &Function) -> Sentence {
@@ -57,20 +53,25 @@ impl Rule for DropCodeBeforeUnreachable {
     }
 }
 
-fn goes_on(f: &Function, inst: InstId, cx: &Context) -> bool {
-    if !cx.dialect.terminator.keeps_calls_and_volatiles {
-        return effects::passes_control_on(f, inst);
-    }
-    match f[inst].op {
-        Op::Load(access) | Op::Store(access) => !access.volatile,
-        Op::Other(OtherOp::CmpXchg | OtherOp::AtomicRmw, text) => !text.contains(" volatile "),
-        op => op.call_site().is_none(),
+impl DropCodeBeforeUnreachable {
+    /// The instructions before the `unreachable`, for as long as each surely `goes_on` to the next.
+    pub(super) fn as_far_as(
+        f: &Function,
+        block: BlockId,
+        goes_on: impl Fn(InstId) -> bool,
+    ) -> Verdict<Self> {
+        shape!(f.terminator_op(block) == Op::Unreachable);
+        // A pad can only go together with the edges into it, which is the next rule's work.
+        let is_doomed = |&inst: &InstId| !f[inst].op.is_pad() && goes_on(inst);
+        let doomed: Vec<_> = f.insts(block).rev().skip(1).take_while(is_doomed).collect();
+        shape!(!doomed.is_empty());
+        Ok(Self { block, doomed })
     }
 }
 
 pub struct CutEdgesToUnreachable {
-    block: BlockId,
-    sources: Vec<BlockId>,
+    pub(super) block: BlockId,
+    pub(super) sources: Vec<BlockId>,
 }
 
 impl Rule for CutEdgesToUnreachable {
@@ -104,12 +105,9 @@ impl Rule for CutEdgesToUnreachable {
         let sources: indexmap::IndexSet<_> = can_be_cut.map(|edge| edge.block).collect();
         if sources.is_empty() {
             let source = f.predecessors(block).next().shape()?;
-            return refusal!(
-                "the `{}` in {} cannot do without its edge here",
-                f.terminator_op(source).keyword(),
-                source
-            )
-            .into();
+            let kind = f.terminator_op(source).keyword();
+            return refusal!(Shape, "the `{}` in {} cannot do without its edge here", kind, source)
+                .into();
         }
         Ok(Self { block, sources: sources.into_iter().collect() })
     }
@@ -122,27 +120,23 @@ impl Rule for CutEdgesToUnreachable {
         )
     }
 
-    fn rewrite(self, f: &mut Function, cx: &Context) {
-        let Self { block, sources } = self;
-        for source in sources {
-            match f.terminator_op(source) {
-                Op::Branch if f.unique_successor(source).is_none() => {
-                    assume_not_taken(f, source, block)
-                }
-                Op::Switch => remove_cases_to(f, source, block),
-                Op::Invoke(_) => {
-                    let call = invoke_to_call(f, source);
-                    if cx.dialect.terminator.marks_calls_nounwind {
-                        mark_nounwind(f, call);
-                    }
-                }
-                Op::CatchSwitch { .. } => remove_unwind_edge(f, source),
-                _ => f.truncate_at(f.terminator(source)),
-            }
+    fn rewrite(self, f: &mut Function, _: &Context) {
+        self.sources.into_iter().for_each(|source| cut_edges(f, source, self.block));
+        delete_if_orphan(f, self.block);
+    }
+}
+
+/// Takes from `source` those of its edges to `block` that it can do without.
+pub(super) fn cut_edges(f: &mut Function, source: BlockId, block: BlockId) {
+    match f.terminator_op(source) {
+        Op::Branch if f.unique_successor(source).is_none() => assume_not_taken(f, source, block),
+        Op::Switch => remove_cases_to(f, source, block),
+        Op::Invoke(_) => {
+            let call = invoke_to_call(f, source);
+            mark_nounwind(f, call);
         }
-        if f.incoming_count(block) == 0 {
-            f.delete_blocks(&[block]);
-        }
+        Op::CatchSwitch { .. } => remove_unwind_edge(f, source),
+        _ => f.truncate_at(f.terminator(source)),
     }
 }
 
@@ -155,15 +149,14 @@ fn remove_cases_to(f: &mut Function, block: BlockId, target: BlockId) {
     }
 }
 
+/// Keeps what the edge into `unreachable` said: that the call does not throw.
 fn mark_nounwind(f: &mut Function, inst: InstId) {
-    if let Some(site) =
-        f[inst].call().filter(|call| !call.has_attr("nounwind")).map(|call| call.site)
-    {
-        // In LLVM's order: plain keywords by the alphabet, then all that have an argument.
-        let goes_before =
-            |attr: &Attr| attr.text() == attr.name() && ("a".."nounwind").contains(&attr.name());
-        let (before, after): (Vec<_>, Vec<_>) = site.attrs.iter().cloned().partition(goes_before);
-        let attrs = [before, vec![Attr::new("nounwind")], after].into_iter().flatten().collect();
-        f.amend(inst, |op, _, _| *op = op.with_call_site(CallSite { attrs, ..site.clone() }));
-    }
+    let Some(call) = f[inst].call().filter(|call| !call.has_attr("nounwind")) else { return };
+    let site = call.site;
+    // Only to match `opt`'s order: plain keywords by the alphabet, then all that have an argument.
+    let goes_before =
+        |attr: &Attr| attr.text() == attr.name() && ("a".."nounwind").contains(&attr.name());
+    let (before, after): (Vec<_>, Vec<_>) = site.attrs.iter().cloned().partition(goes_before);
+    let attrs = [before, vec![Attr::new("nounwind")], after].into_iter().flatten().collect();
+    f.amend(inst, |op, _, _| *op = op.with_call_site(CallSite { attrs, ..site.clone() }));
 }

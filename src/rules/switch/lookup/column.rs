@@ -1,23 +1,17 @@
 //! The four ways to store the constants for one phi, cheapest first, and the code that reads each.
 
-use crate::ir::{BinaryOp, CastOp, Flags, Int};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::switch::LookupDialect;
+use crate::ir::{Access, CastOp, Flags};
+use crate::rules::switch::prelude::*;
 
+/// The `flags` are what the arithmetic on the row may promise.
 pub enum Column {
-    Uniform(Value),
+    /// All rows have the same.
+    SingleValue(Value),
     /// `start + row * step`
-    Linear {
-        start: Int,
-        step: Int,
-        may_overflow: bool,
-    },
+    LinearMap { start: Int, step: Int, flags: Flags },
     /// The entries side by side in one integer, the first lowest.
-    Bitmap {
-        bits: Int,
-        entry_width: u32,
-    },
+    Bitmap { bits: Int, entry_width: u32, flags: Flags },
+    /// A constant global, in memory.
     Array(Vec<Value>),
 }
 
@@ -35,12 +29,10 @@ impl Column {
         let mut defined = entries.iter().filter(|entry| !entry.is_poison());
         let first = *defined.next().unwrap_or(&filler);
         if defined.all(|&other| other == first) {
-            return Self::Uniform(first);
+            return Self::SingleValue(first);
         }
-        let numbers: Option<Vec<_>> = entries
-            .iter()
-            .map(|&entry| if entry.is_poison() { filler } else { entry }.as_int())
-            .collect();
+        let filled = entries.iter().map(|&entry| if entry.is_poison() { filler } else { entry });
+        let numbers: Option<Vec<_>> = filled.map(Value::as_int).collect();
         let linear = numbers.and_then(|numbers| Self::linear(&numbers));
         linear.or_else(|| Self::bitmap(f, &entries)).unwrap_or(Self::Array(entries))
     }
@@ -52,7 +44,8 @@ impl Column {
         let rise = last_row.and_then(|row| row.checked_mul(step.signed())).filter(fits);
         let last = rise.and_then(|rise| rise.checked_add(start.signed())).filter(fits);
         let is_even = numbers.windows(2).all(|pair| pair[1].wrapping_sub(pair[0]) == step);
-        is_even.then_some(Self::Linear { start, step, may_overflow: last.is_none() })
+        let flags = if last.is_some() { Flags::NSW } else { Flags::empty() };
+        is_even.then_some(Self::LinearMap { start, step, flags })
     }
 
     fn bitmap(f: &Function, entries: &[Value]) -> Option<Self> {
@@ -60,13 +53,14 @@ impl Column {
         let entry_width = ty.int_width().filter(|_| fits_register(f, ty, entries.len() as u128))?;
         let numbers = entries.iter().map(|entry| entry.as_int().map_or(0, Int::unsigned));
         let bits = numbers.rev().fold(0, |bits, number| bits << entry_width | number);
-        Some(Self::Bitmap { bits: Int::new(entry_width * entries.len() as u32, bits), entry_width })
+        let bits = Int::new(entry_width * entries.len() as u32, bits);
+        Some(Self::Bitmap { bits, entry_width, flags: Flags::NUW | Flags::NSW })
     }
 
     pub fn describe(&self) -> Sentence {
         match *self {
-            Self::Uniform(value) => sentence!("always {}", value),
-            Self::Linear { start, step, .. } => {
+            Self::SingleValue(value) => sentence!("always {}", value),
+            Self::LinearMap { start, step, .. } => {
                 sentence!("computed as {} plus {} per row", start, step)
             }
             Self::Bitmap { bits, .. } => {
@@ -78,64 +72,43 @@ impl Column {
         }
     }
 
-    /// Adds the code that gives the entry in `row` to the end of `block`.
-    pub fn read(
-        &self,
-        f: &mut Function,
-        block: BlockId,
-        row: Value,
-        dialect: &LookupDialect,
-    ) -> Value {
-        let promise = |flags| if dialect.flags_arithmetic { flags } else { Flags::empty() };
-        let mut code = Builder::before_exit(f, block);
+    /// Writes the code that gives the entry in `row`.
+    pub fn read(&self, code: &mut Builder, row: Value) -> Value {
+        use BinaryOp::{Add, LShr, Mul};
         match *self {
-            Self::Uniform(value) => value,
-            Self::Linear { start, step, may_overflow } => {
-                let flags = promise(if may_overflow { Flags::empty() } else { Flags::NSW });
+            Self::SingleValue(value) => value,
+            Self::LinearMap { start, step, flags } => {
                 let mut result = code.resize(row, Type::Int(start.width()), "switch.idx.cast");
                 if step.unsigned() != 1 {
-                    result =
-                        code.flagged(BinaryOp::Mul, flags, result, step.into(), "switch.idx.mult");
+                    result = code.flagged(Mul, flags, [result, step.into()], "switch.idx.mult");
                 }
                 if !start.is_zero() {
-                    result =
-                        code.flagged(BinaryOp::Add, flags, result, start.into(), "switch.offset");
+                    result = code.flagged(Add, flags, [result, start.into()], "switch.offset");
                 }
                 result
             }
-            Self::Bitmap { bits, entry_width } => {
-                let (row, stride) = (
-                    code.resize(row, Type::Int(bits.width()), "switch.cast"),
-                    bits.with_bits(entry_width.into()),
-                );
-                let distance = code.flagged(
-                    BinaryOp::Mul,
-                    promise(Flags::NUW | Flags::NSW),
-                    row,
-                    stride.into(),
-                    "switch.shiftamt",
-                );
-                let shifted =
-                    code.binary(BinaryOp::LShr, bits.into(), distance, "switch.downshift");
+            Self::Bitmap { bits, entry_width, flags } => {
+                let row = code.resize(row, Type::Int(bits.width()), "switch.cast");
+                let stride = bits.with_bits(entry_width.into()).into();
+                let distance = code.flagged(Mul, flags, [row, stride], "switch.shiftamt");
+                let shifted = code.binary(LShr, bits.into(), distance, "switch.downshift");
                 code.resize(shifted, Type::Int(entry_width), "switch.masked")
             }
-            Self::Array(ref entries) => load(f, block, entries, row, dialect),
+            Self::Array(ref entries) => load(code, entries, |code| indices(code, row, entries)),
         }
     }
 }
 
-/// Adds a global array of `entries`, and loads the one in `row`.
-fn load(
-    f: &mut Function,
-    block: BlockId,
+/// Adds a global array of `entries`, and loads the one at `indices`.
+pub fn load(
+    code: &mut Builder,
     entries: &[Value],
-    row: Value,
-    dialect: &LookupDialect,
+    indices: impl FnOnce(&mut Builder) -> [Value; 2],
 ) -> Value {
+    let f = &mut *code.f;
     let ty = f.type_of(entries[0]);
     let (array, layout) = (Type::array(ty, entries.len() as u64), f.facts().layout());
-    let space = layout.globals_space();
-    let (align, index_width) = (layout.align(ty), layout.index_width(Type::Ptr(space)));
+    let (space, align) = (layout.globals_space(), layout.align(ty));
     let place = if space == 0 { String::new() } else { format!("addrspace({space}) ") };
     let listed: Vec<_> =
         entries.iter().filter_map(|entry| Some(format!("{ty} {}", entry.as_const()?))).collect();
@@ -146,29 +119,29 @@ fn load(
     );
     let table = f.add_global(name, definition);
 
-    // An index is signed, so a row with its top bit set needs a wider type.
-    let width = f.type_of(row).int_width().expect("a switch is on an integer");
-    let may_look_negative = (entries.len() - 1).checked_shr(width - 1).is_some_and(|high| high > 0);
-    let mut code = Builder::before_exit(f, block);
-    let [zero, index] = if dialect.widens_index {
-        let index = match width < index_width && !may_look_negative {
-            true => code.build(
-                Inst::new(Op::Cast(CastOp::ZExt), Type::Int(index_width), [row])
-                    .with_flags(Flags::NNEG),
-            ),
-            false => code.resize(row, Type::Int(index_width), ""),
-        };
-        [Value::int(index_width, 0), index]
+    let [zero, index] = indices(code);
+    let gep = Inst::new(Op::Gep(array), code.f.type_of(table), [table, zero, index]);
+    let address = code.build(gep.with_flags(Flags::INBOUNDS).named("switch.gep"));
+    code.build(Inst::new(Op::Load(Access::simple(align)), ty, [address]).named("switch.load"))
+}
+
+/// The indices of `row` in the array, at the width of a pointer.
+fn indices(code: &mut Builder, row: Value, entries: &[Value]) -> [Value; 2] {
+    let layout = code.f.facts().layout();
+    let width = layout.index_width(Type::Ptr(layout.globals_space()));
+    let (row_width, may_look_negative) = width_and_top_bit(code.f, row, entries);
+    let index = if row_width < width && !may_look_negative {
+        code.build(
+            Inst::new(Op::Cast(CastOp::ZExt), Type::Int(width), [row]).with_flags(Flags::NNEG),
+        )
     } else {
-        [
-            Value::int(32, 0),
-            code.resize(
-                row,
-                Type::Int(width + u32::from(may_look_negative)),
-                "switch.tableidx.zext",
-            ),
-        ]
+        code.resize(row, Type::Int(width), "")
     };
-    let address = code.element_address(array, &[table, zero, index], "switch.gep");
-    code.load(ty, address, "switch.load")
+    [Value::int(width, 0), index]
+}
+
+/// The width of `row`, and whether its top bit may be set, which an index would take for a sign.
+pub fn width_and_top_bit(f: &Function, row: Value, entries: &[Value]) -> (u32, bool) {
+    let width = f.type_of(row).int_width().expect("a switch is on an integer");
+    (width, (entries.len() - 1).checked_shr(width - 1).is_some_and(|high| high > 0))
 }

@@ -2,24 +2,24 @@
 
 use super::column::{Column, fits_register};
 use crate::analysis::target::Target;
-use crate::ir::Int;
-use crate::rules::prelude::*;
-use crate::rules::switch::results::{Picker, Row};
-use crate::rules::switch::switch_inst::{DENSE, SwitchInst};
+use crate::ir::Flags;
+use crate::rules::switch::prelude::*;
+use crate::rules::switch::results::{CaseResults, Row};
+use crate::rules::switch::switch_inst::DENSE;
 
 /// Fewer cases are as quickly compared one by one. A mask costs about as much as one more.
 const FEWEST_CASES: usize = 3;
 const FEWEST_CASES_WITH_MASK: usize = 4;
 
 pub struct Plan {
-    pub picker: Picker,
+    pub results: CaseResults,
     pub cases: Vec<(Int, Row)>,
     pub default: Option<Row>,
     /// The value of the first row.
     pub first: Int,
     pub len: u128,
-    /// Whether values outside the table can occur.
-    pub needs_range_check: bool,
+    /// What the subtraction that finds the row may promise.
+    pub row_flags: Flags,
     /// Whether values in the holes between the cases must be sent to the default.
     pub needs_mask: bool,
     /// Whether every value that can occur is known to have a row.
@@ -32,61 +32,51 @@ pub struct Plan {
 
 impl Plan {
     pub fn at(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
-        let picker = Picker::at(f, block)?;
-        shape!(picker.switch.case_count >= FEWEST_CASES);
-        let mut plan = Self::spanning_cases(f, picker)?;
-        let dialect = &cx.dialect.switch.lookup;
-        if dialect.pads_small_tables {
-            plan.start_at_zero(f);
-        }
-        let holes_matter = !plan.is_exhaustive || !dialect.leaves_holes_poison;
-        plan.needs_mask = plan.has_holes() && plan.default.is_none() && holes_matter;
+        // The shape, which is also why it is safe: each case only brings the join constants.
+        let mut plan = Self::spanning_cases(f, block)?;
+        plan.start_at_zero(f);
+        // If the default is `unreachable`, no value falls into a hole.
+        plan.needs_mask = plan.has_holes() && plan.default.is_none() && !plan.is_exhaustive;
+
+        // Why it pays.
         plan.check_mask(f)?;
-        plan.check_size(f, cx)?;
-        if dialect.pads_small_tables {
-            plan.grow_to_cover(f, cx);
+        plan.check_size(f, |ty| is_loadable(f, ty))?;
+
+        plan.grow_to_cover(f, cx);
+        if plan.is_exhaustive && plan.first.with_bits(plan.len - 1).signed() >= 0 {
+            plan.row_flags = Flags::NSW;
         }
-        plan.needs_range_check =
-            !plan.is_exhaustive && Some(plan.len) != 1_u128.checked_shl(picker.switch.width);
-        plan.columns = f
-            .phis(picker.join)
-            .enumerate()
-            .map(|(index, phi)| plan.column(f, index, f[phi].ty, cx))
-            .collect();
-        if dialect.is_all_or_nothing
-            || plan.columns.iter().any(|column| matches!(column, Column::Array(_)))
-        {
-            guard!(
-                Target::of(f).builds_lookup_tables(),
-                "lookup tables are not built for this target"
-            );
-            guard!(
-                f.attrs().get("\"no-jump-tables\"") != Some("true"),
-                "the function is marked `no-jump-tables`"
-            );
+        plan.fill_columns(f, |result| Value::poison(f.type_of(result)));
+        if plan.columns.iter().any(|column| matches!(column, Column::Array(_))) {
+            check_tables_allowed(f)?;
         }
         Ok(plan)
     }
 
-    fn spanning_cases(f: &Function, picker: Picker) -> Verdict<Self> {
-        let cases = picker
-            .switch
-            .cases(f)
-            .map(|(value, target)| Ok((value, picker.row(f, value, target)?)));
-        let cases = cases.collect::<Verdict<_>>()?;
-        let (first, last) = picker.switch.bounds(f);
+    /// A table with no columns yet, from the least case to the greatest.
+    pub fn spanning_cases(f: &Function, block: BlockId) -> Verdict<Self> {
+        let results @ CaseResults { switch, .. } = CaseResults::at(f, block)?;
+        shape!(switch.case_count >= FEWEST_CASES);
+        let with_row = |(value, target)| Ok((value, results.row(f, Some((value, target)))?));
+        let cases = switch.cases(f).map(with_row).collect::<Verdict<_>>()?;
+        let (first, last) = switch.bounds(f);
         Ok(Self {
-            picker,
+            results,
             cases,
-            default: picker.default_row(f).ok(),
+            default: results.row(f, None).ok(),
             first,
             len: last.wrapping_sub(first).unsigned().saturating_add(1),
-            needs_range_check: true,
+            row_flags: Flags::empty(),
             needs_mask: false,
-            is_exhaustive: !picker.switch.has_live_default(f),
+            is_exhaustive: !switch.has_reachable_default(f),
             forgotten: None,
             columns: Vec::new(),
         })
+    }
+
+    /// Whether values outside the table can occur.
+    pub fn needs_range_check(&self) -> bool {
+        !self.is_exhaustive && Some(self.len) != 1_u128.checked_shl(self.results.switch.width)
     }
 
     pub fn has_holes(&self) -> bool {
@@ -98,7 +88,7 @@ impl Plan {
     }
 
     fn fits_registers(&self, f: &Function, len: u128) -> bool {
-        f.phis(self.picker.join).all(|phi| fits_register(f, f[phi].ty, len))
+        f.phis(self.results.join).all(|phi| fits_register(f, f[phi].ty, len))
     }
 
     /// Rows for the default below the least case spare a subtraction.
@@ -111,12 +101,9 @@ impl Plan {
 
     /// Rows for the default above the greatest case spare the range check.
     fn grow_to_cover(&mut self, f: &Function, cx: &Context) {
-        let SwitchInst { subject, width, .. } = self.picker.switch;
-        let Some(range) =
-            cx.query(f).range(subject).filter(|_| self.first.is_zero() && self.default.is_some())
-        else {
-            return;
-        };
+        let SwitchInst { condition, width, .. } = self.results.switch;
+        let can_grow = self.first.is_zero() && self.default.is_some();
+        let Some(range) = cx.query(f).range(condition).filter(|_| can_grow) else { return };
         // LLVM writes the range of all values as one that ends at the highest, and so before it.
         let end = if range.is_full() { Int::all_ones(width) } else { range.end() };
         if range.first() <= end && self.fits_registers(f, end.unsigned()) {
@@ -127,53 +114,41 @@ impl Plan {
         }
     }
 
-    fn check_mask(&self, f: &Function) -> Verdict<()> {
-        if self.needs_mask {
-            let need = || {
-                sentence!(
-                    "the holes between the cases need a mask, as the default {} gives no constant",
-                    self.picker.switch.default
-                )
-            };
-            guard!(
-                self.cases.len() >= FEWEST_CASES_WITH_MASK,
-                "{}, and that pays only from {} cases",
-                need(),
-                FEWEST_CASES_WITH_MASK
-            );
-            guard!(
-                fits_register(f, Type::BOOL, self.len),
-                "{}, and no register has a bit for each of its {} rows",
-                need(),
-                self.rows()
-            );
+    pub fn check_mask(&self, f: &Function) -> Verdict<()> {
+        if !self.needs_mask {
+            return Ok(());
         }
+        let need = sentence!(
+            "the holes between the cases need a mask, as the default {} gives no constant",
+            self.results.switch.default
+        );
+        let has_enough_cases = self.cases.len() >= FEWEST_CASES_WITH_MASK;
+        profit!(
+            has_enough_cases,
+            "{}, and that pays only from {} cases",
+            need,
+            FEWEST_CASES_WITH_MASK
+        );
+        let fits = fits_register(f, Type::BOOL, self.len);
+        profit!(fits, "{}, and no register has a bit for each of its {} rows", need, self.rows());
         Ok(())
     }
 
     /// A table in registers always pays. One in memory must be dense, and easy to load from.
-    fn check_size(&self, f: &Function, cx: &Context) -> Verdict<()> {
+    pub fn check_size(&self, f: &Function, is_loadable: impl Fn(Type) -> bool) -> Verdict<()> {
         if self.fits_registers(f, self.len) {
             return Ok(());
         }
-        let is_loadable = |ty: Type| {
-            let is_bytes =
-                ty.int_width().is_some_and(|width| width >= 8 && width.is_power_of_two());
-            Target::of(f).is_legal(ty)
-                || cx.dialect.switch.lookup.loads_narrow_integers
-                    && is_bytes
-                    && fits_register(f, ty, 1)
-        };
-        if let Some(ty) = f.phis(self.picker.join).map(|phi| f[phi].ty).find(|&ty| !is_loadable(ty))
-        {
-            return refusal!(
+        for ty in f.phis(self.results.join).map(|phi| f[phi].ty) {
+            profit!(
+                is_loadable(ty),
                 "the table is too large for a register, and the target has no load for {}",
                 ty
-            )
-            .into();
+            );
         }
-        guard!(
-            self.picker.switch.is_dense_in(self.len),
+        // The cases 1, 2 and 1000000 would take megabytes, nearly all of it holes.
+        profit!(
+            self.results.switch.is_dense_in(self.len),
             "its {} cases would fill under {}% of a table with {} rows",
             self.cases.len(),
             DENSE as u64,
@@ -186,16 +161,27 @@ impl Plan {
         self.len.try_into().unwrap_or(u64::MAX)
     }
 
-    fn column(&self, f: &Function, index: usize, ty: Type, cx: &Context) -> Column {
-        let first_result = self.cases[0].1[index];
-        let unread = if cx.dialect.switch.lookup.leaves_holes_poison {
-            Value::poison(ty)
-        } else {
-            first_result
-        };
-        let mut entries =
-            vec![self.default.as_ref().map_or(unread, |row| row[index]); self.len as usize];
-        self.cases.iter().for_each(|(value, row)| entries[self.row_of(*value)] = row[index]);
-        Column::holding(f, entries, first_result)
+    /// If the default gives no constants, no hole is ever read. It then holds what `unread` makes
+    /// of the first case's result.
+    pub fn fill_columns(&mut self, f: &Function, unread: impl Fn(Value) -> Value) {
+        for (index, &first) in self.cases[0].1.iter().enumerate() {
+            let hole = self.default.as_ref().map_or_else(|| unread(first), |row| row[index]);
+            let mut entries = vec![hole; self.len as usize];
+            self.cases.iter().for_each(|(value, row)| entries[self.row_of(*value)] = row[index]);
+            self.columns.push(Column::holding(f, entries, first));
+        }
     }
+}
+
+/// A target can load whole bytes even if it has no registers that narrow.
+fn is_loadable(f: &Function, ty: Type) -> bool {
+    let is_bytes = ty.int_width().is_some_and(|width| width >= 8 && width.is_power_of_two());
+    Target::of(f).is_legal(ty) || is_bytes && fits_register(f, ty, 1)
+}
+
+pub fn check_tables_allowed(f: &Function) -> Verdict<()> {
+    profit!(Target::of(f).builds_lookup_tables(), "lookup tables are not built for this target");
+    let is_forbidden = f.attrs().get("\"no-jump-tables\"") == Some("true");
+    profit!(!is_forbidden, "the function is marked `no-jump-tables`");
+    Ok(())
 }

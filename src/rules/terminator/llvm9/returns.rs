@@ -3,7 +3,7 @@
 use crate::analysis::poison::is_never_poison;
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
-use crate::rules::shared::dead_code::dropping_condition;
+use crate::rules::shared::dead_code::{delete_if_orphan, dropping_condition};
 
 fn only_returns(f: &Function, block: BlockId) -> bool {
     f.terminator_op(block) == Op::Ret && f.is_empty(block)
@@ -35,11 +35,8 @@ impl Rule for DuplicateReturn {
 
     fn find(f: &Function, block: BlockId, cx: &Context) -> Verdict<Self> {
         shape!(only_returns(f, block) && cx.limit(Threshold::DuplicateReturns) != 0);
-        let jumpers: Vec<_> = f
-            .predecessors(block)
-            .rev()
-            .filter(|&source| f.terminator_op(source) == Op::Jump)
-            .collect();
+        let jumps = |&source: &BlockId| f.terminator_op(source) == Op::Jump;
+        let jumpers: Vec<_> = f.predecessors(block).rev().filter(jumps).collect();
         shape!(!jumpers.is_empty());
         Ok(Self { block, jumpers })
     }
@@ -60,9 +57,7 @@ impl Rule for DuplicateReturn {
             f.replace_terminator(source, ret, []);
             f.remove_predecessor(block, source);
         }
-        if f.incoming_count(block) == 0 {
-            f.delete_blocks(&[block]);
-        }
+        delete_if_orphan(f, block);
     }
 }
 
@@ -89,11 +84,8 @@ impl Rule for TwoReturnsToSelect {
         shape!(only_returns(f, block));
         let found = f.predecessors(block).rev().find_map(|source| {
             let (condition, targets) = f.branch(source)?;
-            targets.iter().all(|&target| only_returns(f, target)).then_some(Self {
-                source,
-                condition,
-                targets,
-            })
+            let both_return = targets.iter().all(|&target| only_returns(f, target));
+            both_return.then_some(Self { source, condition, targets })
         });
         found.shape()
     }
@@ -108,13 +100,12 @@ impl Rule for TwoReturnsToSelect {
 
     fn rewrite(self, f: &mut Function, _: &Context) {
         let (source, branch) = (self.source, f.terminator(self.source));
-        let result = self.results(f).map(|[yes, no]| match self.shared_result([yes, no]) {
-            Some(result) => result,
-            None => {
+        let result = self.results(f).map(|[yes, no]| {
+            shared_result([yes, no]).unwrap_or_else(|| {
                 let hints = f[branch].metadata.only(&["prof", "unpredictable"]);
                 let select = Inst::new(Op::Select, f.type_of(yes), [self.condition, yes, no]);
                 Builder::before(f, branch).build(select.with_metadata(hints).named("retval"))
-            }
+            })
         });
         let ret = Inst::void(Op::Ret, result).located_like(&f[branch]);
         dropping_condition(f, source, |f| f.replace_terminator(source, ret, []));
@@ -123,9 +114,8 @@ impl Rule for TwoReturnsToSelect {
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
         let results = self.results(f)?;
-        let kept = self
-            .shared_result(results)
-            .filter(|&kept| !kept.is_undefined() && !is_never_poison(f, kept))?;
+        let kept =
+            shared_result(results).filter(|&it| !it.is_undefined() && !is_never_poison(f, it))?;
         let loses_undef = results.iter().any(|result| result.is_undefined() && !result.is_poison());
         loses_undef.then(|| sentence!("a returned `undef` becomes {}, which may be poison", kept))
     }
@@ -133,14 +123,12 @@ impl Rule for TwoReturnsToSelect {
 
 impl TwoReturnsToSelect {
     fn results(&self, f: &Function) -> Option<[Value; 2]> {
-        Some([
-            result_from(f, self.targets[0], self.source)?,
-            result_from(f, self.targets[1], self.source)?,
-        ])
+        let [yes, no] = self.targets.map(|target| result_from(f, target, self.source));
+        Some([yes?, no?])
     }
+}
 
-    /// The one value that will do for both sides.
-    fn shared_result(&self, [yes, no]: [Value; 2]) -> Option<Value> {
-        if yes == no || no.is_undefined() { Some(yes) } else { yes.is_undefined().then_some(no) }
-    }
+/// The one value that will do for both sides.
+fn shared_result([yes, no]: [Value; 2]) -> Option<Value> {
+    if yes == no || no.is_undefined() { Some(yes) } else { yes.is_undefined().then_some(no) }
 }
