@@ -1,9 +1,16 @@
 //! All that a rule may know besides the function.
 
-use super::{Dialect, Options, Switch, Threshold, Thresholds};
-use crate::analysis::Query;
+use super::{Options, Refusal, Remedy, Switch, Threshold, Thresholds, Verdict};
 use crate::analysis::cost::Costs;
-use crate::ir::{BlockId, Function};
+use crate::analysis::{Precision, Query};
+use crate::ir::{BlockId, EditingStyle, Function};
+
+/// How a version of LLVM edits and analyses. Rules pass it on, and never ask which it is.
+#[derive(Debug)]
+pub struct Dialect {
+    pub editing: EditingStyle,
+    pub precision: Precision,
+}
 
 /// What the user and the profile have chosen.
 #[derive(Debug, Clone)]
@@ -68,6 +75,21 @@ impl<'a> Context<'a> {
 
     pub(crate) fn limit(&self, threshold: Threshold) -> u64 {
         self.settings.thresholds.get(threshold)
+    }
+
+    /// Refuses if `amount` is over a limit, and names the limit as the remedy. `refuse` gets its value.
+    pub(crate) fn check_limit(
+        &self,
+        amount: u64,
+        limit: Threshold,
+        refuse: impl FnOnce(u64) -> Refusal,
+    ) -> Verdict<()> {
+        let most = self.limit(limit);
+        if amount <= most {
+            Ok(())
+        } else {
+            refuse(most).unless(Remedy::Raise(limit, amount)).into()
+        }
     }
 
     /// For questions about values, with the precision that the profile gives the analyses.

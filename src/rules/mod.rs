@@ -26,7 +26,7 @@ pub mod block;
 mod block_kind;
 pub mod branch;
 mod context;
-mod dialect;
+
 pub mod function;
 pub mod jump;
 mod llvm9;
@@ -40,8 +40,8 @@ mod thresholds;
 mod verdict;
 
 pub use block_kind::BlockKind;
-pub use context::{Context, LoopHeaders, Settings};
-pub use dialect::Dialect;
+pub use context::{Context, Dialect, LoopHeaders, Settings};
+
 pub use options::{Options, Switch};
 pub use sentence::{Fact, Sentence};
 pub use thresholds::{Threshold, Thresholds};
@@ -105,7 +105,7 @@ pub struct About {
 
 /// What nearly every rule needs.
 mod prelude {
-    pub(crate) use super::verdict::{guard, profit, safety, shape};
+    pub(crate) use super::verdict::{profit, safety, shape};
     pub use super::{
         About, BlockKind, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold,
         Verdict,

@@ -90,7 +90,7 @@ impl<T> Shape<T> for Option<T> {
 
 /// A [`Refusal`] whose reason is written like a [`sentence!`](crate::sentence).
 ///
-/// It may begin with the [`Part`] that failed: `refusal!(Safety, "{} may trap", inst)`.
+/// It may begin with the [`Part`] that failed: `refusal!(Safety, …)`.
 #[macro_export]
 macro_rules! refusal {
     ($part:ident, $words:literal $($facts:tt)*) => { $crate::refusal!($words $($facts)*).on($crate::Part::$part) };
@@ -121,10 +121,4 @@ macro_rules! profit {
     };
 }
 
-macro_rules! guard {
-    ($holds:expr, $($reason:tt)*) => {
-        let true = ($holds) else { return Err($crate::refusal!($($reason)*).into()) };
-    };
-}
-
-pub(crate) use {guard, profit, safety, shape};
+pub(crate) use {profit, safety, shape};

@@ -22,13 +22,6 @@ pub const TABLES: Tables = Tables {
     dialect: Dialect {
         editing: EditingStyle { keeps_phi_order: true, leaves_undef: true, renews_swapped_edges: true },
         precision: Precision::LLVM9,
-function: crate::rules::function::llvm9::DIALECT_9,
-block: crate::rules::block::llvm9::DIALECT_9,
-jump: crate::rules::jump::llvm9::DIALECT_9,
-branch: crate::rules::branch::llvm9::DIALECT_9,
-switch: crate::rules::switch::llvm9::DIALECT_9,
-motion: crate::rules::motion::llvm9::DIALECT_9,
-terminator: crate::rules::terminator::llvm9::DIALECT_9,
     },
     // What later became an option is always on.
     defaults: Options::of(&[KeepLoops, SpeculateBlocks, SimplifyCondBranch, HoistCommonInsts, SwitchRangeToIcmp]),

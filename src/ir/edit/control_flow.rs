@@ -21,10 +21,6 @@ impl Function {
 
     /// Gives a phi its value for one more edge from `source`.
     pub fn add_incoming(&mut self, phi: InstId, value: Value, source: BlockId) {
-        self.add_entry(phi, value, source);
-    }
-
-    pub(crate) fn add_entry(&mut self, phi: InstId, value: Value, source: BlockId) {
         self.apply(Edit::AddEntry { phi, value, source });
     }
 
@@ -61,7 +57,7 @@ impl Function {
     /// For one new edge from `new`: gives each phi of `block` the value that it gets from `model`.
     pub(crate) fn add_predecessor(&mut self, block: BlockId, new: BlockId, model: BlockId) {
         for phi in self.phi_list(block) {
-            self.add_entry(phi, self.incoming_value(phi, model), new);
+            self.add_incoming(phi, self.incoming_value(phi, model), new);
         }
     }
 
@@ -379,7 +375,7 @@ impl Function {
                     self.insert_before(jump, Inst::phi(self[phi].ty, entries).named(&name)).into()
                 }
             };
-            self.add_entry(phi, value, funnel);
+            self.add_incoming(phi, value, funnel);
         }
         funnel
     }

@@ -38,14 +38,14 @@ fn meddle(f: &mut Function, random: &mut Rng) -> Option<()> {
             let target = f.jump_target(block)?;
             f.set_branch(block, Value::bool(true), [target, other]);
             for phi in f.phi_list(other) {
-                f.add_entry(phi, f[phi].incoming_value_for(block).unwrap_or(word), block);
+                f.add_incoming(phi, f[phi].incoming_value_for(block).unwrap_or(word), block);
             }
         }
         9 => f.set_successor(block, slot?, other),
         10 => f.set_operand(inst, index?, word),
         11 if is_plain && inst != next => f.move_inst(inst, Place::Before(next)),
         12 => f.apply(Edit::Remove { inst }),
-        13 => f.add_entry(phi?, word, other),
+        13 => f.add_incoming(phi?, word, other),
         14 => f.apply(Edit::RemoveEntry { phi: phi?, index: entry?, keep_order: random.bool() }),
         15 => f.set_source(phi?, entry?, other),
         16 => {

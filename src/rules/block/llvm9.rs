@@ -5,9 +5,6 @@ use crate::analysis::undefined::Reach;
 use crate::rules::llvm9::{Llvm9, Variant};
 use crate::rules::prelude::*;
 
-pub const DIALECT_22: Dialect = Dialect { undefined_uses: Reach::AllUses };
-pub const DIALECT_9: Dialect = Dialect { undefined_uses: Reach::MemoryAccesses };
-
 pub type CutEdgeIntoUndefinedBehavior = Llvm9<super::CutEdgeIntoUndefinedBehavior>;
 pub type FoldConstantIndirectBr = Llvm9<super::FoldConstantIndirectBr>;
 

@@ -16,8 +16,3 @@ pub use fold_switch::{DropCasesToDefault, FoldSingleTargetSwitch, SingleCaseSwit
 pub use merge_duplicate_phis::MergeDuplicatePhis;
 pub use merge_into_predecessor::MergeIntoPredecessor;
 pub use remove_orphan_block::RemoveOrphanBlock;
-
-#[derive(Debug)]
-pub struct Dialect {
-    pub undefined_uses: crate::analysis::undefined::Reach,
-}

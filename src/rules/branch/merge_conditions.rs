@@ -281,7 +281,7 @@ impl MergeConditions {
         }
         copier.copy_records(f, lower_branch, branch);
         for phi in f.phi_list(other) {
-            f.add_entry(phi, copier.translate(f.incoming_value(phi, lower.block)), upper.block);
+            f.add_incoming(phi, copier.translate(f.incoming_value(phi, lower.block)), upper.block);
         }
 
         let parts = [first, copier.translate(lower.condition)];

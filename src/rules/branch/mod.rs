@@ -27,6 +27,3 @@ fn first_match<T>(mut verdicts: impl Iterator<Item = Verdict<T>>) -> Verdict<T> 
     let first = verdicts.next().shape()?;
     first.or_else(|miss| verdicts.find(Result::is_ok).unwrap_or(Err(miss)))
 }
-
-#[derive(Debug)]
-pub struct Dialect {}

@@ -6,9 +6,6 @@ use crate::rules::llvm9::{Llvm9, Variant};
 use crate::rules::prelude::*;
 use crate::rules::shared::builder::Builder;
 
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
-
 pub type NounwindInvokeToCall = Llvm9<super::NounwindInvokeToCall>;
 pub type TruncateAfterNoreturn = Llvm9<super::TruncateAfterNoreturn>;
 pub type TruncateAtUndefinedBehavior = Llvm9<super::TruncateAtUndefinedBehavior>;

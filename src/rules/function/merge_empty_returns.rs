@@ -56,7 +56,7 @@ impl Rule for MergeEmptyReturns {
                 }
                 Some(value) => {
                     let phi = result_phi(f, kept);
-                    f.add_entry(phi, value, block);
+                    f.add_incoming(phi, value, block);
                     f.set_jump(block, kept);
                 }
             }

@@ -14,6 +14,3 @@ pub use nounwind_invoke_to_call::NounwindInvokeToCall;
 pub use remove_unreachable_blocks::RemoveUnreachableBlocks;
 pub use truncate::{TruncateAfterNoreturn, TruncateAtUndefinedBehavior};
 pub use unify_function_exits::UnifyFunctionExits;
-
-#[derive(Debug)]
-pub struct Dialect {}

@@ -22,7 +22,6 @@
 //! predecessor, if there is only one and the block has phis, and redirects the other edges.
 
 use crate::ir::{Metadata, Use};
-use crate::rules::motion::check_limit;
 use crate::rules::prelude::*;
 
 /// Phis with more entries than this are not searched for a mix of `undef` and `poison`.
@@ -120,7 +119,7 @@ impl EmptyBlock {
         let grows = |&phi: &InstId| f.phi_in(f.incoming_value(phi, block), block).is_none();
         let added =
             ((f.incoming_count(block) - 1) * f.phis(successor).filter(grows).count()) as u64;
-        check_limit(added, Threshold::PhiEntriesIncrease, cx, |limit| {
+        cx.check_limit(added, Threshold::PhiEntriesIncrease, |limit| {
             refusal!(Profit, "it would add {} phi entries, and the limit is {}", added, limit)
         })
     }
@@ -174,7 +173,7 @@ impl EmptyBlock {
                     add_agreeing_entry(f, phi, value, predecessor);
                 }
                 if let Some((value, _)) = entries().find(|entry| Some(entry.1) == staying) {
-                    f.add_entry(phi, value, self.block);
+                    f.add_incoming(phi, value, self.block);
                 }
             }
             unify_undefined_entries(f, phi);
@@ -196,11 +195,11 @@ impl EmptyBlock {
 fn add_agreeing_entry(f: &mut Function, phi: InstId, value: Value, predecessor: BlockId) {
     match f[phi].incoming_value_for(predecessor) {
         Some(old) if old == value || value.is_poison() || !old.is_undefined() => {
-            f.add_entry(phi, old, predecessor)
+            f.add_incoming(phi, old, predecessor)
         }
         _ => {
             f.set_value_from(phi, predecessor, value);
-            f.add_entry(phi, value, predecessor);
+            f.add_incoming(phi, value, predecessor);
         }
     }
 }

@@ -9,6 +9,3 @@ mod merge_identical_landing_pads;
 pub use bypass_empty_block::BypassEmptyBlock;
 pub use bypass_empty_block_partly::BypassEmptyBlockPartly;
 pub use merge_identical_landing_pads::MergeIdenticalLandingPads;
-
-#[derive(Debug)]
-pub struct Dialect {}

@@ -19,9 +19,6 @@ use crate::ir::{CastOp, Flags};
 use crate::rules::llvm9::{Llvm9, Variant};
 use crate::rules::shared::moving;
 
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
-
 pub type HoistCommonCode = Llvm9<super::HoistCommonCode>;
 pub type HoistCommonTerminator = Llvm9<super::HoistCommonTerminator>;
 pub type IfToSelect = Llvm9<super::IfToSelect>;

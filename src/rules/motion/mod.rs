@@ -36,27 +36,13 @@ pub use speculate_store::SpeculateStore;
 
 use super::prelude::*;
 
-#[derive(Debug)]
-pub struct Dialect {}
-
 /// Refuses while one of `opt`'s hidden flags has the rule turned off.
 fn check_turned_on(flag: Threshold, cx: &Context) -> Verdict<()> {
-    check_limit(1, flag, cx, |_| refusal!(Profit, "`{}` is off", flag.name()))
-}
-
-/// Refuses if `amount` is over a limit. `refuse` is given the limit's value.
-pub(super) fn check_limit(
-    amount: u64,
-    limit: Threshold,
-    cx: &Context,
-    refuse: impl FnOnce(u64) -> Refusal,
-) -> Verdict<()> {
-    let most = cx.limit(limit);
-    if amount <= most { Ok(()) } else { refuse(most).unless(Remedy::Raise(limit, amount)).into() }
+    cx.check_limit(1, flag, |_| refusal!(Profit, "`{}` is off", flag.name()))
 }
 
 fn check_arm_cost(arm: BlockId, cost: u64, cx: &Context) -> Verdict<()> {
-    check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+    cx.check_limit(cost, Threshold::PhiFolding, |budget| {
         refusal!(Profit, "the code of {} costs {}, the budget is {}", arm, cost, budget)
     })
 }

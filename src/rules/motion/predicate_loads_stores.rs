@@ -131,7 +131,7 @@ fn maskable_among(f: &Function, code: &[InstId], cx: &Context) -> Verdict<Vec<In
         check_maskable(f, first)?;
     }
     let count = accesses.len() as u64;
-    super::check_limit(count, Threshold::CondFaultingAccesses, cx, |most| {
+    cx.check_limit(count, Threshold::CondFaultingAccesses, |most| {
         refusal!(Profit, "{} accesses would be masked, the limit is {}", count, most)
     })?;
     Ok(accesses)

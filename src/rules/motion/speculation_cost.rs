@@ -21,7 +21,6 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 use smallvec::{SmallVec, smallvec};
 
-use super::check_limit;
 use super::if_shape::{If, check_speculatable, is_expression};
 use crate::analysis::pattern;
 use crate::analysis::target::Target;
@@ -88,7 +87,7 @@ impl SpeculationCost {
         while let Some((value, depth)) = pending.pop() {
             // Some instructions cost nothing, so in `opt` the budget alone would not end the search.
             // By default it stops at a chain of 10.
-            check_limit(depth, Threshold::SpeculationDepth, cx, too_deep)?;
+            cx.check_limit(depth, Threshold::SpeculationDepth, too_deep)?;
             let Some(inst) = value.as_inst() else { continue };
             let block = f.block_of(inst);
             // Only in an unreachable loop can the join compute what flows into it.

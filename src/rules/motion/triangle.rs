@@ -24,7 +24,6 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::check_limit;
 use super::if_shape::{self, If, check_speculatable, is_expression, is_probe, select_like_branch};
 use crate::analysis::effects;
 use crate::analysis::undefined::Reach;
@@ -105,7 +104,7 @@ impl Speculation {
                 Err(_) => break,
             }
         }
-        check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+        cx.check_limit(cost, Threshold::PhiFolding, |budget| {
             refusal!(
                 Profit,
                 "the selects for the phis of {} cost {}, the budget is {}",
@@ -121,7 +120,7 @@ impl Speculation {
         profit!(count <= 1, "{} has {} instructions, and only one is speculated", arm, count);
         for inst in self.unguarded() {
             let cost = cx.costs(f).inst(inst).into();
-            check_limit(cost, Threshold::PhiFolding, cx, |budget| {
+            cx.check_limit(cost, Threshold::PhiFolding, |budget| {
                 refusal!(Profit, "{} costs {}, the budget is {}", inst, cost, budget)
             })?;
         }
@@ -172,7 +171,7 @@ impl Speculation {
         profit!(self.count <= 1, "the constant expression {} counts as a second instruction", it);
         // The two inputs together may cost twice the budget.
         let cost: u32 = inputs.into_iter().map(|input| cx.costs(f).constant(input)).sum();
-        check_limit(cost.div_ceil(2).into(), Threshold::PhiFolding, cx, |_| {
+        cx.check_limit(cost.div_ceil(2).into(), Threshold::PhiFolding, |_| {
             refusal!(Profit, "the constant expression {} costs too much", it)
         })
     }

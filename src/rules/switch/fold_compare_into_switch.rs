@@ -127,7 +127,7 @@ impl FoldCompareIntoSwitch {
         f.add_case(self.source, case.constant, edge, 0);
         let jump = Inst::void(Op::Jump, []).located_like(&f[switch]);
         f.terminate(edge, jump, [f.block_of(case.phi)]);
-        f.add_entry(case.phi, case.if_equal, edge);
+        f.add_incoming(case.phi, case.if_equal, edge);
         if let Some(mut weights) = weights {
             weights[0] = weights[0].div_ceil(2);
             weights.push(weights[0]);

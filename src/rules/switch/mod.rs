@@ -47,6 +47,3 @@ mod prelude {
     pub use crate::rules::shared::edges::*;
     pub use crate::rules::shared::weights::*;
 }
-
-#[derive(Debug)]
-pub struct Dialect {}

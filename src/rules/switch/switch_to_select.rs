@@ -180,7 +180,7 @@ impl SwitchToSelect {
         let (direct, arms): (Vec<_>, Vec<_>) = f.successors(block).partition(|&it| it == join);
         f.set_jump(block, join);
         direct.iter().for_each(|_| _ = f.remove_entry_from(phi, block));
-        f.add_entry(phi, result, block);
+        f.add_incoming(phi, result, block);
         arms.into_iter().for_each(|arm| f.remove_predecessor(arm, block));
     }
 }

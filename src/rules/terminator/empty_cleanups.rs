@@ -234,7 +234,7 @@ fn hand_over_phis(f: &mut Function, block: BlockId, next: BlockId) {
         let passed_on = f.incoming_value(phi, block);
         for &source in &sources {
             let own = f.phi_in(passed_on, block);
-            f.add_entry(phi, own.map_or(passed_on, |own| f.incoming_value(own, source)), source);
+            f.add_incoming(phi, own.map_or(passed_on, |own| f.incoming_value(own, source)), source);
         }
     }
     // A phi that later code needs moves along. `block` dominates that code, and so `next`: any
@@ -242,8 +242,8 @@ fn hand_over_phis(f: &mut Function, block: BlockId, next: BlockId) {
     let others: Vec<_> = f.predecessors(next).filter(|&source| source != block).collect();
     for phi in f.phi_list(block) {
         if f.uses(phi).any(|used| f.block_of_use(used) != block) {
-            others.iter().for_each(|&source| f.add_entry(phi, phi.into(), source));
-            f.add_entry(phi, f.dead_value(f[phi].ty), block);
+            others.iter().for_each(|&source| f.add_incoming(phi, phi.into(), source));
+            f.add_incoming(phi, f.dead_value(f[phi].ty), block);
             f.move_inst(phi, Place::Before(f.first_non_phi(next)));
         }
     }

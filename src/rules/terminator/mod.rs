@@ -8,6 +8,3 @@ mod unreachable;
 pub use empty_cleanups::{MergeCleanupPads, RemoveEmptyCleanupPad, RemoveEmptyLandingPad};
 pub use indirectbr::{IndirectBrOnSelectToBranch, PruneIndirectBrTargets};
 pub use unreachable::{CutEdgesToUnreachable, DropCodeBeforeUnreachable};
-
-#[derive(Debug)]
-pub struct Dialect {}

@@ -1,4 +1,4 @@
-//! Every message of a `guard!` or `refusal!` in the source is given in some fixture.
+//! Every message of a guard or refusal in the source is given in some fixture.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -54,7 +54,7 @@ fn collect_messages(path: &Path, messages: &mut Messages) {
     }
     let (source, file) =
         (fs::read_to_string(path).unwrap(), path.strip_prefix(project("")).unwrap());
-    let macros = ["guard!(", "shape!(", "safety!(", "profit!(", "refusal!("];
+    let macros = ["shape!(", "safety!(", "profit!(", "refusal!("];
     for (at, opening) in macros.iter().flat_map(|name| source.match_indices(name)) {
         if let Some(message) = literal_argument(&source[at + opening.len()..]) {
             let line = source[..=at].lines().count();

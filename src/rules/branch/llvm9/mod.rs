@@ -14,9 +14,6 @@ use crate::rules::prelude::*;
 use crate::rules::shared::moving;
 use crate::rules::shared::odds::Odds;
 
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
-
 pub type MergeBareBranch = Llvm9<super::MergeBareBranch>;
 pub type MergeConditions = Llvm9<super::MergeConditions>;
 pub type ThreadKnownCondition = Llvm9<super::ThreadKnownCondition>;

@@ -9,9 +9,6 @@ pub use super::*;
 use crate::rules::llvm9::{Llvm9, Variant};
 use crate::rules::prelude::*;
 
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
-
 pub type BypassEmptyBlock = Llvm9<super::BypassEmptyBlock>;
 
 /// Phis could grow without limit, and any `!llvm.loop` was passed on, even over a predecessor's own.

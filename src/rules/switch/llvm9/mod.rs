@@ -10,12 +10,8 @@ use super::results::CaseResults;
 use super::switch_inst::take_cases;
 use super::switch_range_to_compare::sides;
 use super::switch_to_select::{default_result, groups};
-pub use super::*;
 use crate::analysis::pattern;
 use crate::rules::llvm9::{Llvm9, Variant};
-
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
 
 pub type CompareChainToSwitch = Llvm9<super::CompareChainToSwitch>;
 pub type CompressSwitchRange = Llvm9<super::CompressSwitchRange>;

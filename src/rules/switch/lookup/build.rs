@@ -63,7 +63,7 @@ impl Plan {
     pub fn jump_to_join(&self, f: &mut Function, lookup: BlockId, values: Vec<Value>) {
         f.set_jump(lookup, self.results.join);
         for (phi, value) in f.phi_list(self.results.join).into_iter().zip(values) {
-            f.add_entry(phi, value, lookup);
+            f.add_incoming(phi, value, lookup);
         }
     }
 

@@ -11,9 +11,6 @@ use crate::rules::prelude::*;
 use crate::rules::shared::dead_code::delete_if_orphan;
 use crate::rules::shared::unwinding::remove_unwind_edge;
 
-pub const DIALECT_22: Dialect = Dialect {};
-pub const DIALECT_9: Dialect = Dialect {};
-
 pub type CutEdgesToUnreachable = Llvm9<super::CutEdgesToUnreachable>;
 pub type DropCodeBeforeUnreachable = Llvm9<super::DropCodeBeforeUnreachable>;
 pub type RemoveEmptyLandingPad = Llvm9<super::RemoveEmptyLandingPad>;
