@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::demangle::Pattern;
 use crate::ir::{ModuleFacts, Reader};
-use crate::pipeline::{Plan, dump, log, plan};
+use crate::pipeline::{Plan, log, plan};
+use crate::text::{assignment, functions, machine_listing, tokens};
 use crate::{Profile, Simplifier};
 
 /// The reader of printed IR, without LLVM in front of it.
@@ -20,12 +21,13 @@ pub fn reader(text: &str) {
     }
 }
 
-/// What `opt` and `llc` print. The first line is taken as the pipeline.
+/// The text layer, and what `opt` and `llc` print. The first line is taken as the pipeline.
 pub fn dumps(text: &str) {
-    for definition in dump::definitions(text) {
-        let _ = (definition.essence(), definition.listing());
+    let _ = (tokens(text).count(), text.lines().filter_map(assignment).count());
+    for function in functions(text) {
+        let _ = (function.essence(), function.listing());
     }
-    dump::machine_listing("f", text);
+    machine_listing("f", text);
     let plan = Plan::new(plan::read_places(text.lines().next().unwrap_or("")), Vec::new());
     let mut log = log::Log::new(&plan);
     text.lines().for_each(|line| _ = log.read(line));

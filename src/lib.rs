@@ -38,6 +38,8 @@
 mod ir;
 mod llvm;
 mod module;
+mod text;
+use text::listing;
 
 // The pass. To see how it works, start with `rules`, then read `driver`.
 mod analysis;
@@ -46,7 +48,7 @@ mod rules;
 mod trace;
 
 // Showing what it did.
-mod listing;
+
 mod manual;
 mod render;
 

@@ -11,10 +11,10 @@ use super::input::LoadArgs;
 use super::outputs::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::listing::Listing;
 use crate::matching::modules::{Comparison, Pair};
-use crate::pipeline::dump::definitions;
 use crate::render::names::file_stems;
 use crate::render::page::{Cause, Page, Sources, Timeline};
 use crate::render::picture::{Diff, Picture};
+use crate::text::functions;
 use crate::{Module, Result};
 
 /// Draw how the graphs of two modules differ
@@ -92,7 +92,7 @@ impl Args {
                 .flat_map(|it| module.select(&[it]))
                 .flatten()
                 .for_each(|at| chosen[at] = true);
-            let all = definitions(module.text()).zip(chosen);
+            let all = functions(module.text()).zip(chosen);
             all.filter(|(_, is_chosen)| *is_chosen).map(|(it, _)| it.listing()).collect()
         }))
     }

@@ -5,11 +5,11 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use memchr::memmem;
 use rustc_hash::FxHashMap;
 
-use super::read::{AddressMention, Cursor, Read, attribute_list, block_addresses};
+use super::read::{AddressMention, attribute_list, block_addresses};
 use super::{Attrs, DataLayout, Global, GlobalKind, Name, Reader, Type, Value};
+use crate::text::{Cursor, Entity, Kind, Read, entities, first, span_in};
 
 #[derive(Debug, Default)]
 pub struct ModuleFacts {
@@ -47,37 +47,34 @@ impl ModuleFacts {
     pub fn index(text: String) -> Read<Self> {
         let layout = DataLayout::parse("");
         let mut facts = Self { layout, metadata_start: text.len(), ..Self::default() };
-        let end_of_body = memmem::Finder::new("\n}\n");
-        let mut start = 0;
-        while let Some(length) = memchr::memchr(b'\n', &text.as_bytes()[start..]) {
-            let line = &text[start..start + length];
-            let mut next = start + length + 1;
+        for entity in entities(&text) {
+            let (line, last) = match entity {
+                Entity::Function(function) => (function.header, function.text),
+                Entity::Line(line) => (line, line),
+            };
+            let (span, end) = (span_in(&text, line), span_in(&text, last).end);
+            let end = end + usize::from(text[end..].starts_with('\n'));
             if line.starts_with('!') {
-                facts.metadata_start = start;
+                facts.metadata_start = span.start;
                 break;
             }
             if line.starts_with("define ") || line.starts_with("declare ") {
-                let name = function_name(line)?;
+                let global =
+                    first(Kind::Global, line).map_or_else(|| Cursor::new(line).fail(), Ok)?;
+                let name = Name::parse(global.name());
                 if line.starts_with("define ") {
-                    let body = end_of_body.find(&text.as_bytes()[start..]);
-                    next = start
-                        + body.map_or_else(|| Cursor::new(line).fail(), Ok)?
-                        + end_of_body.needle().len();
-                    facts.definitions.push(Definition { name: name.clone(), span: start..next });
+                    facts
+                        .definitions
+                        .push(Definition { name: name.clone(), span: span.start..end });
                 }
-                facts
-                    .globals
-                    .insert(name, Entry { span: start..start + length, read: OnceLock::new() });
-                let first = if facts.functions_span.is_empty() {
-                    start
-                } else {
-                    facts.functions_span.start
-                };
-                facts.functions_span = first..next;
+                if facts.functions_span.is_empty() {
+                    facts.functions_span.start = span.start;
+                }
+                facts.functions_span.end = end;
+                facts.globals.insert(name, Entry { span, read: OnceLock::new() });
             } else {
-                facts.index_line(line, start)?;
+                facts.index_line(line, span.start)?;
             }
-            start = next;
         }
         for mention in block_addresses(&text) {
             facts.addresses.entry(mention.function.clone()).or_default().push(mention);
@@ -214,17 +211,4 @@ impl ModuleFacts {
     pub fn address_mentions(&self, function: &Name) -> &[AddressMention] {
         self.addresses.get(function).map_or(&[], Vec::as_slice)
     }
-}
-
-/// The first `@name` outside quotes.
-fn function_name(header: &str) -> Read<Name> {
-    let mut text = Cursor::new(header);
-    while let Some(at) = memchr::memchr2(b'@', b'"', text.rest.as_bytes()) {
-        text.rest = &text.rest[at..];
-        if text.eat("@") {
-            return Ok(Name::parse(text.name()?));
-        }
-        text.quoted()?;
-    }
-    Cursor::new(header).fail()
 }

@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use compact_str::{CompactString, format_compact};
 use rustc_hash::FxHashSet;
 
+use crate::text::unescaped_bytes;
+
 /// A name without its `%` or `@`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub enum Name {
@@ -48,23 +50,6 @@ impl Name {
             other => other.to_string(),
         }
     }
-}
-
-/// The bytes that a name or a string stands for. LLVM writes `\\` and `\0A`.
-pub fn unescaped_bytes(text: &str) -> impl Iterator<Item = u8> {
-    let mut rest = text.as_bytes();
-    std::iter::from_fn(move || {
-        let digits = rest.get(1..3).and_then(|digits| std::str::from_utf8(digits).ok());
-        let (byte, length) = match rest {
-            [b'\\', b'\\', ..] => (b'\\', 2),
-            [b'\\', ..] => digits
-                .and_then(|digits| u8::from_str_radix(digits, 16).ok())
-                .map_or((b'\\', 1), |byte| (byte, 3)),
-            _ => (*rest.first()?, 1),
-        };
-        rest = &rest[length..];
-        Some(byte)
-    })
 }
 
 pub(super) fn unescape(text: &str) -> String {

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::name::unescape;
-use super::read::Cursor;
+
 use super::{Int, Location, Metadata, ModuleFacts, Weights};
+use crate::text::{Cursor, split_unquoted};
 
 impl ModuleFacts {
     /// What follows `!N = `.
@@ -122,12 +123,7 @@ impl ModuleFacts {
 fn members_in(node: &str) -> Option<impl Iterator<Item = &str> + Clone> {
     let list =
         node.strip_prefix("distinct ").unwrap_or(node).strip_prefix("!{")?.strip_suffix('}')?;
-    let mut in_string = false;
-    let separates = move |next| {
-        in_string ^= next == '"';
-        next == ',' && !in_string
-    };
-    Some(list.split(separates).map(str::trim_start).filter(|member| !member.is_empty()))
+    Some(split_unquoted(list, ',').map(str::trim_start).filter(|member| !member.is_empty()))
 }
 
 /// `i32 -1`

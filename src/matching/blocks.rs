@@ -4,10 +4,10 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::outline::{Likeness, Outline, align};
-use crate::parity::printed::is_number;
+use super::digest::{Digest, Likeness, align};
+use crate::text::is_number;
 
-pub fn origins(old: &Outline, new: &Outline) -> Vec<Option<usize>> {
+pub fn origins(old: &Digest, new: &Digest) -> Vec<Option<usize>> {
     let mut pairs = Pairs {
         old,
         new,
@@ -28,8 +28,8 @@ pub fn origins(old: &Outline, new: &Outline) -> Vec<Option<usize>> {
 }
 
 struct Pairs<'a> {
-    old: &'a Outline<'a>,
-    new: &'a Outline<'a>,
+    old: &'a Digest<'a>,
+    new: &'a Digest<'a>,
     /// For each new block, its old one.
     origins: Vec<Option<usize>>,
     /// For each old block, its new one.
@@ -50,10 +50,10 @@ impl Pairs<'_> {
 
     /// Blocks with the same instructions, which no other block has.
     fn twins(&self) -> Vec<(usize, usize)> {
-        let keys = |outline: &Outline| -> Vec<_> {
-            let key = |at| outline.block_key(at, Likeness::Text);
-            (0..outline.blocks.len())
-                .map(|at| (outline.lines_of(at).len() > 2).then(|| key(at)))
+        let keys = |digest: &Digest| -> Vec<_> {
+            let key = |at| digest.block_key(at, Likeness::Text);
+            (0..digest.blocks.len())
+                .map(|at| (digest.lines_of(at).len() > 2).then(|| key(at)))
                 .collect()
         };
         unique_pairs(&keys(self.old), &keys(self.new))
@@ -68,8 +68,8 @@ impl Pairs<'_> {
         });
         let has_counter = |label: &str| label.bytes().any(|byte| byte.is_ascii_digit());
         let is_name = |label: &&str| !(is_number(label) || have_shifted && has_counter(label));
-        let [old, new] = [self.old, self.new].map(|outline| {
-            outline.blocks.iter().map(|it| Some(it.label).filter(is_name)).collect::<Vec<_>>()
+        let [old, new] = [self.old, self.new].map(|digest| {
+            digest.blocks.iter().map(|it| Some(it.label).filter(is_name)).collect::<Vec<_>>()
         });
         for (from, to) in unique_pairs(&old, &new) {
             self.join(from, to);
@@ -112,7 +112,7 @@ impl Pairs<'_> {
     /// Whether the instructions of `from` went down into the place where it joins other paths.
     fn has_sunk(&self, from: usize, to: usize, homes: &[Option<usize>]) -> bool {
         let [(_, below)] = self.old.blocks[from].successors[..] else { return false };
-        let is_a_join = |outline: &Outline, at: usize| outline.blocks[at].predecessors.len() > 1;
+        let is_a_join = |digest: &Digest, at: usize| digest.blocks[at].predecessors.len() > 1;
         homes[below] == Some(to) && is_a_join(self.old, below) && is_a_join(self.new, to)
     }
 
@@ -124,8 +124,8 @@ impl Pairs<'_> {
 
     /// For each old block, where its instructions start in the new block that got most of them.
     fn destinations(&self) -> Vec<Option<usize>> {
-        let [old_lines, new_lines] = [self.old, self.new].map(|outline| {
-            (0..outline.lines.len()).filter(|&at| !outline.lines[at].is_jump()).collect::<Vec<_>>()
+        let [old_lines, new_lines] = [self.old, self.new].map(|digest| {
+            (0..digest.lines.len()).filter(|&at| !digest.lines[at].is_jump()).collect::<Vec<_>>()
         });
         let mut moved = vec![Vec::new(); self.old.blocks.len()];
         let likenesses = [Likeness::Operands, Likeness::Text];

@@ -5,14 +5,14 @@
 
 mod blocks;
 mod change;
+mod digest;
 pub mod modules;
 mod numbers;
-mod outline;
 
 use crate::listing::Listing;
 pub use change::{Change, Size};
+use digest::Digest;
 pub use numbers::Numbers;
-use outline::Outline;
 
 /// Successive listings of one function, given the ids and numbers that make them one history.
 ///
@@ -32,7 +32,7 @@ impl Follower {
 
     /// Makes `next` the latest listing, and returns what became of the numbers printed in it.
     pub fn follow(&mut self, mut next: Listing) -> Numbers {
-        let (old, new) = (Outline::of(&self.latest), Outline::of(&next));
+        let (old, new) = (Digest::of(&self.latest), Digest::of(&next));
         let origins = blocks::origins(&old, &new);
         let numbers = Numbers::carried_over(&old, &new, &origins, &mut self.next_number);
         next.blocks.iter_mut().for_each(|block| numbers.apply_to_block(block));
@@ -62,7 +62,7 @@ impl Follower {
 
 /// For each block of `new`, the position in `old` of the block that it continues.
 pub fn origins(old: &Listing, new: &Listing) -> Vec<Option<usize>> {
-    blocks::origins(&Outline::of(old), &Outline::of(new))
+    blocks::origins(&Digest::of(old), &Digest::of(new))
 }
 
 #[cfg(test)]

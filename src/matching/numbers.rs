@@ -3,9 +3,9 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::outline::{Likeness, Outline, align};
+use super::digest::{Digest, Likeness, align};
 use crate::listing::Block;
-use crate::parity::printed::locals;
+use crate::text::{Kind, rewrite};
 
 /// For each number that LLVM printed, the one shown in its place. Sorted, and only where they differ.
 #[derive(Debug, Default)]
@@ -14,8 +14,8 @@ pub struct Numbers(Vec<(u32, u32)>);
 impl Numbers {
     /// `unused` is above every number that the history has shown so far, and stays so.
     pub(super) fn carried_over(
-        old: &Outline,
-        new: &Outline,
+        old: &Digest,
+        new: &Digest,
         origins: &[Option<usize>],
         unused: &mut u32,
     ) -> Self {
@@ -53,19 +53,21 @@ impl Numbers {
         Some(self.0[at].1)
     }
 
-    /// `text` with each `%N` replaced.
+    /// A sentence with each `%N` replaced.
     pub fn apply(&self, text: &str) -> String {
-        let mut out = String::with_capacity(text.len());
-        for (between, name) in locals(text) {
-            out.push_str(between);
+        // Code that was cut short may leave a quote open, which must not hide what follows.
+        text.split_inclusive('…').map(|piece| self.renumbered(piece)).collect()
+    }
+
+    fn renumbered(&self, text: &str) -> String {
+        rewrite(text, &[Kind::Local], |out, local| {
             // In a sentence, a full stop may follow the number.
-            let number = name.trim_end_matches('.');
-            match number.get(1..).and_then(|number| self.shown(number)) {
-                Some(shown) => out.extend(["%", &shown.to_string(), &name[number.len()..]]),
-                None => out.push_str(name),
+            let number = local.name().trim_end_matches('.');
+            match self.shown(number) {
+                Some(shown) => out.extend(["%", &shown.to_string(), &local.name()[number.len()..]]),
+                None => out.push_str(local.text),
             }
-        }
-        out
+        })
     }
 
     pub fn apply_to_block(&self, block: &mut Block) {
@@ -76,15 +78,15 @@ impl Numbers {
             block.label = shown.to_string();
         }
         for line in &mut block.lines {
-            line.code = self.apply(&line.code);
+            line.code = self.renumbered(&line.code);
         }
     }
 }
 
 /// The old and new names of the blocks and values that are in both listings, the surest first.
 fn same_things<'a>(
-    old: &Outline<'a>,
-    new: &Outline<'a>,
+    old: &Digest<'a>,
+    new: &Digest<'a>,
     origins: &[Option<usize>],
 ) -> Vec<(&'a str, &'a str)> {
     let mut names = Vec::new();
@@ -98,8 +100,8 @@ fn same_things<'a>(
     }
     // What is left may have moved to another block.
     let (old_paired, new_paired): (FxHashSet<_>, FxHashSet<_>) = lines.iter().copied().unzip();
-    let [from, to] = [(old, old_paired), (new, new_paired)].map(|(outline, paired)| {
-        (0..outline.lines.len()).filter(|line| !paired.contains(line)).collect::<Vec<_>>()
+    let [from, to] = [(old, old_paired), (new, new_paired)].map(|(digest, paired)| {
+        (0..digest.lines.len()).filter(|line| !paired.contains(line)).collect::<Vec<_>>()
     });
     let likenesses = [Likeness::Operands, Likeness::Text];
     align((old, &from), (new, &to), &likenesses, &mut |a, b| lines.push((a, b)));
@@ -110,18 +112,18 @@ fn same_things<'a>(
 
 /// Stack slots all look alike, so they are known by the instructions that use them.
 fn same_slots<'a>(
-    old: &Outline<'a>,
-    new: &Outline<'a>,
+    old: &Digest<'a>,
+    new: &Digest<'a>,
     lines: &[(usize, usize)],
 ) -> Vec<(&'a str, &'a str)> {
-    let [old_slots, new_slots] = [old, new].map(|outline| {
-        let allocas = outline.lines.iter().filter(|line| line.code.contains(" = alloca "));
+    let [old_slots, new_slots] = [old, new].map(|digest| {
+        let allocas = digest.lines.iter().filter(|line| line.code.contains(" = alloca "));
         allocas.filter_map(|line| line.result).collect::<FxHashSet<_>>()
     });
-    let operands = |code| locals(code).filter_map(|(_, name)| name.strip_prefix('%'));
+
     let mut votes: IndexMap<_, usize> = IndexMap::new();
     for (before, after) in lines.iter().map(|&(a, b)| (&old.lines[a], &new.lines[b])) {
-        let pairs = operands(before.code).zip(operands(after.code));
+        let pairs = before.names().zip(after.names());
         for pair in pairs.filter(|(a, b)| old_slots.contains(a) && new_slots.contains(b)) {
             // A slot's own line says least.
             *votes.entry(pair).or_default() += if before.result == Some(pair.0) { 1 } else { 2 };

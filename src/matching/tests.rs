@@ -6,8 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 use crate::listing::Block;
-use crate::parity::printed::locals;
-use crate::pipeline::dump::definitions;
+use crate::text::{functions, locals};
 use crate::{Module, Profile, Simplifier};
 
 /// The listing as LLVM would print it without names: blocks and values numbered in order.
@@ -85,7 +84,7 @@ fn blocks_of_the_examples_are_found_without_their_names() {
 }
 
 fn listing(body: &str) -> Listing {
-    definitions(&format!("define void @f(i1 %0) {{\n{body}\n}}")).next().unwrap().listing()
+    functions(&format!("define void @f(i1 %0) {{\n{body}\n}}")).next().unwrap().listing()
 }
 
 #[test]

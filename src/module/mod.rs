@@ -105,12 +105,8 @@ impl Module {
             };
             if matches.is_empty() {
                 let names: Vec<_> = symbols.iter().map(|symbol| short_name(symbol)).collect();
-                return Err(Error::unknown(
-                    "function with a body",
-                    text,
-                    names.iter().map(String::as_str),
-                )
-                .about(&self.name));
+                let names = names.iter().map(String::as_str);
+                return Err(Error::unknown("function with a body", text, names).about(&self.name));
             }
             chosen.extend(matches);
         }

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
 use crate::ir::{Addition, Function, ModuleFacts, Name, Printer, block_addresses};
+use crate::text::{Kind, rewrite};
 
 /// A changed function, printed, with what its change means for the rest of the module.
 pub struct Replacement {
@@ -42,12 +43,9 @@ impl Replacement {
 impl Module {
     /// The text in pieces of whole lines, which can be written out without a copy of it all.
     pub(crate) fn pieces<'a>(&'a self, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
-        let mut splices: Vec<_> = replacements
-            .iter()
-            .filter_map(|replacement| {
-                Some((self.facts.definition(&replacement.name)?.span.clone(), replacement))
-            })
-            .collect();
+        let span = |function: &Replacement| Some(&self.facts.definition(&function.name)?.span);
+        let mut splices: Vec<_> =
+            replacements.iter().filter_map(|it| Some((span(it)?, it))).collect();
         splices.sort_by_key(|(span, _)| span.start);
         splices.dedup_by_key(|(span, _)| span.start);
 
@@ -90,7 +88,7 @@ impl Additions {
             if let Some(rest) = definition.strip_prefix(&format!("@{name}")) {
                 let lasting = self.name_for_table(&function.name, facts);
                 self.tables += &format!("@{lasting}{rest}\n");
-                renamed.extend((lasting != *name).then(|| (format!("@{name}"), lasting)));
+                renamed.extend((lasting != *name).then(|| (name.to_string(), lasting.to_string())));
             } else if self.names.insert(name.clone()) {
                 self.declarations += &format!("\n{definition}\n");
             }
@@ -98,16 +96,9 @@ impl Additions {
         if renamed.is_empty() {
             return Cow::Borrowed(&function.text);
         }
-        // Only the `getelementptr` of a lookup refers to a table, and names it before its indices.
-        let update = |line: &str| {
-            let start =
-                line.find(" = getelementptr ").and_then(|at| Some(at + line[at..].find('@')?))?;
-            let end = start
-                + line[start..].rfind(" 0, i").and_then(|at| line[start..][..at].rfind(", "))?;
-            Some(format!("{}@{}{}", &line[..start], renamed.get(&line[start..end])?, &line[end..]))
-        };
-        let lines = function.text.split_inclusive('\n');
-        lines.map(|line| update(line).unwrap_or_else(|| line.to_owned())).collect()
+        Cow::Owned(rewrite(&function.text, &[Kind::Global], |out, global| {
+            out.extend(["@", renamed.get(global.name()).map_or(global.name(), String::as_str)]);
+        }))
     }
 
     /// Functions are simplified apart, but LLVM tells tables apart by one counter for the module.
@@ -127,15 +118,10 @@ fn with_addresses_updated<'a>(
     pieces: Vec<Cow<'a, str>>,
     replacements: &[Replacement],
 ) -> Vec<Cow<'a, str>> {
-    let updates: FxHashMap<_, _> = replacements
-        .iter()
-        .flat_map(|function| {
-            function
-                .addresses
-                .iter()
-                .map(move |(label, constant)| ((&function.name, label), constant))
-        })
-        .collect();
+    let mut updates = FxHashMap::default();
+    for Replacement { name, addresses, .. } in replacements {
+        updates.extend(addresses.iter().map(|(label, constant)| ((name, label), constant)));
+    }
     if updates.is_empty() {
         return pieces;
     }

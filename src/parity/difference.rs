@@ -1,10 +1,10 @@
 //! Where two results for one function part.
 
 use serde::Serialize;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::form::{Block, Form};
-use super::printed::locals;
+use crate::text::diff::{Alignment, Item};
+use crate::text::locals;
 
 /// A run of blocks that the two results do not share.
 #[derive(Debug, Clone, Serialize)]
@@ -65,32 +65,24 @@ fn differences(by_opt: &[&Block], ours: &[&Block], key: Key) -> Vec<Difference> 
         blocks.iter().map(|block| block.code.iter().map(|line| key(line)).collect()).collect()
     };
     let names = |blocks: &[&Block]| blocks.iter().map(|block| block.name.clone()).collect();
-    capture_diff_slices(Algorithm::Myers, &keys(by_opt), &keys(ours))
-        .iter()
-        .filter(|change| change.tag() != DiffTag::Equal)
-        .map(|change| {
-            let (by_opt, ours) = (&by_opt[change.old_range()], &ours[change.new_range()]);
-            let lines = line_diff(by_opt, ours, key);
-            Difference { opt_blocks: names(by_opt), our_blocks: names(ours), lines }
-        })
-        .collect()
+    let runs = Alignment::shortest(&keys(by_opt), &keys(ours)).runs();
+    let differences = runs.filter(|run| !run.is_same).map(|run| {
+        let (by_opt, ours) = (&by_opt[run.old], &ours[run.new]);
+        let [(opt_keys, opt_text), (our_keys, our_text)] = [by_opt, ours].map(|it| lines(it, key));
+        let lines = line_diff([&opt_keys, &our_keys], [&opt_text, &our_text]);
+        Difference { opt_blocks: names(by_opt), our_blocks: names(ours), lines }
+    });
+    differences.collect()
 }
 
-fn line_diff(by_opt: &[&Block], ours: &[&Block], key: Key) -> Vec<Line> {
-    let [(opt_keys, opt_text), (our_keys, our_text)] = [by_opt, ours].map(|it| lines(it, key));
-    let mut lines = Vec::new();
-    let mut add = |side, text: &[String]| {
-        lines.extend(text.iter().map(|text| Line { side, text: text.clone() }));
+/// Compares the keys, and shows the lines that they stand for. `opt`'s come first.
+pub fn line_diff(keys: [&[String]; 2], [by_opt, ours]: [&[String]; 2]) -> Vec<Line> {
+    let line = |item| match item {
+        Item::Kept(at, _) => Line { side: Side::Both, text: by_opt[at].clone() },
+        Item::Removed(at) => Line { side: Side::Opt, text: by_opt[at].clone() },
+        Item::Added(at) => Line { side: Side::Ours, text: ours[at].clone() },
     };
-    for change in capture_diff_slices(Algorithm::Myers, &opt_keys, &our_keys) {
-        if change.tag() == DiffTag::Equal {
-            add(Side::Both, &opt_text[change.old_range()]);
-        } else {
-            add(Side::Opt, &opt_text[change.old_range()]);
-            add(Side::Ours, &our_text[change.new_range()]);
-        }
-    }
-    lines
+    Alignment::shortest(keys[0], keys[1]).items().into_iter().map(line).collect()
 }
 
 /// The key and the text of each label and instruction. All labels have the same key.

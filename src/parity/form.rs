@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-use super::printed::{self, Printed, is_number, leading_name, locals};
+use super::printed::{self, Printed};
+use crate::text::{self, Cursor, Instruction, Kind, locals, rewrite};
 
 /// Blocks in depth-first order from the entry, then the unreachable ones.
 pub struct Form {
@@ -30,11 +31,7 @@ impl Form {
     pub fn new(module: &Printed, function: &str) -> Self {
         let (header, mut blocks) = module.function(function);
         let arguments: Vec<_> = locals(header).map(|it| it.1).filter(|it| !it.is_empty()).collect();
-        for (name, code) in &mut blocks {
-            if name.is_empty() {
-                // An unnamed entry takes the number after the unnamed arguments.
-                *name = format!("%{}", arguments.iter().filter(|it| is_number(&it[1..])).count());
-            }
+        for (_, code) in &mut blocks {
             if let Some(switch) = code.last_mut().filter(|last| last.starts_with("switch ")) {
                 *switch = with_sorted_cases(switch);
             }
@@ -69,8 +66,7 @@ impl Block {
     /// The terminator's opcode and successors.
     fn node(&self) -> (&str, &[usize]) {
         let terminator = self.code.last().map_or("", String::as_str);
-        let skipped = result(terminator).map_or(0, |name| name.len() + " = ".len());
-        (leading_name(&terminator[skipped..]), &self.successors)
+        (Instruction::new(terminator).opcode(), &self.successors)
     }
 }
 
@@ -91,34 +87,29 @@ fn depth_first(blocks: &[printed::Block]) -> Vec<&printed::Block> {
 
 fn targets(code: &[String]) -> impl Iterator<Item = &str> {
     let terminator = code.last().map_or("", String::as_str);
-    locals(terminator).filter(|(before, _)| before.ends_with("label ")).map(|(_, name)| name)
+    text::targets(terminator).map(|(_, name)| name)
 }
 
 /// The name that an instruction defines.
 fn result(line: &str) -> Option<&str> {
-    line.strip_prefix('%').map(|rest| &line[..1 + leading_name(rest).len()])
+    Instruction::new(line).result.map(|name| &line[..=name.len()])
 }
 
 fn renamed(line: &str, numbering: &Numbering) -> String {
-    let mut out = String::with_capacity(line.len());
-    for (before, name) in locals(line) {
-        out.push_str(before);
-        match numbering.get(name) {
-            Some((kind, number)) => _ = write!(out, "%{kind}{number}"),
-            None => out.push_str(name),
-        }
-    }
-    out
+    rewrite(line, &[Kind::Local], |out, local| match numbering.get(local.text) {
+        Some((kind, number)) => _ = write!(out, "%{kind}{number}"),
+        None => out.push_str(local.text),
+    })
 }
 
 /// A switch with its cases in a fixed order, each followed by its weight if it has one.
 fn with_sorted_cases(switch: &str) -> String {
     let (head, rest) = switch.split_once(" [").unwrap_or((switch, ""));
     let profile = rest.rsplit_once("!prof").map_or("", |(_, profile)| profile);
-    let mut weights = profile.split("i32 ").skip(1).map(|it| format!(" ({})", leading_name(it)));
+    let weights = profile.split("i32 ").skip(1).map(|it| Cursor::new(it).word());
+    let mut weights = weights.map(|weight| format!(" ({weight})"));
     let mut sorted = format!("{head}{} [", weights.next().unwrap_or_default());
-    let mut cases: Vec<_> = locals(rest)
-        .filter(|(value, _)| value.ends_with("label "))
+    let mut cases: Vec<_> = text::targets(rest)
         .map(|(value, target)| format!("{value}{target}{}", weights.next().unwrap_or_default()))
         .collect();
     cases.sort_unstable();
@@ -127,7 +118,7 @@ fn with_sorted_cases(switch: &str) -> String {
 }
 
 fn with_sorted_entries(line: String) -> String {
-    let is_phi = result(&line).is_some_and(|name| line[name.len()..].starts_with(" = phi "));
+    let is_phi = Instruction::new(&line).opcode() == "phi";
     let Some((head, entries)) = line.split_once(" [ ").filter(|_| is_phi) else { return line };
     let entries = entries.rsplit_once(" ]").map_or(entries, |(entries, _)| entries);
     let mut entries: Vec<_> = entries.split(" ], [ ").collect();

@@ -10,7 +10,7 @@
 
 mod difference;
 mod form;
-pub mod printed;
+mod printed;
 mod text;
 
 use std::fmt::{self, Display};

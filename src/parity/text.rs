@@ -7,10 +7,10 @@ use std::fmt::Write;
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::difference::{Line, Side};
-use super::printed::{Printed, is_number, leading_name};
+use super::difference::{Line, Side, line_diff};
+use super::printed::Printed;
+use crate::text::{Kind, rewrite};
 
 /// Enough for a location and its scope. Further on lies all the debug info of the module.
 const DEPTH: usize = 2;
@@ -21,21 +21,17 @@ type References<'a> = IndexSet<&'a str, FxBuildHasher>;
 /// The lines that only one side has. None if `function` has the same text in both.
 pub fn differences(by_opt: &Printed, ours: &Printed, function: &str) -> Vec<Line> {
     let (by_opt, ours) = (lines(by_opt, function), lines(ours, function));
-    let mut found = Vec::new();
-    for change in capture_diff_slices(Algorithm::Myers, &by_opt, &ours) {
-        if change.tag() != DiffTag::Equal {
-            let line = |side| move |text: &String| Line { side, text: text.clone() };
-            found.extend(by_opt[change.old_range()].iter().map(line(Side::Opt)));
-            found.extend(ours[change.new_range()].iter().map(line(Side::Ours)));
-        }
+    if by_opt == ours {
+        return Vec::new();
     }
-    found
+    let all = line_diff([&by_opt, &ours], [&by_opt, &ours]);
+    all.into_iter().filter(|line| line.side != Side::Both).collect()
 }
 
 fn lines(module: &Printed, function: &str) -> Vec<String> {
     let mut met = References::default();
     let mut lines: Vec<_> =
-        module.body(function).iter().map(|line| renumbered(line, &mut met)).collect();
+        module.body(function).lines().map(|line| renumbered(line, &mut met)).collect();
     let mut defined = 0;
     for _ in 0..DEPTH {
         for number in std::mem::replace(&mut defined, met.len())..met.len() {
@@ -53,22 +49,14 @@ fn lines(module: &Printed, function: &str) -> Vec<String> {
 }
 
 /// Also drops the comment: `; preds =` shows the order of uses, which is lost in reading text back.
-fn renumbered<'a>(mut text: &'a str, met: &mut References<'a>) -> String {
-    let mut out = String::with_capacity(text.len());
-    while let Some(at) = text.find(['!', '#', '"', ';']) {
-        let (before, rest) = text.split_at(at);
-        out.push_str(before);
-        let length = match rest.as_bytes()[0] {
-            b';' => return out.trim_end().to_owned(),
-            b'"' => leading_name(rest).len().max(1),
-            _ => 1 + leading_name(&rest[1..]).len(),
-        };
-        let token;
-        (token, text) = rest.split_at(length);
-        match token.strip_prefix(['!', '#']).is_some_and(is_number) {
-            true => _ = write!(out, "{}{}", &token[..1], met.insert_full(token).0),
-            false => out.push_str(token),
+fn renumbered<'a>(text: &'a str, met: &mut References<'a>) -> String {
+    rewrite(text, &[Kind::Metadata, Kind::AttributeGroup, Kind::Comment], |out, token| {
+        if token.is_reference() {
+            _ = write!(out, "{}{}", &token.text[..1], met.insert_full(token.text).0);
+        } else if token.kind == Kind::Comment {
+            out.truncate(out.trim_end().len());
+        } else {
+            out.push_str(token.text);
         }
-    }
-    out + text
+    })
 }

@@ -3,12 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::dump::definitions;
 use super::history::Run;
 use super::opt::Watch;
 use super::plan::{Level, Place, Plan, Role};
 use super::recorder::Recorder;
 use super::{Input, Outcome, remarks};
+use crate::text::functions;
 use crate::tools::{Job, Scratch, Tool};
 use crate::{Result, files};
 
@@ -204,7 +204,7 @@ impl Reader<'_, '_> {
             }
             Some((run, _)) => {
                 if let Some(run) = run {
-                    definitions(&text).for_each(|it| self.recorder.begin(&run, &it.name()));
+                    functions(&text).for_each(|it| self.recorder.begin(&run, &it.name()));
                 }
                 self.recorder.see(&text, false);
             }

@@ -3,7 +3,6 @@
 //! A pipeline cut into single passes does not do what the whole does, so nothing here runs passes
 //! one by one. The tools say what they do, and [`recorder`] turns that into a history per function.
 
-pub mod dump;
 pub mod experiment;
 mod history;
 mod llc;

@@ -9,11 +9,12 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Subjects;
-use super::dump::{Definition, definitions, machine_listing};
+
 use super::history::{History, Run, State, Visit};
 use super::plan::{Level, Plan};
 use super::remarks::Remark;
 use crate::matching::{Change, Follower, Numbers};
+use crate::text::{FunctionText, functions, machine_listing};
 
 /// How many announcements may lack their remark before the two lists are taken to be out of step.
 const MAX_STRAY_ANNOUNCEMENTS: usize = 8;
@@ -47,7 +48,7 @@ impl<'a> Recorder<'a> {
     /// Takes in the functions of a dump, and returns the names of those that are followed.
     pub fn see(&mut self, dump: &str, is_whole_module: bool) -> Vec<String> {
         let mut names = Vec::new();
-        for definition in definitions(dump) {
+        for definition in functions(dump).filter(|it| it.is_closed) {
             let name = definition.name();
             if self.subjects.are_all {
                 self.tracks.entry(name.clone()).or_default();
@@ -144,7 +145,7 @@ impl<'a> Recorder<'a> {
 }
 
 impl Track {
-    fn see(&mut self, definition: Definition, keeps_text: bool) {
+    fn see(&mut self, definition: FunctionText, keeps_text: bool) {
         let exact = FxBuildHasher.hash_one(definition.text);
         if exact != self.seen.0 {
             let text = definition.essence();

@@ -8,15 +8,14 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
-use super::dump::{definitions, printed_name, symbol};
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
 use crate::listing::Block;
 use crate::matching::Numbers;
-use crate::parity::printed::locals;
 use crate::parity::{self, Agreement, Verdict};
 use crate::render::page::{Naming, Timeline};
+use crate::text::{function_name, functions, locals, symbol};
 use crate::{Error, Module, Profile, Result, Simplifier};
 
 const PASS: &str = "simplifycfg";
@@ -96,13 +95,13 @@ fn redo_one(
     let module = with_one_body(&String::from_utf8_lossy(&module), function);
     let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
     // Not by `Module::function`, to which a name is a pattern, with its control characters escaped.
-    let index = definitions(module.text()).position(|it| it.name() == function);
+    let index = functions(module.text()).position(|it| it.name() == function);
     let index = index.ok_or_else(|| Error::new(format!("{} lacks the function", module.name())))?;
     let trace = simplifier.trace(module.lift(index)?)?;
 
     // Only LLVM's printer numbers new metadata as it does in the dumps.
     let result = Module::parse("our result", module.print_with([trace.after()]))?;
-    let ours = definitions(result.text()).find(|it| it.name() == function).map(|it| it.essence());
+    let ours = functions(result.text()).find(|it| it.name() == function).map(|it| it.essence());
     let texts = [&visit.before.text, &visit.after.text, &ours];
     let [input, by_opt, ours] = texts.map(|text| text.as_deref().unwrap_or_default().as_bytes());
     let mut verdict = parity::compare(input, by_opt, ours).swap_remove(0);
@@ -135,7 +134,7 @@ fn with_one_body(module: &str, function: &str) -> String {
         if !is_emptied && !orders_a_global {
             out.extend([line, "\n"]);
         }
-        if line.starts_with("define ") && symbol(printed_name(line)) != function {
+        if line.starts_with("define ") && symbol(function_name(line)) != function {
             out.push_str("  unreachable\n");
             is_emptied = true;
         }

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Opt, Scratch};
 use crate::Result;
+use crate::text::{Kind, functions, rewrite};
 
 /// With `cfg.` before it and `.dot` after it, this still fits every file system.
 const LONGEST_NAME: usize = 200;
@@ -18,7 +19,7 @@ impl Opt {
     pub fn dot_cfg(&self, module: &[u8], names_only: bool) -> Result<Vec<String>> {
         let text = self.finish(self.job(&self.without_optnone(module)?)?.arg("-S"))?;
         let text = String::from_utf8_lossy(&text);
-        let names: Vec<&str> = text.lines().filter_map(defined_name).collect();
+        let names: Vec<&str> = functions(&text).map(|it| it.printed_name()).collect();
         let aliases = aliases(&names);
 
         let folder = Scratch::new()?;
@@ -37,37 +38,6 @@ impl Opt {
     }
 }
 
-fn defined_name(line: &str) -> Option<&str> {
-    let header = line.strip_prefix("define ")?;
-    symbols(header).next().map(|(_, name)| name)
-}
-
-/// Each `@name` outside strings: where the name starts, and the name with its quotes.
-fn symbols(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let after_string =
-        |open: usize| text[open + 1..].find('"').map_or(text.len(), |at| open + at + 2);
-    let mut next = 0;
-    std::iter::from_fn(move || {
-        loop {
-            let at = next + text[next..].find(['@', '"', ';'])?;
-            let rest = &text[at + 1..];
-            next = match text.as_bytes()[at] {
-                b'"' => after_string(at),
-                b';' => at + 1 + rest.find('\n')?,
-                _ if rest.starts_with('"') => after_string(at + 1),
-                _ => at + 1 + rest.find(|c| !is_name_letter(c)).unwrap_or(rest.len()),
-            };
-            if text.as_bytes()[at] == b'@' {
-                return Some((at + 1, &text[at + 1..next]));
-            }
-        }
-    })
-}
-
-fn is_name_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || "-$._".contains(letter)
-}
-
 /// It has no character at which `dot-cfg` would break a line.
 const ALIAS: &str = "cfglens_alias_";
 
@@ -83,20 +53,19 @@ fn aliases<'a>(names: &[&'a str]) -> FxHashMap<&'a str, String> {
 }
 
 fn renamed(text: &str, aliases: &FxHashMap<&str, String>) -> String {
-    let (mut module, mut comdats, mut copied) = (String::new(), String::new(), 0);
-    for (at, name) in symbols(text) {
-        if let Some(alias) = aliases.get(name) {
-            module.extend([&text[copied..at], alias]);
-            copied = at + name.len();
+    let mut module = rewrite(text, &[Kind::Global, Kind::Comment], |out, token| {
+        match aliases.get(token.name()).filter(|_| token.kind == Kind::Global) {
+            Some(alias) => out.extend(["@", alias]),
+            None => out.push_str(token.text),
         }
-    }
+    });
     // A bare `comdat` means the one that is named like the function.
     let mut aliases: Vec<_> = aliases.values().collect();
     aliases.sort_unstable();
     for alias in aliases {
-        let _ = writeln!(comdats, "${alias} = comdat any");
+        let _ = writeln!(module, "${alias} = comdat any");
     }
-    module + &text[copied..] + &comdats
+    module
 }
 
 /// Puts the real names back, escaped for a record's label.

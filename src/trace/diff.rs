@@ -1,10 +1,10 @@
 //! A step's effect on the text of the IR.
 
 use indexmap::IndexMap;
-use similar::{Algorithm, ChangeTag};
 
 use super::replay::Touched;
 use crate::ir::{BlockId, Function, InstId, Printer};
+use crate::text::diff::{Alignment, Item};
 
 /// Of a longer block only the touched instructions are compared, so that a diff costs no more than its step.
 const LONGEST_WHOLE_BLOCK: usize = 60;
@@ -44,15 +44,11 @@ impl Excerpts {
         for &block in &touched.blocks {
             let mut excerpt = Excerpt { whole: Some(Vec::new()), touched: Vec::new() };
             if f.has_block(block) {
-                excerpt.touched.push(format!("{}:", f.block_name(block)));
-                excerpt.whole = f.insts(block).nth(LONGEST_WHOLE_BLOCK).is_none().then(|| {
-                    excerpt
-                        .touched
-                        .iter()
-                        .cloned()
-                        .chain(f.insts(block).flat_map(|inst| lines_of(f, inst)))
-                        .collect()
-                });
+                let label = format!("{}:", f.block_name(block));
+                excerpt.touched.push(label.clone());
+                let code = f.insts(block).flat_map(|inst| lines_of(f, inst));
+                let is_short = f.insts(block).nth(LONGEST_WHOLE_BLOCK).is_none();
+                excerpt.whole = is_short.then(|| [label].into_iter().chain(code).collect());
             }
             excerpts.insert(block, excerpt);
         }
@@ -63,15 +59,12 @@ impl Excerpts {
     }
 
     pub fn diff(self, mut after: Self, f: &Function) -> Vec<BlockDiff> {
-        let mut diffs: Vec<_> = self
-            .0
-            .into_iter()
-            .map(|(block, old)| {
-                let new = after.0.swap_remove(&block).unwrap_or_default();
-                let (old, new) = old.whole.zip(new.whole).unwrap_or((old.touched, new.touched));
-                BlockDiff { block, lines: compare(&old, &new) }
-            })
-            .collect();
+        let mut diffs = Vec::new();
+        for (block, old) in self.0 {
+            let new = after.0.swap_remove(&block).unwrap_or_default();
+            let (old, new) = old.whole.zip(new.whole).unwrap_or((old.touched, new.touched));
+            diffs.push(BlockDiff { block, lines: compare(&old, &new) });
+        }
         // What is gone reads best before what has taken it in.
         diffs.sort_by_key(|diff| (f.has_block(diff.block), diff.block));
         diffs
@@ -88,23 +81,18 @@ fn lines_of(f: &Function, inst: InstId) -> Vec<String> {
 }
 
 fn compare(old: &[String], new: &[String]) -> Vec<(Sign, String)> {
-    let edits = similar::capture_diff_slices(Algorithm::Myers, old, new);
     let mut lines = Vec::new();
-    for hunk in similar::group_diff_ops(edits, CONTEXT_LINES) {
-        let start =
-            hunk.first().map_or(0, |edit| edit.old_range().start.max(edit.new_range().start));
+    for (start, hunk) in Alignment::shortest(old, new).hunks(CONTEXT_LINES) {
         if lines.is_empty() && start > 0 {
             lines.push((Sign::Kept, new[0].clone()));
         }
         if start > 1 {
             lines.push((Sign::Gap, "  …".to_owned()));
         }
-        lines.extend(hunk.iter().flat_map(|edit| edit.iter_changes(old, new)).map(|change| {
-            match change.tag() {
-                ChangeTag::Delete => (Sign::Removed, change.value()),
-                ChangeTag::Insert => (Sign::Added, change.value()),
-                ChangeTag::Equal => (Sign::Kept, change.value()),
-            }
+        lines.extend(hunk.items().into_iter().map(|item| match item {
+            Item::Removed(at) => (Sign::Removed, old[at].clone()),
+            Item::Added(at) => (Sign::Added, new[at].clone()),
+            Item::Kept(at, _) => (Sign::Kept, old[at].clone()),
         }));
     }
     lines

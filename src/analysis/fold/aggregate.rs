@@ -1,6 +1,7 @@
 //! Taking constant vectors, arrays and structs apart, and putting them together.
 
-use crate::ir::{Constant, Function, Inst, Type, Value, unescaped_bytes};
+use crate::ir::{Constant, Function, Inst, Type, Value};
+use crate::text::unescaped_bytes;
 
 /// Larger constants are not rebuilt member by member.
 const MOST_MEMBERS: u64 = 256;

@@ -3,16 +3,10 @@
 use std::sync::Arc;
 
 use super::inst::Targets;
-use super::{Cursor, Read, Reader, Unreadable};
+use super::{Cursor, Read, Reader};
 use crate::ir::function::Signature;
 use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Outline, Record, Value};
-
-/// A line of a body, with any lines that continue it.
-enum Item<'m> {
-    Label(&'m str),
-    Record(&'m str),
-    Inst { name: &'m str, code: &'m str },
-}
+use crate::text::{Instruction, Statement, find_unquoted, statements};
 
 impl<'m> Reader<'m> {
     /// Reads `text`, from `define` to the closing brace. `facts` are this reader's own.
@@ -26,8 +20,8 @@ impl<'m> Reader<'m> {
         let (header, body) = text.split_once('\n').unwrap_or((text, ""));
         (self.locals, self.labels) = Default::default();
         let signature = self.signature(header)?;
-        let items = items(body)?;
-        let (labels, inst_count) = self.declare_locals(&signature, &items);
+        let statements = statements(body);
+        let (labels, inst_count) = self.declare_locals(&signature, &statements);
         if outline.is_some_and(|outline| outline.operand_counts.len() != inst_count)
             || inst_count < labels.len()
         {
@@ -39,11 +33,11 @@ impl<'m> Reader<'m> {
         let mut f = Function::with_blocks(facts.clone(), signature, labels, inst_count);
         let (mut block, mut records, mut targets) = (BlockId(0), Vec::new(), Targets::new());
         let mut operand_counts = outline.into_iter().flat_map(|outline| &outline.operand_counts);
-        for item in items {
-            match item {
-                Item::Label(label) => block = self.labels[label],
-                Item::Record(text) => records.push(self.record(text)?),
-                Item::Inst { name, code } => {
+        for statement in statements {
+            match statement {
+                Statement::Label(label) => block = self.labels[label],
+                Statement::Record(text) => records.push(self.record(text)?),
+                Statement::Instruction(Instruction { result, operation: code, .. }) => {
                     targets.clear();
                     let mut inst = self.inst(Cursor::new(code), &mut targets)?;
                     // An operand that stayed text would be a miscompile in waiting, so LLVM's count
@@ -55,7 +49,7 @@ impl<'m> Reader<'m> {
                     {
                         return Cursor::new(code).fail();
                     }
-                    inst.name = if name.is_empty() { Name::None } else { Name::parse(name) };
+                    inst.name = result.map_or(Name::None, Name::parse);
                     next_number = next_number.max(number_after(&inst.name));
                     f.push_unlinked(block, inst, std::mem::take(&mut records), &targets);
                 }
@@ -70,62 +64,52 @@ impl<'m> Reader<'m> {
     fn signature(&mut self, line: &'m str) -> Read<Signature> {
         let header = self.header(line)?;
         self.locals.extend(header.spellings.into_iter().zip((0..).map(Value::Arg)));
-        let (mut rest, mut personality, mut subprogram, mut entry_count) =
-            (header.rest, None, None, None);
-        while let Some(next) = rest.peek() {
-            if rest.eat(" personality ") {
-                personality = Some(self.typed_value(&mut rest)?.1);
-            } else if rest.eat(" !dbg !") {
-                subprogram = rest.number().ok();
-            } else if rest.eat(" !prof !") {
-                entry_count = rest.number().ok();
-            } else if next == b'"' {
-                rest.quoted()?;
-            } else {
-                rest.skip_char();
-            }
-        }
-        let global = header.global.as_global().map_or_else(|| rest.fail(), Ok)?;
+        let global = header.global.as_global().map_or_else(|| header.rest.fail(), Ok)?;
+        let after = |keyword: &str| {
+            let rest = header.rest.rest;
+            Some(Cursor::new(&rest[find_unquoted(rest, keyword)? + keyword.len()..]))
+        };
+        let personality = after(" personality ").map(|mut text| self.typed_value(&mut text));
         Ok(Signature {
             global,
             header: line.to_owned(),
             arguments: header.arguments,
-            personality,
-            subprogram,
-            entry_count,
+            personality: personality.transpose()?.map(|(_, value)| value),
+            subprogram: after(" !dbg !").and_then(|mut text| text.number().ok()),
+            entry_count: after(" !prof !").and_then(|mut text| text.number().ok()),
         })
     }
 
     /// Learns every name first, since a value may be used above its definition.
     /// Returns the labels and the number of instructions.
-    fn declare_locals(&mut self, signature: &Signature, items: &[Item<'m>]) -> (Vec<Name>, usize) {
+    fn declare_locals(
+        &mut self,
+        signature: &Signature,
+        statements: &[Statement<'m>],
+    ) -> (Vec<Name>, usize) {
         let (mut labels, mut inst_count) = (Vec::new(), 0);
-        self.locals.reserve(items.len());
+        self.locals.reserve(statements.len());
         self.entry_number = None;
-        if !matches!(items.first(), Some(Item::Label(_))) {
+        if !matches!(statements.first(), Some(Statement::Label(_))) {
             // An unnamed entry is not printed. It has the number after those of the arguments.
-            let number = signature
-                .arguments
-                .iter()
-                .map(|argument| number_after(&argument.name))
-                .max()
-                .unwrap_or(0);
+            let names = signature.arguments.iter().map(|argument| &argument.name);
+            let number = names.map(number_after).max().unwrap_or(0);
             self.entry_number = Some(number);
             labels.push(Name::Number(number));
         }
-        for item in items {
-            match *item {
-                Item::Label(label) => {
+        for statement in statements {
+            match *statement {
+                Statement::Label(label) => {
                     self.labels.insert(label, BlockId(labels.len() as u32));
                     labels.push(Name::parse(label));
                 }
-                Item::Inst { name, .. } => {
-                    if !name.is_empty() {
+                Statement::Instruction(Instruction { result, .. }) => {
+                    if let Some(name) = result {
                         self.locals.insert(name, InstId(inst_count).into());
                     }
                     inst_count += 1;
                 }
-                Item::Record(_) => {}
+                Statement::Record(_) => {}
             }
         }
         (labels, inst_count as usize)
@@ -148,31 +132,4 @@ impl<'m> Reader<'m> {
 
 fn number_after(name: &Name) -> u32 {
     if let Name::Number(number) = name { number.saturating_add(1) } else { 0 }
-}
-
-fn items(body: &str) -> Result<Vec<Item<'_>>, Unreadable> {
-    let continues = |rest: &str| {
-        rest.starts_with("  ]") || rest.starts_with("    ") && !rest.starts_with("    #")
-    };
-    let mut items = Vec::with_capacity(body.len() / 40);
-    let mut start = 0;
-    for end in memchr::memchr_iter(b'\n', body.as_bytes()) {
-        if continues(&body[end + 1..]) {
-            continue;
-        }
-        let mut line = Cursor::new(&body[start..end]);
-        start = end + 1;
-        if line.eat("    ") {
-            items.push(Item::Record(line.rest));
-        } else if line.eat("  %") {
-            let name = line.name()?;
-            line.expect(" = ")?;
-            items.push(Item::Inst { name, code: line.rest });
-        } else if line.eat("  ") {
-            items.push(Item::Inst { name: "", code: line.rest });
-        } else if !matches!(line.peek(), None | Some(b'}' | b';')) {
-            items.push(Item::Label(line.name()?));
-        }
-    }
-    Ok(items)
 }

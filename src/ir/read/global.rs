@@ -8,6 +8,7 @@ use super::{Cursor, Read, Reader};
 use crate::ir::{
     Argument, Attr, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value,
 };
+use crate::text::tokens;
 
 /// A `define` or `declare` line.
 pub struct Header<'m> {
@@ -179,21 +180,18 @@ pub struct AddressMention {
 /// Every `blockaddress(…)` that is not inside a string.
 pub fn block_addresses(module: &str) -> Vec<AddressMention> {
     const KEYWORD: &str = "blockaddress";
-    let (mut mentions, mut scanned, mut in_string) = (Vec::new(), 0, false);
-    for at in memchr::memmem::find_iter(module.as_bytes(), KEYWORD) {
-        let mut passed = &module[scanned..at];
-        if let Some((_, last_line)) = passed.rsplit_once('\n') {
-            (passed, in_string) = (last_line, false);
-        }
-        in_string ^= passed.matches('"').count() % 2 == 1;
-        scanned = at;
-        let mut text = Cursor::new(&module[at + KEYWORD.len()..]);
-        if let (false, Ok((function, label))) = (in_string, block_address(&mut text)) {
-            mentions.push(AddressMention {
-                span: at..module.len() - text.rest.len(),
-                function,
-                label,
-            });
+    let (mut mentions, mut scanned) = (Vec::new(), 0);
+    // Few modules have any, so only the lines with the keyword are cut into tokens.
+    while let Some(found) = memchr::memmem::find(&module.as_bytes()[scanned..], KEYWORD.as_bytes())
+    {
+        let start = module[..scanned + found].rfind('\n').map_or(0, |end| end + 1);
+        scanned = module[start..].find('\n').map_or(module.len(), |length| start + length);
+        for keyword in tokens(&module[start..scanned]).filter(|token| token.text == KEYWORD) {
+            let mut text = Cursor::new(&module[start + keyword.span.end..]);
+            if let Ok((function, label)) = block_address(&mut text) {
+                let span = start + keyword.span.start..module.len() - text.rest.len();
+                mentions.push(AddressMention { span, function, label });
+            }
         }
     }
     mentions

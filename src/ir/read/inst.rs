@@ -31,10 +31,10 @@ impl<'m> Reader<'m> {
             "call" => Op::Call(Intern::new(CallSite { tail, ..self.call_site(text, &mut inst)? })),
             "load" | "store" | "alloca" => self.memory(keyword, text, &mut inst)?,
             "ret" | "br" | "switch" | "indirectbr" | "unreachable" => {
-                self.plain_exit(keyword, text, &mut inst, targets)?
+                self.plain_terminator(keyword, text, &mut inst, targets)?
             }
             "invoke" | "callbr" | "resume" | "cleanupret" | "catchret" | "catchswitch" => {
-                self.exceptional_exit(keyword, text, &mut inst, targets)?
+                self.exceptional_terminator(keyword, text, &mut inst, targets)?
             }
             _ => self.computation(keyword, text, &mut inst)?,
         };
@@ -42,14 +42,9 @@ impl<'m> Reader<'m> {
             let kind = metadata_kind(text.word());
             text.expect(" ")?;
             let node = text.metadata()?;
-            inst.metadata.set(
-                kind,
-                Some(
-                    node[1..]
-                        .parse()
-                        .map_or_else(|_| Metadata::Inline(node.into()), Metadata::Node),
-                ),
-            );
+            let node =
+                node[1..].parse().map_or_else(|_| Metadata::Inline(node.into()), Metadata::Node);
+            inst.metadata.set(kind, Some(node));
         }
         // After `gc.relocate` LLVM names the relocated values in a comment.
         if text.rest.is_empty() || text.at(" ; ") { Ok(inst) } else { text.fail() }
@@ -231,7 +226,7 @@ impl<'m> Reader<'m> {
         Ok(())
     }
 
-    fn plain_exit(
+    fn plain_terminator(
         &mut self,
         keyword: &str,
         text: &mut Cursor<'m>,
@@ -267,7 +262,7 @@ impl<'m> Reader<'m> {
         }
     }
 
-    fn exceptional_exit(
+    fn exceptional_terminator(
         &mut self,
         keyword: &str,
         text: &mut Cursor<'m>,

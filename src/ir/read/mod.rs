@@ -5,7 +5,7 @@
 
 mod body;
 mod call;
-mod cursor;
+
 mod global;
 mod inst;
 mod operand;
@@ -13,13 +13,10 @@ mod types;
 
 use rustc_hash::FxHashMap;
 
-pub(super) use cursor::{Cursor, Read, Unreadable};
 pub use global::{AddressMention, block_addresses};
 
 use super::{Attr, Attrs, BlockId, ModuleFacts, Type, Value};
-
-/// Types and constants are read recursively. Real ones nest a few dozen levels at most.
-pub const DEEPEST_NESTING: usize = 1000;
+use crate::text::{Cursor, DEEPEST_NESTING, Read, Unreadable};
 
 /// Reads any number of functions of one module, and remembers what they have in common.
 pub struct Reader<'m> {

@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 use super::{Edits, Finding, Requests, select, split_at_colon};
 use crate::Result;
 use crate::demangle::demangle;
-use crate::parity::printed::leading_name;
-use crate::pipeline::dump::{find_unquoted, symbol};
+
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{Input, Optimizer};
 use crate::render::page::RemarkKind;
 use crate::render::text::count;
+use crate::text::{Cursor, Kind, assignment, first, functions, symbol};
 
 const ALWAYS: &str = "alwaysinline";
 const NEVER: &str = "noinline";
@@ -55,26 +55,15 @@ struct Site<'a> {
 
 impl<'a> Site<'a> {
     fn read(line: &'a str) -> Option<Self> {
-        let rest = &line[find_unquoted(line, "@")? + 1..];
-        let name = leading_name(rest);
-        let arguments = rest[name.len()..].strip_prefix('(')?;
-        let (mut depth, mut is_quoted) = (1, false);
-        let end = arguments.bytes().position(|byte| {
-            match byte {
-                b'"' => is_quoted = !is_quoted,
-                b'(' if !is_quoted => depth += 1,
-                b')' if !is_quoted => depth -= 1,
-                _ => {}
-            }
-            depth == 0
-        })?;
-        Some(Self { callee: symbol(name), tail: &arguments[end + 1..] })
+        let callee = first(Kind::Global, line)?;
+        let mut text = Some(Cursor::new(&line[callee.span.end..])).filter(|text| text.at("("))?;
+        text.bracketed().ok()?;
+        Some(Self { callee: symbol(callee.name()), tail: text.rest })
     }
 
     /// Its group of attributes, such as `#3`.
     fn group(&self) -> Option<&'a str> {
-        let rest = &self.tail[find_unquoted(self.tail, " #")? + 1..];
-        Some(&rest[..1 + leading_name(&rest[1..]).len()])
+        first(Kind::AttributeGroup, self.tail).map(|group| group.text)
     }
 }
 
@@ -83,9 +72,12 @@ struct Groups<'a>(FxHashMap<&'a str, &'a str>);
 
 impl<'a> Groups<'a> {
     fn of(text: &'a str) -> Self {
-        let group =
-            |line: &'a str| line.strip_prefix("attributes ")?.strip_suffix('}')?.split_once(" = {");
-        Self(text.lines().filter_map(group).collect())
+        Self(
+            text.lines()
+                .filter(|it| it.starts_with("attributes "))
+                .filter_map(assignment)
+                .collect(),
+        )
     }
 
     fn has(&self, site: &Site, attribute: &str) -> bool {
@@ -101,7 +93,7 @@ impl<'a> Groups<'a> {
                 let attributes =
                     self.0[group].replace(&format!(" {opposite} "), &format!(" {attribute} "));
                 let number = self.0.len() + edits.replacements.len();
-                edits.appendix += &format!("attributes #{number} = {{{attributes}}}\n");
+                edits.appendix += &format!("attributes #{number} = {attributes}\n");
                 edits.replace(group, format!("#{number}"));
             }
             Some(group) => edits.replace(group, format!("{attribute} {group}")),
@@ -124,18 +116,14 @@ struct Sites<'a> {
 }
 
 impl<'a> Sites<'a> {
-    fn of(edits: &Edits<'a>) -> Self {
+    fn of(text: &'a str) -> Self {
         let mut sites = Self::default();
-        for definition in edits.definitions() {
-            let caller = definition.name();
-            for (line, site) in definition.text.lines().filter_map(|it| Some((it, Site::read(it)?)))
-            {
-                if line.starts_with("define ") {
-                    sites.headers.insert(caller.clone(), site);
-                } else if !site.callee.starts_with("llvm.") {
-                    sites.calls.push((caller.clone(), site));
-                }
-            }
+        for function in functions(text) {
+            let caller = function.name();
+            sites.headers.extend(Site::read(function.header).map(|site| (caller.clone(), site)));
+            let calls = function.body.lines().filter_map(Site::read);
+            let calls = calls.filter(|site| !site.callee.starts_with("llvm."));
+            sites.calls.extend(calls.map(|site| (caller.clone(), site)));
         }
         sites
     }
@@ -151,30 +139,23 @@ impl<'a> Sites<'a> {
             None => "called function".to_owned(),
         };
         let callees = select(&wanted.callee, &what, theirs().map(|(_, (_, site))| &site.callee))?;
-        Ok(theirs()
-            .filter(|(_, (_, site))| callees.contains(&site.callee))
-            .map(|it| it.0)
-            .collect())
+        let meant = theirs().filter(|(_, (_, site))| callees.contains(&site.callee));
+        Ok(meant.map(|(position, _)| position).collect())
     }
 }
 
 pub(super) fn mark(edits: &mut Edits, requests: &Requests) -> Result<Vec<Marked>> {
-    let (sites, groups) = (Sites::of(edits), Groups::of(edits.text));
+    let (sites, groups) = (Sites::of(edits.text), Groups::of(edits.text));
     let mut wishes = vec![None; sites.calls.len()];
     for request in requests.inline {
         sites.select(request)?.into_iter().for_each(|at| wishes[at] = Some(true));
     }
     for request in requests.no_inline {
         // A call through a pointer may become a direct one later, so the callee is marked too.
-        let callees = select(&request.callee, "", sites.headers.keys())
-            .ok()
-            .filter(|_| request.caller.is_none());
-        for header in sites
-            .headers
-            .values()
-            .filter(|it| callees.as_ref().is_some_and(|all| all.contains(&it.callee)))
-        {
-            groups.set(edits, header, NEVER);
+        let callees = select(&request.callee, "", sites.headers.keys()).ok();
+        let callees = callees.filter(|_| request.caller.is_none());
+        for &callee in callees.iter().flatten() {
+            groups.set(edits, &sites.headers[callee], NEVER);
         }
         let calls =
             sites.select(request).or_else(|error| callees.map(|_| Vec::new()).ok_or(error))?;

@@ -13,10 +13,10 @@ pub use inline::Calls;
 use serde::Serialize;
 pub use unroll::Unroll;
 
-use super::dump::Definition;
 use super::{Input, Optimizer};
 use crate::demangle::{Pattern, short_name};
 use crate::module::Module;
+use crate::text::span_in;
 use crate::{Error, Result};
 
 pub struct Requests<'a> {
@@ -84,15 +84,10 @@ struct Edits<'a> {
     appendix: String,
 }
 
-impl<'a> Edits<'a> {
-    fn definitions(&self) -> impl Iterator<Item = Definition<'a>> + use<'a> {
-        super::dump::definitions(self.text)
-    }
-
+impl Edits<'_> {
     /// `part` is a slice of the text. Of two changes to one part, the first counts.
     fn replace(&mut self, part: &str, with: String) {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        self.replacements.push((start..start + part.len(), with));
+        self.replacements.push((span_in(self.text, part), with));
     }
 
     fn apply(mut self) -> String {

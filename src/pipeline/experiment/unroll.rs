@@ -8,10 +8,10 @@ use crate::analysis::loops::Cycles;
 use crate::demangle::demangle;
 use crate::ir::Function;
 use crate::module::Module;
-use crate::parity::printed::leading_name;
-use crate::pipeline::dump::{Definition, symbol};
+
 use crate::pipeline::remarks::Remark;
 use crate::render::page::RemarkKind;
+use crate::text::{FunctionText, Kind, assignment, first, functions, is_number, symbol};
 use crate::{Error, Result};
 
 /// The unroller, with all its own initiatives switched off.
@@ -84,13 +84,11 @@ pub(super) fn passes(marked: &[Marked]) -> String {
 }
 
 pub(super) fn mark(edits: &mut Edits, module: &Module, requests: &Requests) -> Result<Vec<Marked>> {
-    let definitions: Vec<_> = edits.definitions().collect();
-    let names: Vec<_> = definitions.iter().map(Definition::name).collect();
+    let definitions: Vec<_> = functions(edits.text).collect();
+    let names: Vec<_> = definitions.iter().map(FunctionText::name).collect();
     // LLVM prints the nodes in the order of their numbers, with none left out.
-    let is_node =
-        |line: &&str| line.starts_with('!') && line[1..].starts_with(|c: char| c.is_ascii_digit());
-    let nodes: Vec<&str> =
-        edits.text.lines().filter(is_node).filter_map(|it| Some(it.split_once(" = ")?.1)).collect();
+    let metadata = edits.text.lines().filter(|line| line.starts_with('!')).filter_map(assignment);
+    let nodes: Vec<&str> = metadata.filter(|it| is_number(&it.0[1..])).map(|it| it.1).collect();
     let mut marked: Vec<Marked> = Vec::new();
     for request in requests.unroll {
         let chosen = select(&request.function, "function", names.iter())?;
@@ -170,22 +168,23 @@ fn listed<'a>(loops: impl IntoIterator<Item = &'a Loop>) -> String {
 /// Gives the loop a new node, with this `number`, that keeps what the old one said on other matters.
 fn attach(
     edits: &mut Edits,
-    function: &Definition,
+    function: &FunctionText,
     nodes: &[&str],
     number: usize,
     target: &Loop,
     copies: Copies,
 ) {
-    // An empty line stands between blocks.
-    let blocks: Vec<&str> = function.text.trim_end_matches("\n}").split("\n\n").collect();
+    let blocks = function.blocks();
     let node = |reference: &str| nodes.get(reference.strip_prefix('!')?.parse::<usize>().ok()?);
     let mut operands = Vec::new();
-    for latch in target.latches.iter().map(|&latch| blocks[latch]) {
-        let Some((_, rest)) = latch.rsplit_once(", !llvm.loop ") else {
-            edits.replace(&latch[latch.len()..], format!(", !llvm.loop !{number}"));
+    for terminator in target.latches.iter().filter_map(|&latch| blocks[latch].instructions.last()) {
+        let code = terminator.text;
+        let attached = code.rsplit_once(", !llvm.loop ").and_then(|it| first(Kind::Metadata, it.1));
+        let Some(reference) = attached.map(|token| token.text) else {
+            edits.replace(&code[code.len()..], format!(", !llvm.loop !{number}"));
             continue;
         };
-        let reference = &rest[..1 + leading_name(&rest[1..]).len()];
+
         let old = node(reference).and_then(|it| it.split_once("!{")?.1.strip_suffix('}'));
         operands = old.unwrap_or_default().split(", ").skip(1).map(str::to_owned).collect();
         edits.replace(reference, format!("!{number}"));
@@ -213,19 +212,13 @@ pub(super) fn findings(marked: &[Marked], remarks: &[Remark]) -> Vec<Finding> {
             *success = unclaimed.iter().position(fits).map(|at| unclaimed.remove(at));
         }
     }
-    marked
-        .iter()
-        .zip(successes)
-        .map(|(request, success)| request.finding(success, &unclaimed))
-        .collect()
+    let outcomes = marked.iter().zip(successes);
+    outcomes.map(|(request, success)| request.finding(success, &unclaimed)).collect()
 }
 
 fn factor(remark: &Remark) -> Option<u32> {
-    remark
-        .argument("UnrollCount")
-        .filter(|_| matches!(remark.kind, RemarkKind::Passed))?
-        .parse()
-        .ok()
+    let count = remark.argument("UnrollCount")?.parse().ok();
+    count.filter(|_| matches!(remark.kind, RemarkKind::Passed))
 }
 
 impl Marked {

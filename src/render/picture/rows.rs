@@ -2,12 +2,13 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, ChangeTag};
 use unicode_width::UnicodeWidthChar;
 
 use super::{Detail, counted};
 use crate::listing::{Block, Line};
 use crate::terminal::printable;
+use crate::text::diff::{Alignment, Item};
+use crate::text::{find_unquoted, tokens};
 
 const CODE_COLUMNS: usize = 72;
 const LABEL_COLUMNS: usize = 56;
@@ -43,16 +44,14 @@ pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail
     let [old_texts, new_texts] =
         [&old, &new].map(|lines| lines.iter().map(|line| line.0.as_str()).collect::<Vec<_>>());
     let mut rows = Vec::new();
-    for run in similar::capture_diff_slices(Algorithm::Myers, &old_texts, &new_texts) {
-        for change in run.iter_changes(&old_texts, &new_texts) {
-            let kind = match (change.tag(), change.new_index()) {
-                (ChangeTag::Equal, Some(at)) => new[at].1,
-                (ChangeTag::Insert, _) => RowKind::Added,
-                _ => RowKind::Removed,
-            };
-            if Some(kind) != omit {
-                rows.extend(rows_of_line(change.value(), kind));
-            }
+    for item in Alignment::shortest(&old_texts, &new_texts).items() {
+        let (text, kind) = match item {
+            Item::Removed(at) => (old_texts[at], RowKind::Removed),
+            Item::Added(at) => (new_texts[at], RowKind::Added),
+            Item::Kept(_, at) => (new_texts[at], new[at].1),
+        };
+        if Some(kind) != omit {
+            rows.extend(rows_of_line(text, kind));
         }
     }
     folded(rows, detail)
@@ -76,12 +75,9 @@ fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, R
 
 pub fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
     let line = printable(line);
-    let texts = match line.split_once(" [ ").filter(|_| line.starts_with("switch ")) {
-        Some((head, cases)) => switch_rows(head, cases),
-        None => wrap(&line, CODE_COLUMNS, HANGING_INDENT),
-    };
-    let mut rows: Vec<Row> =
-        texts.into_iter().map(|text| Row { text, kind, opcode: 0..0 }).collect();
+    let parts = if line.starts_with("switch ") { switch_rows(&line) } else { vec![line.into()] };
+    let texts = parts.iter().flat_map(|part| wrap(part, CODE_COLUMNS, HANGING_INDENT));
+    let mut rows: Vec<Row> = texts.map(|text| Row { text, kind, opcode: 0..0 }).collect();
     if let Some(first) = rows.first_mut().filter(|_| kind != RowKind::Aside) {
         first.opcode = opcode(&first.text);
     }
@@ -89,21 +85,21 @@ pub fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
 }
 
 /// A row for each case, as LLVM prints them.
-fn switch_rows(head: &str, cases: &str) -> Vec<String> {
-    let mut rows = vec![format!("{head} [")];
-    let value_type = head.split(' ').nth(1).unwrap_or_default();
-    let cases = format!(" {cases}");
-    let separator = format!(" {value_type} ");
-    match cases.strip_prefix(&separator) {
-        Some(rest) => rows.extend(rest.split(&separator).map(|case| format!(" {separator}{case}"))),
-        None => rows[0] += &cases,
+fn switch_rows(switch: &str) -> Vec<String> {
+    let value_type = switch.split(' ').nth(1).unwrap_or_default();
+    let cases = tokens(switch).skip_while(|token| token.text != "[");
+    let starts = cases.filter(|token| token.text == value_type).map(|token| token.span.start);
+    let (mut rows, mut start) = (Vec::new(), 0);
+    for end in starts.chain([switch.len()]) {
+        rows.push([if start == 0 { "" } else { "  " }, switch[start..end].trim_end()].concat());
+        start = end;
     }
-    rows.iter().flat_map(|row| wrap(row, CODE_COLUMNS, HANGING_INDENT)).collect()
+    rows
 }
 
 fn opcode(text: &str) -> Range<usize> {
     let defines = text.starts_with(['%', '$']);
-    let start = text.find(" = ").filter(|_| defines).map_or(0, |at| at + " = ".len());
+    let start = find_unquoted(text, " = ").filter(|_| defines).map_or(0, |at| at + " = ".len());
     let rest = &text[start..];
     let prefix = ["tail ", "musttail ", "notail "].into_iter().find(|word| rest.starts_with(word));
     let word = prefix.map_or(0, str::len);

@@ -4,12 +4,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::listing::{EdgeKind, Listing};
-use crate::parity::printed::{is_number, locals};
+use crate::text::diff::{Alignment, Run};
+use crate::text::{Instruction, Kind, is_number, locals, tokens_of};
 
-pub struct Outline<'a> {
+pub struct Digest<'a> {
     pub blocks: Vec<Block<'a>>,
     /// The instructions of all blocks, in layout order.
     pub lines: Vec<Line<'a>>,
@@ -41,7 +41,12 @@ pub enum Likeness {
     Opcode,
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
+    /// The locals that it defines or uses, without their `%`.
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        tokens_of(self.code, &[Kind::Local]).map(|local| local.name())
+    }
+
     pub fn key(&self, likeness: Likeness) -> u64 {
         self.keys[likeness as usize]
     }
@@ -52,7 +57,7 @@ impl Line<'_> {
     }
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Digest<'a> {
     pub fn of(listing: &'a Listing) -> Self {
         let positions: FxHashMap<u32, usize> =
             listing.blocks.iter().enumerate().map(|(at, block)| (block.id, at)).collect();
@@ -92,16 +97,12 @@ impl<'a> Outline<'a> {
 }
 
 fn read_line(code: &str, block: usize) -> Line<'_> {
-    let first = locals(code).next().filter(|(before, _)| before.is_empty());
-    let definition = first.and_then(|(_, name)| {
-        Some((name.strip_prefix('%')?, code[name.len()..].strip_prefix(" = ")?))
-    });
-    let operation = definition.map_or(code, |(_, operation)| operation);
+    let Instruction { result, operation, .. } = Instruction::new(code);
     let opcode = operation.split(' ').find(|&word| word != "tail");
     let mut text = FxHasher::default();
     locals(operation).for_each(|(between, _)| between.hash(&mut text));
     let keys = [0, text.finish(), FxBuildHasher.hash_one(opcode)];
-    Line { code, block, result: definition.map(|(name, _)| name), keys }
+    Line { code, block, result, keys }
 }
 
 /// Fills in the keys for [`Likeness::Operands`].
@@ -111,7 +112,7 @@ fn hash_operands(lines: &mut [Line]) {
     for line in lines {
         let mut hasher = FxHasher::default();
         line.key(Likeness::Text).hash(&mut hasher);
-        for name in locals(line.code).filter_map(|(_, name)| name.strip_prefix('%')) {
+        for name in line.names() {
             if let Some(&maker) = makers.get(name) {
                 maker.hash(&mut hasher);
                 if !is_number(name) {
@@ -125,22 +126,21 @@ fn hash_operands(lines: &mut [Line]) {
 
 /// Pairs instructions without crossing: by the first likeness, and in the gaps by the next ones.
 pub fn align(
-    (old, old_lines): (&Outline, &[usize]),
-    (new, new_lines): (&Outline, &[usize]),
+    (old, old_lines): (&Digest, &[usize]),
+    (new, new_lines): (&Digest, &[usize]),
     likenesses: &[Likeness],
     pair: &mut impl FnMut(usize, usize),
 ) {
     let Some((&likeness, looser)) = likenesses.split_first() else { return };
-    let keys = |outline: &Outline, lines: &[usize]| -> Vec<u64> {
-        lines.iter().map(|&line| outline.lines[line].key(likeness)).collect()
+    let keys = |digest: &Digest, lines: &[usize]| -> Vec<u64> {
+        lines.iter().map(|&line| digest.lines[line].key(likeness)).collect()
     };
     let (old_keys, new_keys) = (keys(old, old_lines), keys(new, new_lines));
-    for operation in capture_diff_slices(Algorithm::Patience, &old_keys, &new_keys) {
-        let (tag, from, to) = operation.as_tag_tuple();
-        match tag {
-            DiffTag::Equal => from.zip(to).for_each(|(a, b)| pair(old_lines[a], new_lines[b])),
-            DiffTag::Replace => align((old, &old_lines[from]), (new, &new_lines[to]), looser, pair),
-            DiffTag::Delete | DiffTag::Insert => {}
+    for Run { is_same, old: from, new: to } in Alignment::anchored(&old_keys, &new_keys).runs() {
+        if is_same {
+            from.zip(to).for_each(|(a, b)| pair(old_lines[a], new_lines[b]));
+        } else if !from.is_empty() && !to.is_empty() {
+            align((old, &old_lines[from]), (new, &new_lines[to]), looser, pair);
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Builder, find_unquoted, split_comment};
-use crate::listing::{EdgeKind, Line, Listing};
+use super::builder::Builder;
+use super::listing::{EdgeKind, Line, Listing};
+use super::token::{find_unquoted, split_comment};
 
 pub fn machine_listing(name: &str, text: &str) -> Listing {
     let mut builder = Builder::default();

@@ -1,3 +1,4 @@
+use super::listing::{Block, Edge, Listing, SourceLine};
 use super::*;
 
 fn edges(listing: &Listing) -> Vec<String> {
@@ -47,9 +48,58 @@ bb.12.done:
 # End machine code for function f.
 ";
 
+/// What LLVM rejects: ancient syntax, demangled names, and a function for each kind of slip.
+const PASTE: &str = r#"julia> @code_llvm f(7)
+define i32 @(anonymous namespace)::a<int>::size(int) const(i32* %0) nounwind
+{
+    br label %2
+; <label>:2:                ; preds = %1
+    switch i32 %x, label %missing [
+  i32 0, label %2 ; zero
+  ]
+}
+  define void @slips() {
+  twice: br label %empty
+    br label %twice
+  empty:
+  twice:
+    call void @"never closed(label %x)
+define void @last( {
+ret void"#;
+
+#[test]
+fn tokens_have_kinds_and_spans() {
+    use Kind::*;
+    let text = "%\"a;b\" @f(-1.5 é x !7 #0 \"%s\"; \"%c\n\"open %x";
+    let kinds = [Local, Global, Punctuation, Number, Punctuation, Word, Metadata, AttributeGroup];
+    assert!(tokens(text).map(|it| it.kind).eq(kinds.into_iter().chain([String, Comment, String])));
+    assert!(tokens(text).all(|it| text[it.span] == *it.text));
+    let found: Vec<_> = tokens_of(text, &[Local, Comment]).map(|it| it.name()).collect();
+    assert_eq!(found, ["\"a;b\"", " \"%c"]);
+}
+
+#[test]
+fn what_llvm_rejects_still_has_functions_blocks_and_successors() {
+    let block = |block: &function::BlockText| {
+        let code: Vec<_> = block.instructions.iter().map(|it| it.joined().0).collect();
+        let targets = code.iter().flat_map(|it| Instruction::new(it).successors()).map(|it| it.0);
+        format!("{}: {} {:?}", block.label, code.len(), targets.collect::<Vec<_>>())
+    };
+    let shape = |it: FunctionText| {
+        let blocks: Vec<_> = it.blocks().iter().map(block).collect();
+        format!("{} {} | {}", it.name(), it.is_closed, blocks.join(" | "))
+    };
+    let expected = [
+        r#"(anonymous namespace)::a<int>::size(int) const true | 1: 1 ["2"] | 2: 1 ["missing", "2"]"#,
+        r#"slips false | twice: 2 ["empty", "twice"] | empty: 0 [] | twice: 1 []"#,
+        "last false | 0: 1 []",
+    ];
+    assert_eq!(functions(PASTE).map(shape).collect::<Vec<_>>(), expected);
+}
+
 #[test]
 fn ir_keeps_quoted_text_and_drops_shifting_numbers() {
-    let listing = definitions(IR).next().unwrap().listing();
+    let listing = functions(IR).next().unwrap().listing();
     assert_eq!(listing.name, "a;b\"\\");
     let expected = [
         "1 Default 2",
@@ -70,7 +120,7 @@ fn ir_keeps_quoted_text_and_drops_shifting_numbers() {
 
 #[test]
 fn renumbered_metadata_leaves_the_essence_alone() {
-    let essence = |text: &str| definitions(text).next().unwrap().essence();
+    let essence = |text: &str| functions(text).next().unwrap().essence();
     assert_eq!(essence(IR), essence(&IR.replace("!7", "!70").replace("#3", "#4")));
     assert_ne!(essence(IR), essence(&IR.replace("nounwind", "cold")));
     assert_ne!(essence(IR), essence(&IR.replace("!1 #2", "!1 #5")));
@@ -90,13 +140,14 @@ fn damaged_dumps_give_listings_whose_edges_have_targets() {
     let mut random = fastrand::Rng::with_seed(5);
     let mut follower = crate::matching::Follower::default();
     for _ in 0..2000 {
-        let mut text: Vec<char> = [IR, MACHINE].concat().chars().collect();
+        let mut text: Vec<char> = [IR, MACHINE, PASTE].concat().chars().collect();
         for _ in 0..random.usize(1..20) {
             let at = random.usize(..text.len());
             text[at] = random.choice("é\"\\%!#;:\n 0}".chars().collect::<Vec<_>>()).unwrap();
         }
         let text: String = text.into_iter().collect();
-        let listings = definitions(&text).inspect(|it| _ = it.essence()).map(|it| it.listing());
+        crate::fuzzing::reader(&text);
+        let listings = functions(&text).inspect(|it| _ = it.essence()).map(|it| it.listing());
         for listing in listings.chain([machine_listing("f", &text)]) {
             assert_eq!(
                 edges(&listing).len(),

@@ -1,23 +1,26 @@
-//! Moving through the text that LLVM prints. That text is regular, so spaces are significant.
+//! Reading text whose grammar the caller knows, such as what LLVM prints. Spaces are significant.
+
+/// Types and constants are read recursively. Real ones nest a few dozen levels at most.
+pub const DEEPEST_NESTING: usize = 1000;
 
 /// Text that LLVM's printer was not expected to write, with what stood there.
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     #[error("cannot read this IR: `{0}`")]
     Syntax(String),
-    #[error(
-        "a type or constant is nested more than {} deep, which is the limit",
-        super::DEEPEST_NESTING
-    )]
+    #[error("a type or constant is nested more than {DEEPEST_NESTING} deep, which is the limit")]
     TooDeep,
+}
+
+pub const fn is_in_words(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'+' | b'$' | b'\\')
 }
 
 /// By byte. Most of the reader's time goes into finding where words end.
 const IS_IN_WORDS: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0_u8);
     while byte < 128 {
-        table[byte as usize] = byte.is_ascii_alphanumeric()
-            || matches!(byte, b'_' | b'.' | b'-' | b'+' | b'$' | b'\\');
+        table[byte as usize] = is_in_words(byte);
         byte += 1;
     }
     table
