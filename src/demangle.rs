@@ -1,5 +1,7 @@
 //! Symbol names as their authors wrote them.
 
+use crate::{Error, Result};
+
 /// The Rust or C++ name behind `symbol`, or `symbol` itself.
 pub fn demangle(symbol: &str) -> String {
     // Rust's legacy symbols are also valid C++ ones, so they are told apart by their hash.
@@ -36,6 +38,18 @@ impl Pattern {
             fits(&full) || fits(&short) || in_crate.is_some_and(fits)
         }
     }
+}
+
+/// The positions of the symbols that `pattern` matches. If there are none, the error suggests some.
+pub fn matching(pattern: &str, what: &str, symbols: &[impl AsRef<str>]) -> Result<Vec<usize>> {
+    let wanted = Pattern::new(pattern);
+    let found: Vec<_> =
+        (0..symbols.len()).filter(|&at| wanted.matches(symbols[at].as_ref())).collect();
+    if found.is_empty() {
+        let names: Vec<_> = symbols.iter().map(|symbol| short_name(symbol.as_ref())).collect();
+        return Err(Error::unknown(what, pattern, names.iter().map(String::as_str)));
+    }
+    Ok(found)
 }
 
 /// The demangled name without the return and parameter types of C++.

@@ -160,15 +160,12 @@ impl Pairs<'_> {
         let (before, after) = (&self.old.blocks[from], &self.new.blocks[to]);
         let [old_kinds, new_kinds] = [before, after]
             .map(|block| block.successors.iter().map(|&(kind, _)| Some(kind)).collect::<Vec<_>>());
-        let slots = if old_kinds == new_kinds {
-            (0..old_kinds.len()).map(|slot| (slot, slot)).collect()
-        } else {
-            unique_pairs(&old_kinds, &new_kinds)
+        let slots = match old_kinds == new_kinds {
+            true => (0..old_kinds.len()).map(|slot| (slot, slot)).collect(),
+            false => unique_pairs(&old_kinds, &new_kinds),
         };
-        let mut found: Vec<_> = slots
-            .into_iter()
-            .map(|(a, b)| (before.successors[a].1, after.successors[b].1))
-            .collect();
+        let targets = |(a, b): (usize, usize)| (before.successors[a].1, after.successors[b].1);
+        let mut found: Vec<_> = slots.into_iter().map(targets).collect();
         let left = before.predecessors.iter().copied().filter(|&it| self.fates[it].is_none());
         let right = after.predecessors.iter().copied().filter(|&it| self.origins[it].is_none());
         if left.clone().count() == right.clone().count() {

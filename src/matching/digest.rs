@@ -75,12 +75,10 @@ impl<'a> Digest<'a> {
         }
         for (from, block) in listing.blocks.iter().enumerate() {
             for edge in &block.edges {
-                let predecessors = &mut blocks[positions[&edge.to]].predecessors;
-                if predecessors.last() != Some(&from) {
-                    predecessors.push(from);
-                }
+                blocks[positions[&edge.to]].predecessors.push(from);
             }
         }
+        blocks.iter_mut().for_each(|block| block.predecessors.dedup());
         hash_operands(&mut lines);
         Self { blocks, lines }
     }

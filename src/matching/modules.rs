@@ -38,9 +38,7 @@ impl Comparison {
         let keys: [fn(&str) -> String; 3] = [str::to_owned, demangle, |_| String::new()];
         for key in &keys[..if is_one_on_one { 3 } else { 2 }] {
             let [left, right] = [&old, &new].map(|side| {
-                side.iter()
-                    .map(|it| it.as_ref().map(|listing| key(&listing.name)))
-                    .collect::<Vec<_>>()
+                side.iter().map(|it| Some(key(&it.as_ref()?.name))).collect::<Vec<_>>()
             });
             for (a, b) in unique_pairs(&left, &right) {
                 pairs.extend(old[a].take().zip(new[b].take()));
@@ -48,10 +46,8 @@ impl Comparison {
         }
         let unpaired =
             [old, new].map(|side| side.into_iter().flatten().map(|it| it.name).collect());
-        Self {
-            pairs: pairs.into_par_iter().map(|(old, new)| Pair::of(old, new)).collect(),
-            unpaired,
-        }
+        let pairs = pairs.into_par_iter().map(|(old, new)| Pair::of(old, new)).collect();
+        Self { pairs, unpaired }
     }
 
     pub fn summary(&self, modules: [&str; 2]) -> String {

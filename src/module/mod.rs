@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 pub use output::Replacement;
 
-use crate::demangle::{Pattern, short_name};
+use crate::demangle::matching;
 use crate::ir::{Definition, Function, ModuleFacts, Outline, Reader};
 use crate::{Error, Result, files, llvm};
 
@@ -90,25 +90,18 @@ impl Module {
 
     /// The functions that any of `patterns` matches, or all if there is none. Each must match one.
     pub(crate) fn select(&self, patterns: &[impl AsRef<str>]) -> Result<Vec<usize>> {
-        let all = 0..self.definitions().len();
         if patterns.is_empty() {
-            return Ok(all.collect());
+            return Ok((0..self.definitions().len()).collect());
         }
         let symbols: Vec<_> =
             self.definitions().iter().map(|definition| definition.name.readable()).collect();
         let mut chosen = std::collections::BTreeSet::new();
         for text in patterns.iter().map(AsRef::as_ref) {
-            let pattern = Pattern::new(text);
-            let matches: Vec<_> = match symbols.iter().position(|symbol| symbol == text) {
-                Some(exact) => vec![exact],
-                None => all.clone().filter(|&index| pattern.matches(&symbols[index])).collect(),
+            let matches = match symbols.iter().position(|symbol| symbol == text) {
+                Some(exact) => Ok(vec![exact]),
+                None => matching(text, "function with a body", &symbols),
             };
-            if matches.is_empty() {
-                let names: Vec<_> = symbols.iter().map(|symbol| short_name(symbol)).collect();
-                let names = names.iter().map(String::as_str);
-                return Err(Error::unknown("function with a body", text, names).about(&self.name));
-            }
-            chosen.extend(matches);
+            chosen.extend(matches.map_err(|error| error.about(&self.name))?);
         }
         Ok(chosen.into_iter().collect())
     }

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Module;
 use crate::ir::{Addition, Function, ModuleFacts, Name, Printer, block_addresses};
-use crate::text::{Kind, rewrite};
+use crate::text::{Kind, rewrite, spliced};
 
 /// A changed function, printed, with what its change means for the rest of the module.
 pub struct Replacement {
@@ -126,14 +126,10 @@ fn with_addresses_updated<'a>(
         return pieces;
     }
     let update = |text: &str| {
-        let (mut output, mut copied) = (String::with_capacity(text.len()), 0);
-        for mention in block_addresses(text) {
-            if let Some(constant) = updates.get(&(&mention.function, &mention.label)) {
-                output.extend([&text[copied..mention.span.start], constant]);
-                copied = mention.span.end;
-            }
-        }
-        Cow::Owned(output + &text[copied..])
+        let mentions = block_addresses(text).into_iter();
+        let changes =
+            mentions.filter_map(|it| Some((it.span, *updates.get(&(&it.function, &it.label))?)));
+        Cow::Owned(spliced(text, changes))
     };
     pieces.iter().map(|piece| update(piece)).collect()
 }

@@ -1,5 +1,7 @@
 //! Reading text whose grammar the caller knows, such as what LLVM prints. Spaces are significant.
 
+use super::token::{IN_WORDS, STARTS};
+
 /// Types and constants are read recursively. Real ones nest a few dozen levels at most.
 pub const DEEPEST_NESTING: usize = 1000;
 
@@ -11,20 +13,6 @@ pub enum Unreadable {
     #[error("a type or constant is nested more than {DEEPEST_NESTING} deep, which is the limit")]
     TooDeep,
 }
-
-pub const fn is_in_words(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'+' | b'$' | b'\\')
-}
-
-/// By byte. Most of the reader's time goes into finding where words end.
-const IS_IN_WORDS: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte < 128 {
-        table[byte as usize] = is_in_words(byte);
-        byte += 1;
-    }
-    table
-};
 
 pub type Read<T> = Result<T, Unreadable>;
 
@@ -79,7 +67,8 @@ impl<'t> Cursor<'t> {
 
     /// A keyword, a number or an unquoted name. It may be empty.
     pub fn word(&mut self) -> &'t str {
-        let len = self.rest.bytes().position(|byte| !IS_IN_WORDS[usize::from(byte)]);
+        // Most of the reader's time goes into finding where words end, hence the table.
+        let len = self.rest.bytes().position(|byte| STARTS[usize::from(byte)] & IN_WORDS == 0);
         let (word, rest) = self.rest.split_at(len.unwrap_or(self.rest.len()));
         self.rest = rest;
         word

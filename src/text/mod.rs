@@ -19,6 +19,8 @@ pub mod listing;
 mod machine;
 mod token;
 
+use std::ops::Range;
+
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
 pub use function::{Entity, FunctionText, assignment, entities, function_name, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
@@ -29,9 +31,22 @@ pub use token::{
 };
 
 /// The bytes of `whole` that `part`, a slice of it, takes up.
-pub fn span_in(whole: &str, part: &str) -> std::ops::Range<usize> {
+pub fn span_in(whole: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - whole.as_ptr().addr();
     start..start + part.len()
+}
+
+/// A copy of `text` with other text in the place of some spans, which come in order.
+pub fn spliced<'a>(
+    text: &str,
+    changes: impl Iterator<Item = (Range<usize>, &'a String)>,
+) -> String {
+    let (mut out, mut copied) = (String::with_capacity(text.len()), 0);
+    for (span, new) in changes {
+        out.extend([&text[copied..span.start], new]);
+        copied = span.end;
+    }
+    out + &text[copied..]
 }
 
 /// The slice of `whole` from the start of its slice `first` to the end of its slice `last`.

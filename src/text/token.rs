@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::cursor::{Cursor, is_in_words};
+use super::cursor::Cursor;
 
 /// The first character of a token decides its kind.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +36,7 @@ impl Kind {
             b'"' => Self::String,
             b';' => Self::Comment,
             b'-' | b'0'..=b'9' => Self::Number,
-            _ if is_in_words(byte) => Self::Word,
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' | b'+' | b'$' | b'\\' => Self::Word,
             _ => Self::Punctuation,
         }
     }
@@ -46,8 +46,11 @@ impl Kind {
     }
 }
 
+/// What starts a word or a number may also stand inside one, or inside a name.
+pub const IN_WORDS: u16 = Kind::Word.bit() | Kind::Number.bit();
+
 /// For each byte, the bit of the kind that it starts. Blanks start none.
-static STARTS: [u16; 256] = {
+pub static STARTS: [u16; 256] = {
     let (mut table, mut byte) = ([0; 256], b'!');
     while byte < u8::MAX {
         table[byte as usize] = Kind::starting_with(byte).bit();

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Opt, Scratch};
 use crate::Result;
-use crate::text::{Kind, functions, rewrite};
+use crate::text::{Kind, functions, spliced, tokens_of};
 
 /// With `cfg.` before it and `.dot` after it, this still fits every file system.
 const LONGEST_NAME: usize = 200;
@@ -53,12 +53,11 @@ fn aliases<'a>(names: &[&'a str]) -> FxHashMap<&'a str, String> {
 }
 
 fn renamed(text: &str, aliases: &FxHashMap<&str, String>) -> String {
-    let mut module = rewrite(text, &[Kind::Global, Kind::Comment], |out, token| {
-        match aliases.get(token.name()).filter(|_| token.kind == Kind::Global) {
-            Some(alias) => out.extend(["@", alias]),
-            None => out.push_str(token.text),
-        }
-    });
+    let globals =
+        tokens_of(text, &[Kind::Global, Kind::Comment]).filter(|it| it.kind == Kind::Global);
+    let changes =
+        globals.filter_map(|it| Some((it.span.start + 1..it.span.end, aliases.get(it.name())?)));
+    let mut module = spliced(text, changes);
     // A bare `comdat` means the one that is named like the function.
     let mut aliases: Vec<_> = aliases.values().collect();
     aliases.sort_unstable();

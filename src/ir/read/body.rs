@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::inst::Targets;
+use super::inst::{InstReader, Targets};
 use super::{Cursor, Read, Reader};
 use crate::ir::function::Signature;
 use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Outline, Record, Value};
@@ -39,7 +39,7 @@ impl<'m> Reader<'m> {
                 Statement::Record(text) => records.push(self.record(text)?),
                 Statement::Instruction(Instruction { result, operation: code, .. }) => {
                     targets.clear();
-                    let mut inst = self.inst(Cursor::new(code), &mut targets)?;
+                    let mut inst = InstReader::read(self, code, &mut targets)?;
                     // An operand that stayed text would be a miscompile in waiting, so LLVM's count
                     // must agree. Whether it counts the values of cases depends on its version.
                     let expected = operand_counts.next().map(|&count| count as usize);

@@ -2,10 +2,11 @@
 
 use smallvec::SmallVec;
 
+use super::inst::InstReader;
 use super::operand::starts_value;
 use super::types::{address_space, starts_type};
-use super::{Cursor, Read, Reader, attribute_list};
-use crate::ir::{Bundle, CallSite, Constant, FunctionType, Inst, Type, Value};
+use super::{Cursor, Read, attribute_list};
+use crate::ir::{Bundle, CallSite, Constant, FunctionType, Type, Value};
 
 /// Calling conventions are too many to list, so they are whatever comes before one of these.
 pub fn starts_result_attrs(text: Cursor) -> bool {
@@ -27,80 +28,81 @@ pub fn starts_result_attrs(text: Cursor) -> bool {
     text.at("\"") || starts_type(text) || ATTRS.contains(&text.peek_word())
 }
 
-impl<'m> Reader<'m> {
-    /// Fills in the type and operands of `inst`.
-    pub(super) fn call_site(&mut self, text: &mut Cursor<'m>, inst: &mut Inst) -> Read<CallSite> {
-        let convention = convention(text)?.to_owned();
-        let result = self.attrs_until(text, |next| starts_type(next) || next.at("addrspace("))?;
-        let space = address_space(text)?;
+impl InstReader<'_, '_> {
+    /// Also fills in the instruction's type and operands.
+    pub(super) fn call_site(&mut self) -> Read<CallSite> {
+        let convention = convention(&mut self.text)?.to_owned();
+        let result = self
+            .reader
+            .attrs_until(&mut self.text, |next| starts_type(next) || next.at("addrspace("))?;
+        let space = address_space(&mut self.text)?;
 
-        text.expect(" ")?;
-        inst.ty = self.ty(text)?;
-        text.expect(" ")?;
-        let ty =
-            FunctionType { result: inst.ty, params: SmallVec::new(), is_variadic: text.eat("(") };
+        self.inst.ty = self.type_after(" ")?;
+        self.text.expect(" ")?;
+        let ty = FunctionType {
+            result: self.inst.ty,
+            params: SmallVec::new(),
+            is_variadic: self.text.eat("("),
+        };
         let names_address_space = space.is_some();
         let mut site = CallSite { convention, result, names_address_space, ..CallSite::plain(ty) };
-        while site.ty.is_variadic && !text.eat("...) ") {
-            site.ty.params.push(self.ty(text)?);
-            text.expect(", ")?;
+        while site.ty.is_variadic && !self.text.eat("...) ") {
+            site.ty.params.push(self.reader.ty(&mut self.text)?);
+            self.text.expect(", ")?;
         }
-        let callee = self.value(text, Type::Ptr(space.unwrap_or(0)))?;
-        self.arguments(text, inst, &mut site)?;
-        if text.eat(" #") {
-            site.attrs = self.facts.attribute_group(text.number()?);
+        let callee = self.reader.value(&mut self.text, Type::Ptr(space.unwrap_or(0)))?;
+        self.arguments(&mut site)?;
+        if self.text.eat(" #") {
+            site.attrs = self.reader.facts.attribute_group(self.text.number()?);
         }
-        if text.eat(" [ ") {
-            self.bundles(text, inst, &mut site)?;
+        if self.text.eat(" [ ") {
+            self.bundles(&mut site)?;
         }
-        inst.operands.push(callee);
+        self.inst.operands.push(callee);
         Ok(site)
     }
 
-    fn arguments(
-        &mut self,
-        text: &mut Cursor<'m>,
-        inst: &mut Inst,
-        site: &mut CallSite,
-    ) -> Read<()> {
-        text.expect("(")?;
-        while !text.eat(")") {
-            text.eat(", ");
-            if text.eat("...") {
+    fn arguments(&mut self, site: &mut CallSite) -> Read<()> {
+        self.text.expect("(")?;
+        while !self.text.eat(")") {
+            self.text.eat(", ");
+            if self.text.eat("...") {
                 site.forwards_varargs = true;
                 continue;
             }
-            let ty = self.ty(text)?;
-            let mut attrs =
-                self.attrs_until(text, |next| ty == Type::Metadata || starts_value(next))?;
-            text.expect(" ")?;
-            let start = *text;
-            let value = if ty == Type::Metadata && !text.at("!") {
-                match self.typed_value(text)?.1 {
-                    Value::Const(_) => Constant::Metadata(text.since(start).to_owned()).into(),
+            let ty = self.reader.ty(&mut self.text)?;
+            let mut attrs = self
+                .reader
+                .attrs_until(&mut self.text, |next| ty == Type::Metadata || starts_value(next))?;
+            self.text.expect(" ")?;
+            let start = self.text;
+            let value = if ty == Type::Metadata && !self.text.at("!") {
+                match self.reader.typed_value(&mut self.text)?.1 {
+                    Value::Const(_) => Constant::Metadata(self.text.since(start).to_owned()).into(),
                     local => {
                         attrs = attribute_list(CallSite::WRAPPED_IN_METADATA)?;
                         local
                     }
                 }
             } else {
-                self.value(text, ty)?
+                self.reader.value(&mut self.text, ty)?
             };
             site.ty.params.extend((!site.ty.is_variadic).then_some(ty));
             site.params.push(attrs);
-            inst.operands.push(value);
+            self.inst.operands.push(value);
         }
         Ok(())
     }
 
-    fn bundles(&mut self, text: &mut Cursor<'m>, inst: &mut Inst, site: &mut CallSite) -> Read<()> {
-        while !text.eat(" ]") {
-            text.eat(", ");
-            let mut bundle = Bundle { tag: text.quoted()?.trim_matches('"').to_owned(), len: 0 };
-            text.expect("(")?;
-            while !text.eat(")") {
-                text.eat(", ");
-                inst.operands.push(self.typed_value(text)?.1);
+    fn bundles(&mut self, site: &mut CallSite) -> Read<()> {
+        while !self.text.eat(" ]") {
+            self.text.eat(", ");
+            let mut bundle =
+                Bundle { tag: self.text.quoted()?.trim_matches('"').to_owned(), len: 0 };
+            self.text.expect("(")?;
+            while !self.text.eat(")") {
+                self.text.eat(", ");
+                self.operand("")?;
                 bundle.len += 1;
             }
             site.bundles.push(bundle);

@@ -22,24 +22,18 @@ pub struct Header<'m> {
 
 impl<'m> Reader<'m> {
     pub(in crate::ir) fn global(&mut self, line: &'m str) -> Read<Value> {
-        if line.starts_with('@') {
-            self.variable(Cursor::new(line))
-        } else {
-            Ok(self.header(line)?.global)
-        }
+        if line.starts_with('@') { self.variable(line) } else { Ok(self.header(line)?.global) }
     }
 
     /// The value in the line that defines a variable.
     pub(in crate::ir) fn initializer(&mut self, line: &'m str) -> Read<Value> {
-        let mut text = Cursor::new(line);
-        self.name_and_keywords(&mut text)?;
+        let (.., mut text) = self.name_and_keywords(line)?;
         Ok(self.typed_value(&mut text)?.1)
     }
 
     /// The value in the line that defines an alias.
     pub(in crate::ir) fn aliasee(&mut self, line: &'m str) -> Read<Value> {
-        let mut text = Cursor::new(line);
-        self.name_and_keywords(&mut text)?;
+        let (.., mut text) = self.name_and_keywords(line)?;
         self.ty(&mut text)?;
         let ty = self.aliasee_type(&mut text)?;
         self.value(&mut text, ty)
@@ -70,17 +64,19 @@ impl<'m> Reader<'m> {
         self.ty(&mut operands)
     }
 
-    fn name_and_keywords(&mut self, text: &mut Cursor<'m>) -> Read<(Name, Attrs)> {
+    /// Also returns the text from the type on.
+    fn name_and_keywords(&mut self, line: &'m str) -> Read<(Name, Attrs, Cursor<'m>)> {
+        let mut text = Cursor::new(line);
         text.expect("@")?;
         let name = Name::parse(text.name()?);
         text.expect(" =")?;
-        let keywords = self.attrs_until(text, starts_type)?;
+        let keywords = self.attrs_until(&mut text, starts_type)?;
         text.expect(" ")?;
-        Ok((name, keywords))
+        Ok((name, keywords, text))
     }
 
-    fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
-        let (name, keywords) = self.name_and_keywords(&mut text)?;
+    fn variable(&mut self, line: &'m str) -> Read<Value> {
+        let (name, keywords, mut text) = self.name_and_keywords(line)?;
         let contents = self.ty(&mut text)?;
         let (ty, kind) = if keywords.has("alias") {
             (self.aliasee_type(&mut text)?, GlobalKind::Alias)
@@ -116,8 +112,8 @@ impl<'m> Reader<'m> {
         let name = Name::parse(text.name()?);
         let start = text;
         let (arguments, spellings) = self.parameters(&mut text)?;
-        let is_variadic =
-            text.since(start).ends_with("(...)") || text.since(start).ends_with(", ...)");
+        let list = text.since(start);
+        let is_variadic = list == "(...)" || list.ends_with(", ...)");
 
         keywords.extend(text.eat(" unnamed_addr").then_some("unnamed_addr"));
         text.eat(" local_unnamed_addr");

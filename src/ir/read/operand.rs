@@ -6,31 +6,28 @@ use super::types::starts_type;
 use super::{Cursor, Read, Reader};
 use crate::ir::{BinaryOp, BlockId, CastOp, Constant, Int, Name, Op, OtherOp, Type, Value};
 
+/// Whether `word` is a whole constant.
+fn is_literal(word: &str) -> bool {
+    matches!(word, "true" | "false" | "null" | "none" | "zeroinitializer" | "undef" | "poison")
+}
+
+/// Whether `word` makes a constant of the global that follows it.
+fn wraps_a_global(word: &str) -> bool {
+    matches!(word, "no_cfi" | "dso_local_equivalent")
+}
+
 /// Tells a value from an attribute, which is all else that can follow a type.
 pub fn starts_value(text: Cursor) -> bool {
     let word = text.peek_word();
     match text.peek() {
         Some(b'a'..=b'z') => {
-            matches!(
-                word,
-                "true"
-                    | "false"
-                    | "null"
-                    | "none"
-                    | "zeroinitializer"
-                    | "undef"
-                    | "poison"
-                    | "c"
-                    | "asm"
-            ) || matches!(
-                word,
-                "getelementptr"
-                    | "splat"
-                    | "blockaddress"
-                    | "ptrauth"
-                    | "no_cfi"
-                    | "dso_local_equivalent"
-            ) || CastOp::from_keyword(word).is_some()
+            is_literal(word)
+                || wraps_a_global(word)
+                || matches!(
+                    word,
+                    "c" | "asm" | "getelementptr" | "splat" | "blockaddress" | "ptrauth"
+                )
+                || CastOp::from_keyword(word).is_some()
                 || BinaryOp::from_keyword(word).is_some()
                 || OtherOp::from_keyword(word).is_some()
         }
@@ -102,7 +99,7 @@ impl<'m> Reader<'m> {
             ("" | "splat", _) => {
                 Constant::Aggregate { ty, text: owned(), parts: self.parts(text, ty)? }
             }
-            ("no_cfi" | "dso_local_equivalent", _) => {
+            (word, _) if wraps_a_global(word) => {
                 text.expect(" ")?;
                 Constant::Expression { ty, text: owned(), parts: vec![self.value(&mut text, ty)?] }
             }
@@ -181,10 +178,10 @@ fn skip_constant(text: &mut Cursor) -> Read<()> {
         Some(b'!') => _ = text.metadata()?,
         Some(b'{' | b'[' | b'<') => _ = text.bracketed()?,
         _ => match text.name()? {
-            "true" | "false" | "null" | "none" | "zeroinitializer" | "undef" | "poison" => {}
+            word if is_literal(word) => {}
             "c" => _ = text.quoted()?,
             "blockaddress" => _ = text.bracketed()?,
-            "no_cfi" | "dso_local_equivalent" => {
+            word if wraps_a_global(word) => {
                 text.expect(" @")?;
                 text.name()?;
             }

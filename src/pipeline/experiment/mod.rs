@@ -14,10 +14,10 @@ use serde::Serialize;
 pub use unroll::Unroll;
 
 use super::{Input, Optimizer};
-use crate::demangle::{Pattern, short_name};
+use crate::Result;
+use crate::demangle::matching;
 use crate::module::Module;
-use crate::text::span_in;
-use crate::{Error, Result};
+use crate::text::{span_in, spliced};
 
 pub struct Requests<'a> {
     pub inline: &'a [Calls],
@@ -93,12 +93,8 @@ impl Edits<'_> {
     fn apply(mut self) -> String {
         self.replacements.sort_by_key(|(range, _)| range.start);
         self.replacements.dedup_by_key(|(range, _)| range.start);
-        let (mut out, mut done) = (String::with_capacity(self.text.len()), 0);
-        for (range, with) in &self.replacements {
-            out.extend([&self.text[done..range.start], with]);
-            done = range.end;
-        }
-        out + &self.text[done..] + &self.appendix
+        let changes = self.replacements.iter().map(|(span, with)| (span.clone(), with));
+        spliced(self.text, changes) + &self.appendix
     }
 }
 
@@ -114,11 +110,6 @@ fn select<'a>(
     what: &str,
     symbols: impl Iterator<Item = &'a String>,
 ) -> Result<IndexSet<&'a String>> {
-    let (wanted, all): (_, IndexSet<_>) = (Pattern::new(pattern), symbols.collect());
-    let found: IndexSet<_> = all.iter().copied().filter(|symbol| wanted.matches(symbol)).collect();
-    if found.is_empty() {
-        let names: Vec<_> = all.iter().map(|symbol| short_name(symbol)).collect();
-        return Err(Error::unknown(what, pattern, names.iter().map(String::as_str)));
-    }
-    Ok(found)
+    let all = Vec::from_iter(symbols.collect::<IndexSet<_>>());
+    Ok(matching(pattern, what, &all)?.into_iter().map(|at| all[at]).collect())
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::rows::{self, RowKind};
+use super::rows::{self, Row, RowKind};
 use super::{Card, Detail, Picture, State, size};
 use crate::listing::{Block, Listing};
 use crate::render::theme::{Stroke, Tone};
@@ -73,11 +73,7 @@ impl<'a> Diff<'a> {
 
     fn old_card(&self, old: &Block, stays: impl Fn(u32) -> bool) -> Card {
         let new = self.new.block(old.id);
-        let rows = match new {
-            Some(new) => rows::of_change(old, new, Some(RowKind::Added), self.detail),
-            None => rows::of_block(old, self.detail),
-        };
-        let mut card = self.old.card(old, rows);
+        let mut card = self.old.card(old, self.rows(old, Some(RowKind::Added)));
         mark_arrows_unless(stays, &mut card, Stroke::Removed);
         let heir = self.merged_into.get(&old.id).and_then(|&heir| self.new.block(heir));
         match (new, heir) {
@@ -96,18 +92,21 @@ impl<'a> Diff<'a> {
         omit: Option<RowKind>,
         was_there: impl Fn(u32) -> bool,
     ) -> Card {
-        let old = self.old.block(new.id);
-        let rows = match old {
-            Some(old) => rows::of_change(old, new, omit, self.detail),
-            None => rows::of_block(new, self.detail),
-        };
-        let mut card = self.new.card(new, rows);
+        let mut card = self.new.card(new, self.rows(new, omit));
         mark_arrows_unless(was_there, &mut card, Stroke::New);
-        match old {
+        match self.old.block(new.id) {
             Some(old) => self.mark_if_changed(old, new, &mut card),
             None => mark(&mut card, Tone::New, ""),
         }
         card
+    }
+
+    /// With the changes marked, if both sides have the block.
+    fn rows(&self, block: &Block, omit: Option<RowKind>) -> Vec<Row> {
+        match self.old.block(block.id).zip(self.new.block(block.id)) {
+            Some((old, new)) => rows::of_change(old, new, omit, self.detail),
+            None => rows::of_block(block, self.detail),
+        }
     }
 
     /// Each removed arrow goes just before the one that now has its place.
@@ -138,10 +137,9 @@ fn mark(card: &mut Card, tone: Tone, detail: &str) {
 }
 
 fn mark_arrows_unless(is_kept: impl Fn(u32) -> bool, card: &mut Card, stroke: Stroke) {
-    card.arrows
-        .iter_mut()
-        .filter(|arrow| !is_kept(arrow.to))
-        .for_each(|arrow| arrow.stroke = stroke);
+    for arrow in card.arrows.iter_mut().filter(|arrow| !is_kept(arrow.to)) {
+        arrow.stroke = stroke;
+    }
 }
 
 fn is_target_of(block: &Block) -> impl Fn(u32) -> bool {

@@ -75,7 +75,7 @@ fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, R
 
 pub fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
     let line = printable(line);
-    let parts = if line.starts_with("switch ") { switch_rows(&line) } else { vec![line.into()] };
+    let parts = if line.starts_with("switch ") { switch_rows(&line) } else { vec![line] };
     let texts = parts.iter().flat_map(|part| wrap(part, CODE_COLUMNS, HANGING_INDENT));
     let mut rows: Vec<Row> = texts.map(|text| Row { text, kind, opcode: 0..0 }).collect();
     if let Some(first) = rows.first_mut().filter(|_| kind != RowKind::Aside) {
