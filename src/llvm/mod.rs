@@ -7,10 +7,12 @@
 
 mod crash;
 mod nesting;
-mod outline;
+
 mod parse;
 mod print;
+mod use_lists;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use inkwell::context::Context;
@@ -24,11 +26,17 @@ use crate::ir::{ModuleFacts, Outline};
 use crate::{Error, Result};
 
 /// A valid module, in a form that any thread can read.
+#[derive(Debug)]
 pub struct Loaded {
-    pub facts: ModuleFacts,
+    pub facts: Arc<ModuleFacts>,
     /// One per function with a body, in order.
     pub outlines: Vec<Outline>,
     pub dropped_debug_info: bool,
+}
+
+/// The major version of the LLVM library in this process.
+pub fn linked_llvm() -> u32 {
+    inkwell::support::get_llvm_version().0
 }
 
 static FREES_MODULES: AtomicBool = AtomicBool::new(true);
@@ -60,10 +68,10 @@ pub fn load(name: &str, bytes: &mut Vec<u8>) -> Result<Loaded> {
         let mut facts = None;
         let outlines = rayon::in_place_scope(|scope| {
             scope.spawn(|_| facts = Some(ModuleFacts::index(text)));
-            outline::outlines(module)
+            use_lists::of_module(module)
         });
         let facts = facts.expect("a scope waits for its tasks");
-        let facts = facts.map_err(|cause| Error::new(cause).about(name))?;
+        let facts = facts.map(Arc::new).map_err(|cause| Error::new(cause).about(name))?;
         Ok(Loaded { facts, outlines, dropped_debug_info })
     })
 }

@@ -9,7 +9,7 @@ use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::{Target, TargetMachineOptions};
 
-use crate::tools::linked_llvm;
+use super::linked_llvm;
 use crate::{Error, Result};
 
 /// LLVM quotes the line at fault, which may be megabytes long.

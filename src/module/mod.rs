@@ -3,14 +3,13 @@
 mod output;
 
 use std::path::Path;
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 pub use output::Replacement;
 
 use crate::demangle::matching;
-use crate::ir::{Definition, Function, ModuleFacts, Outline, Reader};
+use crate::ir::{Definition, Function, ModuleFacts, Reader};
 use crate::{Error, Result, files, llvm};
 
 /// A valid LLVM module. Its functions are lifted when they are asked for.
@@ -18,9 +17,7 @@ use crate::{Error, Result, files, llvm};
 pub struct Module {
     name: String,
     source: Vec<u8>,
-    facts: Arc<ModuleFacts>,
-    outlines: Vec<Outline>,
-    dropped_debug_info: bool,
+    loaded: llvm::Loaded,
 }
 
 impl Module {
@@ -36,9 +33,8 @@ impl Module {
         if let std::borrow::Cow::Owned(decoded) = files::without_byte_order_mark(&source) {
             source = decoded;
         }
-        let llvm::Loaded { facts, outlines, dropped_debug_info } = llvm::load(name, &mut source)?;
-        let facts = Arc::new(facts);
-        Ok(Self { name: name.to_owned(), source, facts, outlines, dropped_debug_info })
+        let loaded = llvm::load(name, &mut source)?;
+        Ok(Self { name: name.to_owned(), source, loaded })
     }
 
     /// The first function with a body that `name` matches: a symbol, a demangled name or a glob.
@@ -72,20 +68,20 @@ impl Module {
 
     /// The module as LLVM prints it.
     pub(crate) fn text(&self) -> &str {
-        self.facts.text()
+        self.facts().text()
     }
 
     pub(crate) fn facts(&self) -> &ModuleFacts {
-        &self.facts
+        &self.loaded.facts
     }
 
     pub(crate) fn dropped_debug_info(&self) -> bool {
-        self.dropped_debug_info
+        self.loaded.dropped_debug_info
     }
 
     /// The functions with a body. Other methods name them by their position here.
     pub(crate) fn definitions(&self) -> &[Definition] {
-        self.facts.definitions()
+        self.facts().definitions()
     }
 
     /// The functions that any of `patterns` matches, or all if there is none. Each must match one.
@@ -107,7 +103,7 @@ impl Module {
     }
 
     pub(crate) fn lift(&self, index: usize) -> Result<Function> {
-        self.lift_with(&mut Reader::new(&self.facts), index)
+        self.lift_with(&mut Reader::new(self.facts()), index)
     }
 
     /// Lifts the chosen functions and works on them, on all cores. The results are in order.
@@ -117,7 +113,7 @@ impl Module {
         work: impl Fn(Function) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let results = chosen.par_iter().map_init(
-            || Reader::new(&self.facts),
+            || Reader::new(self.facts()),
             |reader, &index| {
                 work(self.lift_with(reader, index)?).map_err(|error| error.about(&self.name))
             },
@@ -128,8 +124,8 @@ impl Module {
 
     fn lift_with<'m>(&'m self, reader: &mut Reader<'m>, index: usize) -> Result<Function> {
         let Definition { name, span } = &self.definitions()[index];
-        let function =
-            reader.function(&self.facts, self.facts.slice(span), self.outlines.get(index));
+        let llvm::Loaded { facts, outlines, .. } = &self.loaded;
+        let function = reader.function(facts, facts.slice(span), outlines.get(index));
         function.map_err(|cause| Error::new(format!("{}: function @{name}: {cause}", self.name)))
     }
 }

@@ -43,7 +43,7 @@ impl Replacement {
 impl Module {
     /// The text in pieces of whole lines, which can be written out without a copy of it all.
     pub(crate) fn pieces<'a>(&'a self, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
-        let span = |function: &Replacement| Some(&self.facts.definition(&function.name)?.span);
+        let span = |function: &Replacement| Some(&self.facts().definition(&function.name)?.span);
         let mut splices: Vec<_> =
             replacements.iter().filter_map(|it| Some((span(it)?, it))).collect();
         splices.sort_by_key(|(span, _)| span.start);
@@ -51,9 +51,9 @@ impl Module {
 
         let mut added = Additions::default();
         let bodies: Vec<_> =
-            splices.iter().map(|(_, function)| added.take_from(function, &self.facts)).collect();
+            splices.iter().map(|(_, function)| added.take_from(function, self.facts())).collect();
 
-        let (text, functions) = (self.text(), self.facts.functions_span());
+        let (text, functions) = (self.text(), self.facts().functions_span());
         // The comment about a function's attributes stays with it.
         let mut copied =
             text[..functions.start].rfind("\n\n").map_or(functions.start, |blank| blank + 1);

@@ -6,16 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::Job;
+use crate::llvm::linked_llvm;
 use crate::{Error, Result, files};
 
 /// The oldest LLVM whose tools are looked for under a numbered name.
 const OLDEST_LLVM: u32 = 9;
 const HOMEBREW_PREFIXES: [&str; 3] = ["/opt/homebrew", "/usr/local", "/home/linuxbrew/.linuxbrew"];
-
-/// The major version of the LLVM library in this process.
-pub fn linked_llvm() -> u32 {
-    inkwell::support::get_llvm_version().0
-}
 
 /// A program that cfglens can use. `clang` compiles both C and C++.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,9 @@ pub mod interrupt;
 mod job;
 mod opt;
 
+pub use crate::llvm::linked_llvm;
 pub use compile::{Language, compile};
-pub use find::{Program, Tool, linked_llvm};
+pub use find::{Program, Tool};
 pub use interrupt::Scratch;
 pub use job::{Job, Output, failure, path_argument};
 pub use opt::{Opt, SimplifyCfg};

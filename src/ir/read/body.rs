@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::inst::{InstReader, Targets};
 use super::{Cursor, Read, Reader};
 use crate::ir::function::Signature;
-use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Outline, Record, Value};
+use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Outline, Record};
 use crate::text::{Instruction, Statement, find_unquoted, statements};
 
 impl<'m> Reader<'m> {
@@ -42,10 +42,8 @@ impl<'m> Reader<'m> {
                     let mut inst = InstReader::read(self, code, &mut targets)?;
                     // An operand that stayed text would be a miscompile in waiting, so LLVM's count
                     // must agree. Whether it counts the values of cases depends on its version.
-                    let expected = operand_counts.next().map(|&count| count as usize);
-                    if inst.op != Op::Switch
-                        && expected
-                            .is_some_and(|count| count != inst.operands.len() + targets.len())
+                    let count = (inst.operands.len() + targets.len()) as u32;
+                    if operand_counts.next().is_some_and(|&it| it != count) && inst.op != Op::Switch
                     {
                         return Cursor::new(code).fail();
                     }
@@ -63,7 +61,7 @@ impl<'m> Reader<'m> {
 
     fn signature(&mut self, line: &'m str) -> Read<Signature> {
         let header = self.header(line)?;
-        self.locals.extend(header.spellings.into_iter().zip((0..).map(Value::Arg)));
+
         let global = header.global.as_global().map_or_else(|| header.rest.fail(), Ok)?;
         let after = |keyword: &str| {
             let rest = header.rest.rest;

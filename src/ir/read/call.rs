@@ -9,7 +9,7 @@ use super::{Cursor, Read, attribute_list};
 use crate::ir::{Bundle, CallSite, Constant, FunctionType, Type, Value};
 
 /// Calling conventions are too many to list, so they are whatever comes before one of these.
-pub fn starts_result_attrs(text: Cursor) -> bool {
+fn starts_result_attrs(text: Cursor) -> bool {
     const ATTRS: [&str; 13] = [
         "noundef",
         "nonnull",
@@ -31,23 +31,19 @@ pub fn starts_result_attrs(text: Cursor) -> bool {
 impl InstReader<'_, '_> {
     /// Also fills in the instruction's type and operands.
     pub(super) fn call_site(&mut self) -> Read<CallSite> {
-        let convention = convention(&mut self.text)?.to_owned();
-        let result = self
-            .reader
-            .attrs_until(&mut self.text, |next| starts_type(next) || next.at("addrspace("))?;
+        let convention = leading_keywords(&mut self.text)?.to_owned();
+        let ends_attrs = |next: Cursor| starts_type(next) || next.at("addrspace(");
+        let result = self.reader.attrs_until(&mut self.text, ends_attrs)?;
         let space = address_space(&mut self.text)?;
 
         self.inst.ty = self.type_after(" ")?;
         self.text.expect(" ")?;
-        let ty = FunctionType {
-            result: self.inst.ty,
-            params: SmallVec::new(),
-            is_variadic: self.text.eat("("),
-        };
+        let is_variadic = self.text.eat("(");
+        let ty = FunctionType { result: self.inst.ty, params: SmallVec::new(), is_variadic };
         let names_address_space = space.is_some();
         let mut site = CallSite { convention, result, names_address_space, ..CallSite::plain(ty) };
         while site.ty.is_variadic && !self.text.eat("...) ") {
-            site.ty.params.push(self.reader.ty(&mut self.text)?);
+            site.ty.params.push(self.type_after("")?);
             self.text.expect(", ")?;
         }
         let callee = self.reader.value(&mut self.text, Type::Ptr(space.unwrap_or(0)))?;
@@ -71,9 +67,8 @@ impl InstReader<'_, '_> {
                 continue;
             }
             let ty = self.reader.ty(&mut self.text)?;
-            let mut attrs = self
-                .reader
-                .attrs_until(&mut self.text, |next| ty == Type::Metadata || starts_value(next))?;
+            let ends_attrs = |next: Cursor| ty == Type::Metadata || starts_value(next);
+            let mut attrs = self.reader.attrs_until(&mut self.text, ends_attrs)?;
             self.text.expect(" ")?;
             let start = self.text;
             let value = if ty == Type::Metadata && !self.text.at("!") {
@@ -97,12 +92,11 @@ impl InstReader<'_, '_> {
     fn bundles(&mut self, site: &mut CallSite) -> Read<()> {
         while !self.text.eat(" ]") {
             self.text.eat(", ");
-            let mut bundle =
-                Bundle { tag: self.text.quoted()?.trim_matches('"').to_owned(), len: 0 };
+            let tag = self.text.quoted()?.trim_matches('"').to_owned();
+            let mut bundle = Bundle { tag, len: 0 };
             self.text.expect("(")?;
             while !self.text.eat(")") {
-                self.text.eat(", ");
-                self.operand("")?;
+                self.operand(if bundle.len == 0 { "" } else { ", " })?;
                 bundle.len += 1;
             }
             site.bundles.push(bundle);
@@ -111,7 +105,8 @@ impl InstReader<'_, '_> {
     }
 }
 
-fn convention<'t>(text: &mut Cursor<'t>) -> Read<&'t str> {
+/// The keywords before the attributes of a result: a calling convention, and for a function its linkage.
+pub fn leading_keywords<'t>(text: &mut Cursor<'t>) -> Read<&'t str> {
     let (start, mut ahead) = (*text, *text);
     while ahead.eat(" ") && !starts_result_attrs(ahead) {
         // AVR's conventions are printed with a space too many.

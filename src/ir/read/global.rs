@@ -2,20 +2,17 @@
 
 use std::ops::Range;
 
-use super::call::starts_result_attrs;
+use super::call::leading_keywords;
 use super::types::{address_space, starts_type};
-use super::{Cursor, Read, Reader};
-use crate::ir::{
-    Argument, Attr, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value,
-};
+use super::{Cursor, Read, Reader, attribute_list};
+use crate::ir::{Argument, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value};
 use crate::text::tokens;
 
 /// A `define` or `declare` line.
 pub struct Header<'m> {
     pub global: Value,
     pub arguments: Vec<Argument>,
-    /// Each argument's name as printed.
-    pub spellings: Vec<&'m str>,
+
     /// What follows the attributes: the section, the personality, metadata.
     pub rest: Cursor<'m>,
 }
@@ -98,24 +95,18 @@ impl<'m> Reader<'m> {
         while text.eat(" !") {
             text.word();
         }
-        let mut keywords = Vec::new();
-        while text.at(" ") && !starts_result_attrs(Cursor::new(&text.rest[1..])) {
-            text.skip_char();
-            if !text.at(" ") {
-                keywords.push(text.attribute()?);
-            }
-        }
+        let keywords = leading_keywords(&mut text)?;
         let result = self.attrs_until(&mut text, starts_type)?;
         text.expect(" ")?;
         let result_type = self.ty(&mut text)?;
         text.expect(" @")?;
         let name = Name::parse(text.name()?);
         let start = text;
-        let (arguments, spellings) = self.parameters(&mut text)?;
+        let arguments = self.parameters(&mut text)?;
         let list = text.since(start);
         let is_variadic = list == "(...)" || list.ends_with(", ...)");
 
-        keywords.extend(text.eat(" unnamed_addr").then_some("unnamed_addr"));
+        let unnamed = if text.eat(" unnamed_addr") { " unnamed_addr" } else { "" };
         text.eat(" local_unnamed_addr");
         let ty = Type::Ptr(address_space(&mut text)?.unwrap_or(0));
         let attrs = if text.eat(" #") {
@@ -133,13 +124,14 @@ impl<'m> Reader<'m> {
             result,
             params: arguments.iter().map(|param| param.attrs).collect(),
         };
-        let keywords = keywords.into_iter().map(Attr::new).collect();
+        let keywords = attribute_list(&[keywords, unnamed].concat())?;
         let global = Constant::Global(Global { name, ty, keywords, kind }).into();
-        Ok(Header { global, arguments, spellings, rest: text })
+        Ok(Header { global, arguments, rest: text })
     }
 
-    fn parameters(&mut self, text: &mut Cursor<'m>) -> Read<(Vec<Argument>, Vec<&'m str>)> {
-        let (mut arguments, mut spellings) = (Vec::new(), Vec::new());
+    /// Also learns their names, for the body.
+    fn parameters(&mut self, text: &mut Cursor<'m>) -> Read<Vec<Argument>> {
+        let mut arguments = Vec::new();
         text.expect("(")?;
         while !text.eat(")") {
             text.eat(", ");
@@ -147,11 +139,12 @@ impl<'m> Reader<'m> {
                 let ty = self.ty(text)?;
                 let attrs = self.attrs_until(text, |next| next.at("%"))?;
                 let spelling = if text.eat(" %") { text.name()? } else { "" };
+                let value = Value::Arg(arguments.len() as u32);
+                self.locals.extend((!spelling.is_empty()).then_some((spelling, value)));
                 arguments.push(Argument { name: Name::parse(spelling), ty, attrs });
-                spellings.push(spelling);
             }
         }
-        Ok((arguments, spellings))
+        Ok(arguments)
     }
 }
 

@@ -44,13 +44,7 @@ impl<'r, 'm> InstReader<'r, 'm> {
         match keyword {
             "call" => Ok(Op::Call(Intern::new(CallSite { tail, ..self.call_site()? }))),
             "load" | "store" | "alloca" => self.memory(keyword),
-            "ret" | "br" | "switch" | "indirectbr" | "unreachable" => {
-                self.plain_terminator(keyword)
-            }
-            "invoke" | "callbr" | "resume" | "cleanupret" | "catchret" | "catchswitch" => {
-                self.exceptional_terminator(keyword)
-            }
-            _ => self.computation(keyword),
+            _ => self.terminator(keyword),
         }
     }
 
@@ -231,7 +225,8 @@ impl<'r, 'm> InstReader<'r, 'm> {
         Ok(())
     }
 
-    fn plain_terminator(&mut self, keyword: &str) -> Read<Op> {
+    /// Any other `keyword` is taken for a computation.
+    fn terminator(&mut self, keyword: &str) -> Read<Op> {
         match keyword {
             "unreachable" => Ok(Op::Unreachable),
             "ret" if self.text.eat(" void") => Ok(Op::Ret),
@@ -253,16 +248,10 @@ impl<'r, 'm> InstReader<'r, 'm> {
                 }
                 Ok(Op::Switch)
             }
-            _ => {
+            "indirectbr" => {
                 self.operand(" ")?;
-                self.target_list(", [")?;
-                Ok(Op::IndirectBr)
+                self.target_list(", [").map(|()| Op::IndirectBr)
             }
-        }
-    }
-
-    fn exceptional_terminator(&mut self, keyword: &str) -> Read<Op> {
-        match keyword {
             "invoke" | "callbr" => {
                 let site = Intern::new(self.call_site()?);
                 self.text.skip_blanks();
@@ -282,7 +271,7 @@ impl<'r, 'm> InstReader<'r, 'm> {
                 self.operand_of_type(" from ", Type::Token)?;
                 self.unwind_target().map(|_| Op::CleanupRet)
             }
-            _ => {
+            "catchswitch" => {
                 self.inst.ty = Type::Token;
                 self.operand_of_type(" within ", Type::Token)?;
                 self.target_list(" [")?;
@@ -290,6 +279,7 @@ impl<'r, 'm> InstReader<'r, 'm> {
                 self.targets.rotate_right(has_unwind_target.into());
                 Ok(Op::CatchSwitch { has_unwind_target })
             }
+            _ => self.computation(keyword),
         }
     }
 

@@ -4,6 +4,7 @@
 
 use std::iter::successors;
 
+use inkwell::basic_block::BasicBlock;
 use inkwell::llvm_sys::core;
 use inkwell::llvm_sys::prelude::LLVMValueRef;
 use inkwell::module::Module;
@@ -12,30 +13,24 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{BlockId, InstId, Outline, Value};
 
-pub fn outlines(module: &Module) -> Vec<Outline> {
-    module
-        .get_functions()
-        .filter(|function| function.get_first_basic_block().is_some())
-        .map(outline)
-        .collect()
+/// One for each function with a body, in order.
+pub fn of_module(module: &Module) -> Vec<Outline> {
+    let has_body = |function: &FunctionValue| function.get_first_basic_block().is_some();
+    module.get_functions().filter(has_body).map(of_function).collect()
 }
 
 fn non_null<T>(handle: *mut T) -> Option<*mut T> {
     (!handle.is_null()).then_some(handle)
 }
 
-fn outline(function: FunctionValue) -> Outline {
+fn of_function(function: FunctionValue) -> Outline {
     let blocks = function.get_basic_blocks();
     // SAFETY: here and below, every handle comes from this function, which is alive and only read.
-    let insts: Vec<LLVMValueRef> = unsafe {
-        let firsts =
-            blocks.iter().map(|block| non_null(core::LLVMGetFirstInstruction(block.as_mut_ptr())));
-        firsts
-            .flat_map(|first| {
-                successors(first, |&inst| non_null(core::LLVMGetNextInstruction(inst)))
-            })
-            .collect()
+    let insts_of = |block: &BasicBlock| unsafe {
+        let first = non_null(core::LLVMGetFirstInstruction(block.as_mut_ptr()));
+        successors(first, |&inst| non_null(core::LLVMGetNextInstruction(inst)))
     };
+    let insts: Vec<LLVMValueRef> = blocks.iter().flat_map(insts_of).collect();
     let ids: FxHashMap<_, _> = insts.iter().copied().zip((0..).map(InstId)).collect();
 
     // Appends the users of `value`, if it has enough for their order to matter, and counts them.
@@ -50,24 +45,19 @@ fn outline(function: FunctionValue) -> Outline {
         Some((users.len() - start) as u32)
     };
 
-    let mut outline = Outline::default();
+    let mut lists = Outline::default();
     let arguments = (0..function.count_params()).map(|index| {
         (unsafe { core::LLVMGetParam(function.as_value_ref(), index) }, Value::Arg(index))
     });
-    for (handle, value) in
-        arguments.chain(insts.iter().copied().zip((0..).map(|id| InstId(id).into())))
-    {
-        outline
-            .used_values
-            .extend(list_users(handle, &mut outline.users).map(|count| (value, count)));
+    let results = insts.iter().copied().zip((0..).map(|id| InstId(id).into()));
+    for (handle, value) in arguments.chain(results) {
+        lists.used_values.extend(list_users(handle, &mut lists.users).map(|count| (value, count)));
     }
     for (block, id) in blocks.iter().zip((0..).map(BlockId)) {
         let handle = unsafe { core::LLVMBasicBlockAsValue(block.as_mut_ptr()) };
-        outline
-            .used_blocks
-            .extend(list_users(handle, &mut outline.jumpers).map(|count| (id, count)));
+        lists.used_blocks.extend(list_users(handle, &mut lists.jumpers).map(|count| (id, count)));
     }
-    outline.operand_counts =
+    lists.operand_counts =
         insts.iter().map(|&inst| unsafe { core::LLVMGetNumOperands(inst) } as u32).collect();
-    outline
+    lists
 }
