@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use memchr::{memchr, memchr2, memrchr};
+
 use super::cursor::Cursor;
 use super::instruction::{Instruction, Statement, statements};
+use super::spanning;
 use super::token::{Kind, first, is_number, locals, symbol, tokens};
-use super::{lines, spanning};
 
 pub enum Entity<'t> {
     Function(FunctionText<'t>),
@@ -22,7 +24,7 @@ pub struct FunctionText<'t> {
     pub header: &'t str,
     /// The lines between that one and the `}`.
     pub body: &'t str,
-    /// Without a line that starts with `}`, it ends where the next function or the text does.
+    /// Without a line that starts with `}`, it runs to the next `define … {`, or to the end.
     pub is_closed: bool,
 }
 
@@ -34,32 +36,45 @@ pub struct BlockText<'t> {
 }
 
 pub fn entities(text: &str) -> impl Iterator<Item = Entity<'_>> {
-    let (mut lines, mut ahead, mut above) = (lines(text), None, "");
+    let (mut rest, mut above) = (text, "");
     std::iter::from_fn(move || {
-        let header = ahead.take().or_else(|| lines.next())?;
+        let header = (!rest.is_empty()).then(|| take_line(&mut rest))?;
         let comment = std::mem::replace(&mut above, header);
-        if !header.trim_ascii_start().starts_with("define ") {
+        if !starts_with(header, "define ") {
             return Some(Entity::Line(header));
         }
-        let end = lines.find(|line| ends_a_body(line));
-        let brace = end.filter(|line| line.trim_ascii_start().starts_with('}'));
-        ahead = end.filter(|_| brace.is_none());
-        let inside = spanning(text, header, end.map_or(&text[text.len()..], |line| &line[..0]));
+        let body = take_body(&mut rest);
+        let is_closed = starts_with(rest, "}");
         let start = if comment.starts_with("; Function Attrs") { comment } else { header };
-        Some(Entity::Function(FunctionText {
-            text: spanning(text, start, brace.unwrap_or(inside)),
-            header,
-            body: &inside[inside.len().min(header.len() + 1)..],
-            is_closed: brace.is_some(),
-        }))
+        let text = spanning(text, start, if is_closed { take_line(&mut rest) } else { body });
+        Some(Entity::Function(FunctionText { text, header, body, is_closed }))
     })
 }
 
-fn ends_a_body(line: &str) -> bool {
-    let code = line.trim_ascii_start();
-    match code.as_bytes() {
-        [b'd', ..] => code.starts_with("define ") || code.starts_with("declare "),
-        bytes => matches!(bytes, [b'}', ..]),
+fn starts_with(line: &str, code: &str) -> bool {
+    line.trim_ascii_start().starts_with(code)
+}
+
+fn take_line<'t>(text: &mut &'t str) -> &'t str {
+    let line = &text[..memchr(b'\n', text.as_bytes()).unwrap_or(text.len())];
+    *text = &text[text.len().min(line.len() + 1)..];
+    line
+}
+
+/// Bodies are most of a module, so only their few lines with a brace are looked at.
+fn take_body<'t>(text: &mut &'t str) -> &'t str {
+    let (start, mut ahead) = (*text, *text);
+    loop {
+        let Some(brace) = memchr2(b'{', b'}', ahead.as_bytes()) else {
+            *text = &start[start.len()..];
+            return start;
+        };
+        ahead = &ahead[memrchr(b'\n', &ahead.as_bytes()[..brace]).map_or(0, |end| end + 1)..];
+        *text = ahead;
+        let line = take_line(&mut ahead);
+        if starts_with(line, "}") || starts_with(line, "define ") {
+            return &start[..start.len() - text.len()];
+        }
     }
 }
 
