@@ -53,8 +53,8 @@ mod manual;
 mod render;
 
 // Running the real LLVM, and comparing.
+mod check;
 mod matching;
-mod parity;
 mod pipeline;
 mod tools;
 

@@ -1,0 +1,3 @@
+//! Whether a result can be trusted.
+
+pub mod parity;
