@@ -39,7 +39,6 @@ mod ir;
 mod llvm;
 mod module;
 mod text;
-use text::listing;
 
 // The pass. To see how it works, start with `rules`, then read `driver`.
 mod analysis;

@@ -10,9 +10,9 @@ use serde::Serialize;
 use super::input::LoadArgs;
 use super::options::RuleArgs;
 use super::{console, oracle};
+use crate::check::parity::{Agreement, Difference, FunctionParity, Line, Side, Totals};
 use crate::demangle::short_name;
 use crate::module::Replacement;
-use crate::parity::{Agreement, Difference, Line, Side, Totals, Verdict};
 use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 use crate::tools::{Language, Opt};
 use crate::{Error, Module, Result, Simplifier};
@@ -75,7 +75,7 @@ struct Report {
 #[derive(Serialize)]
 struct FileReport {
     file: String,
-    functions: Vec<Verdict>,
+    functions: Vec<FunctionParity>,
     #[serde(serialize_with = "as_message")]
     error: Option<Error>,
 }
@@ -145,7 +145,7 @@ impl Args {
         is_one_of_many: bool,
         simplifier: &Simplifier,
         opt: &Opt,
-    ) -> Result<(Vec<Verdict>, Option<Error>)> {
+    ) -> Result<(Vec<FunctionParity>, Option<Error>)> {
         let module = self.loading.module(path, '0')?;
         let chosen = self.chosen(&module, is_one_of_many)?;
         if chosen.is_empty() {
@@ -178,7 +178,7 @@ impl Args {
 
     fn text(&self, report: &Report) -> String {
         let mut text = String::new();
-        let is_listed = |verdict: &&Verdict| {
+        let is_listed = |verdict: &&FunctionParity| {
             !(self.quiet || (self.differing || self.diff) && self.agrees(verdict))
         };
         for file in &report.files {
@@ -193,11 +193,11 @@ impl Args {
         if is_void { text } else { format!("{text}{}\n", report.totals) }
     }
 
-    fn agrees(&self, verdict: &Verdict) -> bool {
+    fn agrees(&self, verdict: &FunctionParity) -> bool {
         if self.text { verdict.same_text } else { verdict.agreement.has_same_ir() }
     }
 
-    fn verdict(&self, verdict: &Verdict) -> String {
+    fn verdict(&self, verdict: &FunctionParity) -> String {
         let style = match verdict.agreement {
             Agreement::Unchanged => DIM,
             Agreement::SameIr => GREEN,

@@ -9,12 +9,12 @@ use super::console;
 use super::gallery::PictureArgs;
 use super::input::LoadArgs;
 use super::outputs::{Kind, Output, Outputs, ignoring_closed_pipe};
-use crate::listing::Listing;
 use crate::matching::modules::{Comparison, Pair};
 use crate::render::names::file_stems;
 use crate::render::page::{Cause, Page, Sources, Timeline};
 use crate::render::picture::{Diff, Picture};
 use crate::text::functions;
+use crate::text::listing::Listing;
 use crate::{Module, Result};
 
 /// Draw how the graphs of two modules differ

@@ -69,7 +69,7 @@ impl RuleArgs {
     /// Why our result may differ from that of an `opt` without being wrong.
     pub fn expected_difference(&self, opt_version: u32) -> Option<String> {
         let held_back = "a difference is expected: opt has no way to hold rules back as asked";
-        crate::parity::expected_difference(self.profile.name(), opt_version)
+        crate::check::parity::expected_difference(self.profile.name(), opt_version)
             .or_else(|| self.restricts_rules().then(|| held_back.to_owned()))
     }
 

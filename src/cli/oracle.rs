@@ -1,7 +1,7 @@
 //! The three modules of any comparison: the input, the real `opt`'s result, and ours.
 
+use crate::check::parity::{self, FunctionParity};
 use crate::module::Replacement;
-use crate::parity::{self, Verdict};
 use crate::tools::{Opt, SimplifyCfg};
 use crate::{Error, Module, Result};
 
@@ -27,7 +27,7 @@ pub fn ours(input: &Module, changed: impl IntoIterator<Item = Replacement>) -> R
 }
 
 /// One for each function with a body.
-pub fn verdicts(input: &Module, by_opt: &Module, ours: &Module) -> Vec<Verdict> {
+pub fn verdicts(input: &Module, by_opt: &Module, ours: &Module) -> Vec<FunctionParity> {
     let [input, by_opt, ours] = [input, by_opt, ours].map(|module| module.text().as_bytes());
     parity::compare(input, by_opt, ours)
 }

@@ -8,8 +8,8 @@ use super::options::RuleArgs;
 use super::outputs::Kind;
 use super::quoting::QuotingArgs;
 use super::{console, oracle};
+use crate::check::parity::{self, Agreement};
 use crate::module::Replacement;
-use crate::parity::{self, Agreement};
 use crate::render::page::{self, OwnNames, Page, RulePage, Timeline};
 use crate::{Error, Result, Simplifier};
 
@@ -115,7 +115,7 @@ impl Args {
     }
 }
 
-fn sentence(verdict: &parity::Verdict, excuse: Option<&str>) -> String {
+fn sentence(verdict: &parity::FunctionParity, excuse: Option<&str>) -> String {
     let what = match verdict.agreement {
         Agreement::Unchanged => return "It leaves the function as it is, too.".to_owned(),
         Agreement::SameIr => return "It ends at the same graph and the same IR.".to_owned(),

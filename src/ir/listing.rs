@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{BlockId, Function, InstId, Op, Printer};
-use crate::listing::{Block, Edge, EdgeKind, Line, Listing, SourceLine};
+use crate::text::listing::{Block, Edge, EdgeKind, Line, Listing, SourceLine};
 
 impl Function {
     /// The ids of its blocks are those of the function, so they hold through a whole trace.

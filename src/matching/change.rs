@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::listing::Block;
+use crate::text::listing::Block;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 pub struct Size {

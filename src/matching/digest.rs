@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHasher};
 
-use crate::listing::{EdgeKind, Listing};
 use crate::text::diff::{Alignment, Run};
+use crate::text::listing::{EdgeKind, Listing};
 use crate::text::{Instruction, Kind, is_number, locals, tokens_of};
 
 pub struct Digest<'a> {

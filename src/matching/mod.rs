@@ -9,7 +9,7 @@ mod digest;
 pub mod modules;
 mod numbers;
 
-use crate::listing::Listing;
+use crate::text::listing::Listing;
 pub use change::{Change, Size};
 use digest::Digest;
 pub use numbers::Numbers;

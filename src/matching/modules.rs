@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::blocks::unique_pairs;
 use super::{Change, Follower, Size};
 use crate::demangle::demangle;
-use crate::listing::Listing;
 use crate::terminal::printable;
+use crate::text::listing::Listing;
 
 const JSON_VERSION: u32 = 1;
 

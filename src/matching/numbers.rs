@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::digest::{Digest, Likeness, align};
-use crate::listing::Block;
+use crate::text::listing::Block;
 use crate::text::{Kind, rewrite};
 
 /// For each number that LLVM printed, the one shown in its place. Sorted, and only where they differ.

@@ -5,7 +5,7 @@ use std::path::Path;
 use rustc_hash::FxHashMap;
 
 use super::*;
-use crate::listing::Block;
+use crate::text::listing::Block;
 use crate::text::{functions, locals};
 use crate::{Module, Profile, Simplifier};
 

@@ -8,9 +8,9 @@ use rustc_hash::FxHashMap;
 use super::plan::Level;
 use super::remarks::Remark;
 use super::steps::Redone;
-use crate::listing::{Block, Listing, SourceLine};
 use crate::matching::{Change, Numbers, Size};
 use crate::render::walk::Walk;
+use crate::text::listing::{Block, Listing, SourceLine};
 
 /// One run of one pass, on any number of functions.
 #[derive(Debug, Clone)]

@@ -3,8 +3,8 @@
 use saphyr_parser::{Event, Parser};
 
 use crate::demangle::demangle;
-use crate::listing::SourceLine;
 use crate::render::page::RemarkKind;
+use crate::text::listing::SourceLine;
 use crate::{Error, Result};
 
 #[derive(Clone)]

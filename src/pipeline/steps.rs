@@ -11,10 +11,10 @@ use rustc_hash::FxHashMap;
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
-use crate::listing::Block;
+use crate::check::parity::{self, Agreement, FunctionParity};
 use crate::matching::Numbers;
-use crate::parity::{self, Agreement, Verdict};
 use crate::render::page::{Naming, Timeline};
+use crate::text::listing::Block;
 use crate::text::{function_name, functions, locals, symbol};
 use crate::{Error, Module, Profile, Result, Simplifier};
 
@@ -24,7 +24,7 @@ pub struct Redone {
     /// Each step's rule and sentence.
     pub steps: Vec<(&'static str, String)>,
     pub timeline: Option<Timeline>,
-    pub verdict: Result<Verdict>,
+    pub verdict: Result<FunctionParity>,
 }
 
 impl Redone {

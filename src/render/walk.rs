@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::listing::Listing;
+use crate::text::listing::Listing;
 
 /// A walk from one start, continued over whatever that does not reach.
 pub struct Walk {

@@ -56,7 +56,7 @@ impl Display for Agreement {
 }
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Verdict {
+pub struct FunctionParity {
     /// The name as LLVM prints it after the `@`, with quotes where it needs them.
     pub function: String,
     pub agreement: Agreement,
@@ -67,7 +67,7 @@ pub struct Verdict {
     pub text_differences: Vec<Line>,
 }
 
-impl Verdict {
+impl FunctionParity {
     /// For a function on which our side failed.
     pub fn fail(&mut self) {
         (self.agreement, self.same_text) = (Agreement::DifferentGraph, false);
@@ -78,7 +78,7 @@ impl Verdict {
 /// A verdict for each function that `input` defines, in its order.
 ///
 /// All three texts must have been printed by the same LLVM.
-pub fn compare(input: &[u8], by_opt: &[u8], ours: &[u8]) -> Vec<Verdict> {
+pub fn compare(input: &[u8], by_opt: &[u8], ours: &[u8]) -> Vec<FunctionParity> {
     let texts = [input, by_opt, ours].map(String::from_utf8_lossy);
     let [input, by_opt, ours] = texts.each_ref().map(|text| Printed::new(text));
     let names: Vec<&str> = input.function_names().collect();
@@ -98,7 +98,13 @@ pub fn compare(input: &[u8], by_opt: &[u8], ours: &[u8]) -> Vec<Verdict> {
             false => (difference::between(&wanted, &got), Vec::new()),
         };
         let same_text = agreement.has_same_ir() && text_differences.is_empty();
-        Verdict { function: name.to_owned(), agreement, differences, same_text, text_differences }
+        FunctionParity {
+            function: name.to_owned(),
+            agreement,
+            differences,
+            same_text,
+            text_differences,
+        }
     };
     names.par_iter().map(judge).collect()
 }
@@ -112,8 +118,8 @@ pub struct Totals {
     pub same_text: usize,
 }
 
-impl<'a> FromIterator<&'a Verdict> for Totals {
-    fn from_iter<I: IntoIterator<Item = &'a Verdict>>(verdicts: I) -> Self {
+impl<'a> FromIterator<&'a FunctionParity> for Totals {
+    fn from_iter<I: IntoIterator<Item = &'a FunctionParity>>(verdicts: I) -> Self {
         let mut totals = Self::default();
         for verdict in verdicts.into_iter().filter(|it| it.agreement != Agreement::Unchanged) {
             totals.changed += 1;

@@ -30,7 +30,7 @@ exit:                                             ; preds = %"t wo", %one, %entr
 !0 = !{!"branch_weights", i32 10, i32 20, i32 30}
 "#;
 
-fn verdict(ours: &str) -> Verdict {
+fn verdict(ours: &str) -> FunctionParity {
     compare(INPUT.as_bytes(), BY_OPT.as_bytes(), ours.as_bytes()).remove(0)
 }
 

@@ -3,12 +3,12 @@
 use std::mem::take;
 
 use super::Args;
+use crate::check::parity::{Agreement, Totals};
 use crate::cli::input::Input;
 use crate::cli::{console, oracle};
-use crate::listing::Listing;
 use crate::module::Replacement;
-use crate::parity::{Agreement, Totals};
 use crate::render::picture::{Detail, Picture};
+use crate::text::listing::Listing;
 use crate::trace::Trace;
 use crate::{Module, Result};
 

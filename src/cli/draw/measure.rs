@@ -10,10 +10,10 @@ use crate::Result;
 use crate::cli::console;
 use crate::cli::input::InputArgs;
 use crate::cli::options::RuleArgs;
-use crate::listing::Listing;
 use crate::render::layout::history::Frame;
 use crate::render::picture::{Detail, Picture};
 use crate::render::sheet::nodes;
+use crate::text::listing::Listing;
 use crate::trace::Trace;
 
 const JSON_VERSION: u32 = 1;

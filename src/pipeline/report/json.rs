@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use super::kind_word;
 use crate::demangle::demangle;
-use crate::listing::Block;
 use crate::matching::Change;
 use crate::pipeline::history::Visit;
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Plan};
+use crate::text::listing::Block;
 
 pub const VERSION: u32 = 1;
 

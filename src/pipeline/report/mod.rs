@@ -4,8 +4,8 @@ pub mod json;
 pub mod page;
 pub mod terminal;
 
-use crate::listing::SourceLine;
 use crate::render::page::RemarkKind;
+use crate::text::listing::SourceLine;
 
 fn kind_word(kind: RemarkKind) -> &'static str {
     match kind {

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::listing::Block;
 use crate::matching::Change;
 use crate::pipeline::History;
 use crate::pipeline::history::Visit;
 use crate::pipeline::plan::Level;
 use crate::pipeline::remarks::Remark;
 use crate::render::page::{self, Cause, Timeline};
+use crate::text::listing::Block;
 
 const MAX_BLOCKS_NAMED: usize = 12;
 

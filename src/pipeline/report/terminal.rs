@@ -4,7 +4,6 @@ use std::fmt::Write;
 
 use super::{kind_word, position};
 use crate::demangle::demangle;
-use crate::listing::Block;
 use crate::matching::{Change, Size};
 use crate::pipeline::experiment::Finding;
 use crate::pipeline::history::{State, Visit};
@@ -13,6 +12,7 @@ use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Plan};
 use crate::render::text::count;
 use crate::terminal::{BOLD, DIM, PLAIN, RED, printable};
+use crate::text::listing::Block;
 
 const MAX_REMARKS_PER_PASS: usize = 4;
 const MAX_BLOCKS_LISTED: usize = 60;

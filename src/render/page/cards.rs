@@ -9,10 +9,10 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::timeline::Frame;
-use crate::listing::Block;
 use crate::render::layout::history::{self, Delta};
 use crate::render::layout::{Link, Node, Size};
 use crate::render::picture::{arrows, columns, shortened};
+use crate::text::listing::Block;
 
 /// One letter of code, and of a block's name.
 const CELL: Size = Size { width: 7, height: 15 };

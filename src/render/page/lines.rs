@@ -5,8 +5,8 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
-use crate::listing::Line;
 use crate::render::picture::{RowKind, rows_of_line};
+use crate::text::listing::Line;
 
 #[derive(Default)]
 pub struct Lines {

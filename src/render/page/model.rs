@@ -1,7 +1,7 @@
 //! What a page is made from: functions, each with a timeline of frames.
 
 use super::Timeline;
-use crate::listing::{Listing, SourceLine};
+use crate::text::listing::{Listing, SourceLine};
 
 #[derive(Default)]
 pub struct Page {

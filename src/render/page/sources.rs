@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::trust::{BUDGET, Omission, Trust};
 use super::{Cause, Page, Remark, Timeline};
 use crate::files;
-use crate::listing::SourceLine;
+use crate::text::listing::SourceLine;
 
 /// Generated code can have a whole program on one line.
 const MOST_LETTERS: usize = 200;

@@ -3,7 +3,7 @@
 use super::{Cause, Refusal, RulePage, Step, Timeline};
 use crate::driver::all_rules;
 use crate::ir::{Fate, Function};
-use crate::listing::Block;
+use crate::text::listing::Block;
 use crate::{About, Error, Result, Simplifier, Trace, manual};
 
 /// Each step's graph is laid out whole, so the time grows with steps × blocks.

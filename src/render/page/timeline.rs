@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::cards::Outline;
 use super::lines::Lines;
 use super::{Cause, Refusal};
-use crate::listing::{Block, Listing};
+use crate::text::listing::{Block, Listing};
 
 pub struct Timeline {
     pub(super) name: String,

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::Arrow;
 use super::rows::wrap;
-use crate::listing::{Block, EdgeKind};
 use crate::render::theme::Stroke;
 use crate::terminal::printable;
+use crate::text::listing::{Block, EdgeKind};
 
 const LABEL_COLUMNS: usize = 24;
 /// Beyond this many values and ranges, a label only counts the rest.

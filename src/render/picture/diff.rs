@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::rows::{self, Row, RowKind};
 use super::{Card, Detail, Picture, State, size};
-use crate::listing::{Block, Listing};
 use crate::render::theme::{Stroke, Tone};
+use crate::text::listing::{Block, Listing};
 
 /// Two listings in which the same id means the same block.
 pub struct Diff<'a> {

@@ -16,8 +16,8 @@ pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 use super::theme::{Stroke, Tone};
 use super::walk::Walk;
 use crate::demangle::demangle;
-use crate::listing::{Block, Listing};
 use crate::terminal::printable;
+use crate::text::listing::{Block, Listing};
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]

@@ -5,9 +5,9 @@ use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
 use super::{Detail, counted};
-use crate::listing::{Block, Line};
 use crate::terminal::printable;
 use crate::text::diff::{Alignment, Item};
+use crate::text::listing::{Block, Line};
 use crate::text::{find_unquoted, tokens};
 
 const CODE_COLUMNS: usize = 72;

@@ -3,8 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use super::{Detail, Diff, Picture, RowKind, columns};
-use crate::listing::{Block, Edge, EdgeKind, Line, Listing};
 use crate::render::theme::{Stroke, Tone};
+use crate::text::listing::{Block, Edge, EdgeKind, Line, Listing};
 
 /// Its label is `b` and its id.
 fn block(id: u32, code: &[&str], targets: &[u32]) -> Block {
