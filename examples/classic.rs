@@ -216,7 +216,7 @@ fn require(has_the_shape: bool) -> Verdict<()> {
     if has_the_shape { Ok(()) } else { Err(Miss::OtherShape) }
 }
 
-fn main() -> cfglens::Result<()> {
+fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut arguments = std::env::args().skip(1);
     let module = Module::load(arguments.next().unwrap_or("examples/all-four.ll".into()))?;
     let pass = Simplifier::without_rules()
@@ -229,6 +229,7 @@ fn main() -> cfglens::Result<()> {
     let traces = module.functions()?.into_iter().map(|f| pass.trace(f));
     let traces = traces.collect::<cfglens::Result<Vec<_>>>()?;
     print!("{}", module.print_with(traces.iter().map(|trace| trace.after())));
-    // PAGE
+    let path = arguments.next().unwrap_or("steps.html".into());
+    std::fs::write(path, pass.page("The four classic transforms", &traces)?)?;
     Ok(())
 }

@@ -8,10 +8,10 @@ use clap::{Args, ValueEnum};
 
 use super::console;
 use crate::Result;
-use crate::listing::Listing;
 use crate::output::gallery::{Format, Gallery, GalleryOptions};
 use crate::output::{Outputs, drawing};
 use crate::render::picture::Detail;
+use crate::text::listing::Listing;
 
 pub const PROGRESS: &str = "drawing {wide_bar} {pos}/{len} {elapsed}";
 

@@ -11,14 +11,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::gallery::Gallery;
 use super::stale;
 use crate::check::compare::Oracle;
+use crate::check::parity::{Agreement, Totals};
 use crate::input::Input;
 use crate::ir::{BlockId, Fate};
-use crate::listing::Listing;
-use crate::parity::{Agreement, Totals};
 use crate::render::names::file_stems;
 use crate::render::picture::{Detail, Diff, Picture};
 use crate::render::text;
 use crate::terminal::Notify;
+use crate::text::listing::Listing;
 use crate::{Error, Module, Result, Trace};
 
 /// Each step is drawn as a whole function. This many blocks in all are a few gigabytes.

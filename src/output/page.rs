@@ -4,24 +4,24 @@ use std::path::{Path, PathBuf};
 
 use crate::check::compare::Oracle;
 use crate::input::{Input, Loader};
-use crate::listing::Listing;
 use crate::manual::RulePage;
 use crate::module::Replacement;
 use crate::pipeline::Observation;
 use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
+use crate::text::listing::Listing;
 use crate::tools::Language;
 use crate::{Error, Module, Result, Simplifier, Trace};
 
 const MOST_FILES_NAMED: usize = 3;
 
-/// The whole file, for traces that `simplifier` made. It quotes no source.
-#[expect(dead_code, reason = "for the public API")]
-pub fn of_traces(title: &str, simplifier: &Simplifier, traces: &[Trace]) -> Result<String> {
-    let functions =
-        traces.iter().map(|trace| function(simplifier, trace)).collect::<Result<_>>()?;
-    Ok(with_rules(title.to_owned(), simplifier, functions)?.html(&Sources::default()))
+impl Simplifier {
+    /// The page of `cfglens view`, as one file of HTML, for traces that this simplifier made.
+    pub fn page(&self, title: &str, traces: &[Trace]) -> Result<String> {
+        let functions = traces.iter().map(|trace| function(self, trace)).collect::<Result<_>>()?;
+        Ok(with_rules(title.to_owned(), self, functions)?.html(&Sources::default()))
+    }
 }
 
 /// Simplifies the chosen functions, and keeps of each trace only what the page shows.

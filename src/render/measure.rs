@@ -4,10 +4,10 @@ use std::time::Instant;
 
 use serde::Serialize;
 
-use crate::listing::Listing;
 use crate::render::layout::history::Frame;
 use crate::render::picture::{Detail, Picture};
 use crate::render::sheet::nodes;
+use crate::text::listing::Listing;
 use crate::trace::Trace;
 
 /// A block that moves further sideways than this in one step has jumped.

@@ -16,8 +16,8 @@ use rustc_hash::FxBuildHasher;
 
 use crate::graph::BackEdge;
 use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
-use crate::listing::Listing;
 use crate::rules::{About, Sentence};
+use crate::text::listing::Listing;
 
 /// A trace of more edits than this, counted one by one, is abridged: its steps do not list the
 /// members of a crowd. An else-if chain of 4,500 levels has that many.

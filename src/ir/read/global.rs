@@ -2,43 +2,35 @@
 
 use std::ops::Range;
 
-use super::call::starts_result_attrs;
+use super::call::leading_keywords;
 use super::types::{address_space, starts_type};
-use super::{Cursor, Read, Reader};
-use crate::ir::{
-    Argument, Attr, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value,
-};
+use super::{Cursor, Read, Reader, attribute_list};
+use crate::ir::{Argument, Attrs, Constant, FunctionType, Global, GlobalKind, Name, Type, Value};
+use crate::text::tokens;
 
 /// A `define` or `declare` line.
 pub struct Header<'m> {
     pub global: Value,
     pub arguments: Vec<Argument>,
-    /// Each argument's name as printed.
-    pub spellings: Vec<&'m str>,
+
     /// What follows the attributes: the section, the personality, metadata.
     pub rest: Cursor<'m>,
 }
 
 impl<'m> Reader<'m> {
     pub(in crate::ir) fn global(&mut self, line: &'m str) -> Read<Value> {
-        if line.starts_with('@') {
-            self.variable(Cursor::new(line))
-        } else {
-            Ok(self.header(line)?.global)
-        }
+        if line.starts_with('@') { self.variable(line) } else { Ok(self.header(line)?.global) }
     }
 
     /// The value in the line that defines a variable.
     pub(in crate::ir) fn initializer(&mut self, line: &'m str) -> Read<Value> {
-        let mut text = Cursor::new(line);
-        self.name_and_keywords(&mut text)?;
+        let (.., mut text) = self.name_and_keywords(line)?;
         Ok(self.typed_value(&mut text)?.1)
     }
 
     /// The value in the line that defines an alias.
     pub(in crate::ir) fn aliasee(&mut self, line: &'m str) -> Read<Value> {
-        let mut text = Cursor::new(line);
-        self.name_and_keywords(&mut text)?;
+        let (.., mut text) = self.name_and_keywords(line)?;
         self.ty(&mut text)?;
         let ty = self.aliasee_type(&mut text)?;
         self.value(&mut text, ty)
@@ -69,17 +61,19 @@ impl<'m> Reader<'m> {
         self.ty(&mut operands)
     }
 
-    fn name_and_keywords(&mut self, text: &mut Cursor<'m>) -> Read<(Name, Attrs)> {
+    /// Also returns the text from the type on.
+    fn name_and_keywords(&mut self, line: &'m str) -> Read<(Name, Attrs, Cursor<'m>)> {
+        let mut text = Cursor::new(line);
         text.expect("@")?;
         let name = Name::parse(text.name()?);
         text.expect(" =")?;
-        let keywords = self.attrs_until(text, starts_type)?;
+        let keywords = self.attrs_until(&mut text, starts_type)?;
         text.expect(" ")?;
-        Ok((name, keywords))
+        Ok((name, keywords, text))
     }
 
-    fn variable(&mut self, mut text: Cursor<'m>) -> Read<Value> {
-        let (name, keywords) = self.name_and_keywords(&mut text)?;
+    fn variable(&mut self, line: &'m str) -> Read<Value> {
+        let (name, keywords, mut text) = self.name_and_keywords(line)?;
         let contents = self.ty(&mut text)?;
         let (ty, kind) = if keywords.has("alias") {
             (self.aliasee_type(&mut text)?, GlobalKind::Alias)
@@ -101,24 +95,18 @@ impl<'m> Reader<'m> {
         while text.eat(" !") {
             text.word();
         }
-        let mut keywords = Vec::new();
-        while text.at(" ") && !starts_result_attrs(Cursor::new(&text.rest[1..])) {
-            text.skip_char();
-            if !text.at(" ") {
-                keywords.push(text.attribute()?);
-            }
-        }
+        let keywords = leading_keywords(&mut text)?;
         let result = self.attrs_until(&mut text, starts_type)?;
         text.expect(" ")?;
         let result_type = self.ty(&mut text)?;
         text.expect(" @")?;
         let name = Name::parse(text.name()?);
         let start = text;
-        let (arguments, spellings) = self.parameters(&mut text)?;
-        let is_variadic =
-            text.since(start).ends_with("(...)") || text.since(start).ends_with(", ...)");
+        let arguments = self.parameters(&mut text)?;
+        let list = text.since(start);
+        let is_variadic = list == "(...)" || list.ends_with(", ...)");
 
-        keywords.extend(text.eat(" unnamed_addr").then_some("unnamed_addr"));
+        let unnamed = if text.eat(" unnamed_addr") { " unnamed_addr" } else { "" };
         text.eat(" local_unnamed_addr");
         let ty = Type::Ptr(address_space(&mut text)?.unwrap_or(0));
         let attrs = if text.eat(" #") {
@@ -136,13 +124,14 @@ impl<'m> Reader<'m> {
             result,
             params: arguments.iter().map(|param| param.attrs).collect(),
         };
-        let keywords = keywords.into_iter().map(Attr::new).collect();
+        let keywords = attribute_list(&[keywords, unnamed].concat())?;
         let global = Constant::Global(Global { name, ty, keywords, kind }).into();
-        Ok(Header { global, arguments, spellings, rest: text })
+        Ok(Header { global, arguments, rest: text })
     }
 
-    fn parameters(&mut self, text: &mut Cursor<'m>) -> Read<(Vec<Argument>, Vec<&'m str>)> {
-        let (mut arguments, mut spellings) = (Vec::new(), Vec::new());
+    /// Also learns their names, for the body.
+    fn parameters(&mut self, text: &mut Cursor<'m>) -> Read<Vec<Argument>> {
+        let mut arguments = Vec::new();
         text.expect("(")?;
         while !text.eat(")") {
             text.eat(", ");
@@ -150,11 +139,12 @@ impl<'m> Reader<'m> {
                 let ty = self.ty(text)?;
                 let attrs = self.attrs_until(text, |next| next.at("%"))?;
                 let spelling = if text.eat(" %") { text.name()? } else { "" };
+                let value = Value::Arg(arguments.len() as u32);
+                self.locals.extend((!spelling.is_empty()).then_some((spelling, value)));
                 arguments.push(Argument { name: Name::parse(spelling), ty, attrs });
-                spellings.push(spelling);
             }
         }
-        Ok((arguments, spellings))
+        Ok(arguments)
     }
 }
 
@@ -179,21 +169,18 @@ pub struct AddressMention {
 /// Every `blockaddress(…)` that is not inside a string.
 pub fn block_addresses(module: &str) -> Vec<AddressMention> {
     const KEYWORD: &str = "blockaddress";
-    let (mut mentions, mut scanned, mut in_string) = (Vec::new(), 0, false);
-    for at in memchr::memmem::find_iter(module.as_bytes(), KEYWORD) {
-        let mut passed = &module[scanned..at];
-        if let Some((_, last_line)) = passed.rsplit_once('\n') {
-            (passed, in_string) = (last_line, false);
-        }
-        in_string ^= passed.matches('"').count() % 2 == 1;
-        scanned = at;
-        let mut text = Cursor::new(&module[at + KEYWORD.len()..]);
-        if let (false, Ok((function, label))) = (in_string, block_address(&mut text)) {
-            mentions.push(AddressMention {
-                span: at..module.len() - text.rest.len(),
-                function,
-                label,
-            });
+    let (mut mentions, mut scanned) = (Vec::new(), 0);
+    // Few modules have any, so only the lines with the keyword are cut into tokens.
+    while let Some(found) = memchr::memmem::find(&module.as_bytes()[scanned..], KEYWORD.as_bytes())
+    {
+        let start = module[..scanned + found].rfind('\n').map_or(0, |end| end + 1);
+        scanned = module[start..].find('\n').map_or(module.len(), |length| start + length);
+        for keyword in tokens(&module[start..scanned]).filter(|token| token.text == KEYWORD) {
+            let mut text = Cursor::new(&module[start + keyword.span.end..]);
+            if let Ok((function, label)) = block_address(&mut text) {
+                let span = start + keyword.span.start..module.len() - text.rest.len();
+                mentions.push(AddressMention { span, function, label });
+            }
         }
     }
     mentions

@@ -2,8 +2,8 @@
 
 use super::{Cause, Refusal, Step, Timeline};
 use crate::ir::Fate;
-use crate::listing::Block;
 use crate::matching::Numbers;
+use crate::text::listing::Block;
 use crate::trace::{Obstacle, Survivor, Trace};
 use crate::{Error, Result};
 

@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::check::compare::Report;
+use crate::check::parity::{Agreement, Difference, FunctionParity, Line, Side};
 use crate::demangle::short_name;
-use crate::parity::{Agreement, Difference, Line, Side, Verdict};
 use crate::terminal::{BOLD, DIM, GREEN, PLAIN, RED, YELLOW};
 
 /// How much is said besides the totals.
@@ -19,8 +19,9 @@ pub struct Verbosity {
 impl Verbosity {
     pub fn report(&self, report: &Report) -> String {
         let mut text = String::new();
-        let is_listed =
-            |verdict: &&Verdict| !(self.totals_only || self.differing_only && self.agrees(verdict));
+        let is_listed = |verdict: &&FunctionParity| {
+            !(self.totals_only || self.differing_only && self.agrees(verdict))
+        };
         for file in &report.files {
             let mut verdicts = file.functions.iter().filter(is_listed).peekable();
             if verdicts.peek().is_some() {
@@ -33,11 +34,11 @@ impl Verbosity {
         if is_void { text } else { format!("{text}{}\n", report.totals) }
     }
 
-    fn agrees(&self, verdict: &Verdict) -> bool {
+    fn agrees(&self, verdict: &FunctionParity) -> bool {
         if self.minds_text { verdict.same_text } else { verdict.agreement.has_same_ir() }
     }
 
-    fn verdict(&self, verdict: &Verdict) -> String {
+    fn verdict(&self, verdict: &FunctionParity) -> String {
         let style = match verdict.agreement {
             Agreement::Unchanged => DIM,
             Agreement::SameIr => GREEN,
