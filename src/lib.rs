@@ -40,6 +40,7 @@ mod input;
 mod ir;
 mod llvm;
 mod module;
+mod text;
 
 // The pass. To see how it works, start with `rules`, then read `driver`.
 mod analysis;
@@ -48,7 +49,7 @@ mod rules;
 mod trace;
 
 // Showing what it did.
-mod listing;
+
 mod manual;
 mod output;
 mod render;
@@ -56,7 +57,6 @@ mod render;
 // Running the real LLVM, and comparing.
 mod check;
 mod matching;
-mod parity;
 mod pipeline;
 mod tools;
 
@@ -72,6 +72,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod fuzzing;
 
+pub use check::parity::Agreement;
 pub use driver::{Profile, Simplifier};
 pub use error::{Error, Result};
 pub use ir::{BlockId, Function, InstId, Opcode, Predicate, Value};

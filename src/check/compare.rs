@@ -8,10 +8,10 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use crate::check::parity::{self, Agreement, FunctionParity, Totals};
 use crate::input::{self, Loader};
-use crate::listing::Listing;
 use crate::module::Replacement;
-use crate::parity::{self, Agreement, Totals, Verdict};
+use crate::text::listing::Listing;
 use crate::tools::{Opt, SimplifyCfg};
 use crate::{Error, Function, Module, Result, Simplifier};
 
@@ -26,7 +26,7 @@ pub struct Oracle<'a> {
 /// How some functions of one module compare.
 pub struct Judgement {
     /// One for each function.
-    pub verdicts: Vec<Verdict>,
+    pub verdicts: Vec<FunctionParity>,
     pub by_opt: Module,
     /// The functions' positions in it.
     chosen: Vec<usize>,
@@ -36,6 +36,31 @@ impl Judgement {
     /// What `opt` made of each function.
     pub fn listings(&self) -> Result<Vec<Listing>> {
         self.by_opt.map_functions(&self.chosen, |f| Ok(f.listing()))
+    }
+}
+
+impl Simplifier {
+    /// How each of `functions`, lifted from `module` and then changed, compares with what the real
+    /// `opt` makes of it with these options.
+    ///
+    /// ```
+    /// use cfglens::{Agreement, Module, Profile, Simplifier};
+    ///
+    /// let module = Module::load("examples/all-four.ll")?;
+    /// let simplifier = Simplifier::new(Profile::Llvm22);
+    /// let trace = simplifier.trace(module.function("find")?)?;
+    /// let agreements = simplifier.compare_with_opt(&module, [trace.after()])?;
+    /// assert_eq!(agreements, [Agreement::SameIr]);
+    /// # Ok::<(), cfglens::Error>(())
+    /// ```
+    pub fn compare_with_opt<'f>(
+        &self,
+        module: &Module,
+        functions: impl IntoIterator<Item = &'f Function>,
+    ) -> Result<Vec<Agreement>> {
+        let judgement =
+            Oracle { opt: Opt::find(None)?, simplifier: self }.compare(module, functions)?;
+        Ok(judgement.verdicts.iter().map(|it| it.agreement).collect())
     }
 }
 
@@ -127,7 +152,7 @@ impl Oracle<'_> {
         path: &Path,
         loader: &Loader,
         is_one_of_many: bool,
-    ) -> Result<(Vec<Verdict>, Option<Error>)> {
+    ) -> Result<(Vec<FunctionParity>, Option<Error>)> {
         let (module, chosen) = match is_one_of_many {
             true => loader.load_any(path).map(|input| (input.module, input.chosen))?,
             false => {
@@ -151,7 +176,7 @@ impl Oracle<'_> {
             verdicts
                 .iter_mut()
                 .filter(|it| it.agreement != Agreement::Unchanged)
-                .for_each(Verdict::fail);
+                .for_each(FunctionParity::fail);
         }
         Ok((verdicts, ours.err()))
     }
@@ -163,7 +188,7 @@ fn read_back(input: &Module, changed: &[Replacement]) -> Result<Module> {
     result.map_err(|error| Error::internal(error).about(input.name()))
 }
 
-fn verdicts(modules: [&Module; 3], chosen: &[usize]) -> Vec<Verdict> {
+fn verdicts(modules: [&Module; 3], chosen: &[usize]) -> Vec<FunctionParity> {
     let [input, by_opt, ours] = modules.map(|module| module.text().as_bytes());
     let all = parity::compare(input, by_opt, ours);
     chosen.iter().map(|&index| all[index].clone()).collect()
@@ -184,7 +209,7 @@ pub struct Report {
 #[derive(Serialize)]
 pub struct FileReport {
     pub file: String,
-    pub functions: Vec<Verdict>,
+    pub functions: Vec<FunctionParity>,
     #[serde(serialize_with = "as_message")]
     pub error: Option<Error>,
 }

@@ -1,3 +1,4 @@
-//! Whether our results are right.
+//! Whether a result can be trusted.
 
 pub mod compare;
+pub mod parity;

@@ -7,11 +7,11 @@ use super::pictures::PictureArgs;
 use super::{console, page};
 use crate::Result;
 use crate::input::Input;
-use crate::listing::Listing;
 use crate::matching::modules::{Comparison, Pair};
 use crate::output::ignoring_closed_pipe;
 use crate::output::page::of_pairs;
-use crate::pipeline::dump::definitions;
+use crate::text::functions;
+use crate::text::listing::Listing;
 
 /// Draw how the graphs of two modules differ
 #[derive(clap::Args)]
@@ -61,6 +61,6 @@ impl Args {
 }
 
 fn listings(input: &Input) -> Vec<Listing> {
-    let all: Vec<_> = definitions(input.module.text()).collect();
+    let all: Vec<_> = functions(input.module.text()).collect();
     input.chosen.iter().map(|&at| all[at].listing()).collect()
 }

@@ -4,8 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::console;
+use super::project::ProjectArgs;
 use crate::Result;
-use crate::input::{Input, Loader, project};
+use crate::input::{Input, Loader};
 use crate::output::Outputs;
 use crate::tools::Language;
 
@@ -40,15 +41,15 @@ pub struct LoadArgs {
     pub opt: Option<PathBuf>,
 
     /// Read the input as source code in this language, whatever its name
-    #[arg(short = 'x', value_name = "LANGUAGE")]
-    pub language: Option<Language>,
+    #[arg(short = 'x', value_name = "LANGUAGE", value_parser = Language::ALL.map(Language::name))]
+    pub language: Option<String>,
 
     /// Arguments for the compiler
     #[arg(last = true, value_name = "COMPILER ARGS")]
     pub compiler_args: Vec<OsString>,
 
     #[command(flatten)]
-    pub project: project::Choice,
+    pub project: ProjectArgs,
 }
 
 impl InputArgs {
@@ -64,8 +65,10 @@ impl LoadArgs {
             prepare: self.prepare.as_deref(),
             respect_optnone: self.respect_optnone,
             opt: self.opt.as_deref(),
-            language: self.language,
-            project: &self.project,
+            language: Language::ALL
+                .into_iter()
+                .find(|it| self.language.as_deref() == Some(it.name())),
+            project: self.project.choice(),
             passes: None,
             usual_level: '0',
             with_line_tables: false,

@@ -13,6 +13,7 @@ mod options;
 mod page;
 mod pictures;
 mod pipeline;
+mod project;
 mod rules;
 mod simplify;
 mod view;

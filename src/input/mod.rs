@@ -25,7 +25,7 @@ pub struct Loader<'a> {
     pub opt: Option<&'a Path>,
     /// In place of what the file's name says.
     pub language: Option<Language>,
-    pub project: &'a project::Choice,
+    pub project: project::Choice<'a>,
     /// The passes that the command will run. Source is compiled for their level, if they name one.
     pub passes: Option<&'a str>,
     /// What follows `-O` where nothing else says.

@@ -153,7 +153,7 @@ impl Loader<'_> {
     }
 
     fn with_database(&self, file: &Path, text: &[u8]) -> Result<Option<(Vec<u8>, Build)>> {
-        let named = self.project.database.as_deref().map(database::named);
+        let named = self.project.database.map(database::named);
         let Some(database) = named.or_else(|| database::above(file)) else { return Ok(None) };
         let entries = database::read(&database)?;
         let Some(entry) = database::entry_for(&entries, file) else {
@@ -178,16 +178,11 @@ impl Loader<'_> {
             flags.words(),
             &flags::with_absolute_paths(self.compiler_args),
         );
-        let bitcode = Compilation {
-            path,
-            text,
-            language,
-            directory: &entry.directory,
-            flags: &flags,
-        }
-        .run()
-        .map_err(|error| {
-            error.with_remedy(match Language::of_header(file) {
+        let bitcode =
+            Compilation { path, text, language, directory: &entry.directory, flags: &flags }
+                .run()
+                .map_err(|error| {
+                    error.with_remedy(match Language::of_header(file) {
                 Some(_) => {
                     "if the header needs others before it, name a source file that includes it"
                 }
@@ -195,7 +190,7 @@ impl Loader<'_> {
                     "if the build generates headers, run it first; `--no-project` ignores its flags"
                 }
             })
-        })?;
+                })?;
         let build = Build::new(language, &flags, &entry.directory, Some(file));
         Ok(Some((bitcode, Build { is_wider: Language::of_header(file).is_some(), ..build })))
     }
@@ -239,12 +234,12 @@ impl Loader<'_> {
             }
             workspace => workspace?,
         };
-        let Some(unit) = workspace.unit(file, self.project)? else { return Ok(None) };
+        let Some(unit) = workspace.unit(file, &self.project)? else { return Ok(None) };
         let named_level = self.named_level();
         let release = self.project.release || named_level.unwrap_or(self.usual_level) != '0';
         let mut flags = Vec::from_iter(named_level.map(|it| Language::Rust.level_flag(it).into()));
         flags.extend_from_slice(self.compiler_args);
-        let built = workspace.build(&unit, self.project, release, &flags, self.note)?;
+        let built = workspace.build(&unit, &self.project, release, &flags, self.note)?;
         if file.is_some_and(|file| !built.sources.iter().any(|it| it == file))
             && !self.project.names_a_cargo_target()
         {

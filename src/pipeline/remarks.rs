@@ -3,7 +3,7 @@
 use saphyr_parser::{Event, Parser};
 
 use crate::demangle::demangle;
-use crate::listing::SourceLine;
+use crate::text::listing::SourceLine;
 use crate::{Error, Result};
 
 #[derive(Clone)]

@@ -12,15 +12,17 @@ use crate::{Error, Result, files};
 pub const RUSTC_FLAGS: [&str; 4] =
     ["-Cno-prepopulate-passes", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"];
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
     C,
-    #[value(name = "c++", alias = "cpp")]
+
     Cpp,
     Rust,
 }
 
 impl Language {
+    pub const ALL: [Self; 3] = [Self::C, Self::Cpp, Self::Rust];
+
     /// The language that a file's extension stands for, if it is source code.
     pub fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()? {

@@ -69,10 +69,8 @@ impl Workspace {
         }
         let is_own = |unit: &Unit| unit.package.manifest_path == self.manifest;
         units.sort_by_key(|unit| (!is_own(unit), KINDS.iter().position(|&kind| kind == unit.kind)));
-        let named = [("--bin", &choice.bin), ("--example", &choice.example)];
-        if let Some((kind, name)) =
-            named.iter().find_map(|(kind, name)| Some((*kind, name.as_ref()?)))
-        {
+        let named = [("--bin", choice.bin), ("--example", choice.example)];
+        if let Some((kind, name)) = named.iter().find_map(|&(kind, name)| Some((kind, name?))) {
             units.retain(|unit| unit.kind == kind);
             let unknown = Error::unknown(
                 &format!("`{kind}`"),
@@ -81,7 +79,7 @@ impl Workspace {
             );
             return units
                 .into_iter()
-                .find(|unit| unit.target.name == *name)
+                .find(|unit| unit.target.name == name)
                 .map(|unit| Some(unit.around(file).0))
                 .ok_or(unknown);
         }
@@ -108,10 +106,8 @@ impl Workspace {
 
     fn packages(&self, file: Option<&Path>, choice: &Choice) -> Result<Vec<&Package>> {
         let all = self.metadata.packages.iter();
-        // `-p` is Cargo's own way to name a package.
-        let Some(name) =
-            choice.package.as_deref().or(choice.database.as_ref().and_then(|it| it.to_str()))
-        else {
+
+        let Some(name) = choice.package.or(choice.database.and_then(Path::to_str)) else {
             let own = all.clone().filter(|it| it.manifest_path == self.manifest);
             let is_enough =
                 own.clone().next().is_some() && file.is_none() || file.is_some() && choice.lib;

@@ -7,55 +7,25 @@ mod rust_source;
 
 pub use rust_source::why_no_code;
 
-use std::path::PathBuf;
+use std::path::Path;
 
 /// Which project a source file is built in, and how.
-#[derive(Debug, Clone, Default, clap::Args)]
-#[command(next_help_heading = "Project")]
-#[group(id = "project")]
-pub struct Choice {
-    /// Take C and C++ flags from the compile_commands.json in this folder
-    #[arg(short = 'p', value_name = "DIR")]
-    pub database: Option<PathBuf>,
-
-    /// Compile the file alone, without compile_commands.json or Cargo
-    #[arg(long, conflicts_with_all = ["database", "package", "cargo-target", "features", "release"])]
+#[derive(Debug, Clone, Copy)]
+pub struct Choice<'a> {
+    /// The folder of a compilation database. To Cargo it is the name of a package, as its own `-p` is.
+    pub database: Option<&'a Path>,
     pub no_project: bool,
-
-    /// The package of a Cargo workspace
-    #[arg(long, value_name = "NAME")]
-    pub package: Option<String>,
-
-    /// Build the package's library
-    #[arg(long, group = "cargo-target")]
+    pub package: Option<&'a str>,
     pub lib: bool,
-
-    /// Build this binary
-    #[arg(long, value_name = "NAME", group = "cargo-target")]
-    pub bin: Option<String>,
-
-    /// Build this example
-    #[arg(long, value_name = "NAME", group = "cargo-target")]
-    pub example: Option<String>,
-
-    /// Cargo features to turn on
-    #[arg(long, value_name = "LIST")]
-    pub features: Vec<String>,
-
-    /// Turn on all Cargo features
-    #[arg(long)]
+    pub bin: Option<&'a str>,
+    pub example: Option<&'a str>,
+    pub features: &'a [String],
     pub all_features: bool,
-
-    /// Leave out the default Cargo features
-    #[arg(long)]
     pub no_default_features: bool,
-
-    /// Build with Cargo's release profile [default: where LLVM is to optimise]
-    #[arg(long)]
     pub release: bool,
 }
 
-impl Choice {
+impl Choice<'_> {
     pub fn names_a_cargo_target(&self) -> bool {
         self.package.is_some() || self.lib || self.bin.is_some() || self.example.is_some()
     }

@@ -13,11 +13,11 @@ pub use inline::Calls;
 use serde::Serialize;
 pub use unroll::Unroll;
 
-use super::dump::Definition;
 use super::{Input, Optimizer};
-use crate::demangle::{Pattern, short_name};
+use crate::Result;
+use crate::demangle::matching;
 use crate::module::Module;
-use crate::{Error, Result};
+use crate::text::{span_in, spliced};
 
 pub struct Requests<'a> {
     pub inline: &'a [Calls],
@@ -84,26 +84,17 @@ struct Edits<'a> {
     appendix: String,
 }
 
-impl<'a> Edits<'a> {
-    fn definitions(&self) -> impl Iterator<Item = Definition<'a>> + use<'a> {
-        super::dump::definitions(self.text)
-    }
-
+impl Edits<'_> {
     /// `part` is a slice of the text. Of two changes to one part, the first counts.
     fn replace(&mut self, part: &str, with: String) {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        self.replacements.push((start..start + part.len(), with));
+        self.replacements.push((span_in(self.text, part), with));
     }
 
     fn apply(mut self) -> String {
         self.replacements.sort_by_key(|(range, _)| range.start);
         self.replacements.dedup_by_key(|(range, _)| range.start);
-        let (mut out, mut done) = (String::with_capacity(self.text.len()), 0);
-        for (range, with) in &self.replacements {
-            out.extend([&self.text[done..range.start], with]);
-            done = range.end;
-        }
-        out + &self.text[done..] + &self.appendix
+        let changes = self.replacements.iter().map(|(span, with)| (span.clone(), with));
+        spliced(self.text, changes) + &self.appendix
     }
 }
 
@@ -119,11 +110,6 @@ fn select<'a>(
     what: &str,
     symbols: impl Iterator<Item = &'a String>,
 ) -> Result<IndexSet<&'a String>> {
-    let (wanted, all): (_, IndexSet<_>) = (Pattern::new(pattern), symbols.collect());
-    let found: IndexSet<_> = all.iter().copied().filter(|symbol| wanted.matches(symbol)).collect();
-    if found.is_empty() {
-        let names: Vec<_> = all.iter().map(|symbol| short_name(symbol)).collect();
-        return Err(Error::unknown(what, pattern, names.iter().map(String::as_str)));
-    }
-    Ok(found)
+    let all = Vec::from_iter(symbols.collect::<IndexSet<_>>());
+    Ok(matching(pattern, what, &all)?.into_iter().map(|at| all[at]).collect())
 }

@@ -1,10 +1,10 @@
 //! What a page is made from: functions, each with a timeline of frames.
 
 use super::Timeline;
-use crate::listing::{Listing, SourceLine};
+use crate::check::parity::{Agreement, FunctionParity};
 use crate::manual::RulePage;
-use crate::parity::{Agreement, Verdict};
 use crate::pipeline::remarks::RemarkKind;
+use crate::text::listing::{Listing, SourceLine};
 
 #[derive(Default)]
 pub struct Page {
@@ -100,7 +100,7 @@ pub struct OptResult {
 
 impl OptResult {
     /// `excuse` says why a difference is no fault, where it is not.
-    pub fn new(listing: Listing, verdict: &Verdict, excuse: Option<&str>) -> Self {
+    pub fn new(listing: Listing, verdict: &FunctionParity, excuse: Option<&str>) -> Self {
         Self {
             listing,
             agrees: verdict.agreement.has_same_ir(),
@@ -109,7 +109,7 @@ impl OptResult {
     }
 }
 
-fn sentence(verdict: &Verdict, excuse: Option<&str>) -> String {
+fn sentence(verdict: &FunctionParity, excuse: Option<&str>) -> String {
     let what = match verdict.agreement {
         Agreement::Unchanged => return "It leaves the function as it is, too.".to_owned(),
         Agreement::SameIr => return "It ends at the same graph and the same IR.".to_owned(),

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::demangle::demangle;
-use crate::listing::Block;
 use crate::matching::Change;
 use crate::pipeline::history::Visit;
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Observation, Plan};
+use crate::text::listing::Block;
 
 const VERSION: u32 = 1;
 

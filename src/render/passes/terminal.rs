@@ -3,7 +3,6 @@
 use std::fmt::Write;
 
 use crate::demangle::demangle;
-use crate::listing::Block;
 use crate::matching::{Change, Size};
 use crate::pipeline::experiment::Finding;
 use crate::pipeline::history::{State, Visit};
@@ -11,6 +10,7 @@ use crate::pipeline::plan::Role;
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Observation, Plan};
 use crate::terminal::{BOLD, DIM, PLAIN, RED, count, printable};
+use crate::text::listing::Block;
 
 const MAX_REMARKS_PER_PASS: usize = 4;
 const MAX_BLOCKS_LISTED: usize = 60;
@@ -37,7 +37,8 @@ pub fn tree(plan: &Plan) -> String {
 pub fn report(seen: &Observation, with_graphs: bool, are_drawn: bool) -> String {
     let mut parts = Vec::new();
     for history in seen.histories.iter().filter(|_| !are_drawn) {
-        parts.push(table(history) + &with_graphs.then(|| graphs(history)).unwrap_or_default());
+        let graphs = if with_graphs { graphs(history) } else { String::new() };
+        parts.push(table(history) + &graphs);
     }
     parts.extend((!seen.findings.is_empty()).then(|| findings(&seen.findings)));
     parts.join("\n")

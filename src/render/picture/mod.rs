@@ -16,8 +16,8 @@ pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 use super::theme::{Stroke, Tone};
 use crate::demangle::demangle;
 use crate::graph::{self, DepthFirst};
-use crate::listing::{Block, Listing};
 use crate::terminal::{count, printable};
+use crate::text::listing::{Block, Listing};
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]
@@ -61,11 +61,13 @@ pub struct Card {
 }
 
 /// All the edges from one block to another.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Arrow {
     /// A [`Card::id`].
     pub to: u32,
     pub label: Vec<String>,
+    #[serde(skip)]
     pub stroke: Stroke,
     pub is_unwind: bool,
 }
