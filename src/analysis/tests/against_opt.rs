@@ -95,7 +95,8 @@ fn constant_operations() -> Vec<(&'static str, String)> {
 #[test]
 fn constants_fold_to_what_opt_prints() {
     let text = module(&constant_operations());
-    let folded = Opt::find(None).unwrap().prepare(text.as_bytes(), "instsimplify", true).unwrap();
+    let folded =
+        Opt::find(None).unwrap().prepare(text.as_bytes(), "instsimplify", &[], true).unwrap();
     let mut differences = Vec::new();
     for (f, by_opt) in functions(text).iter().zip(functions(folded)) {
         let ours = fold::constant(f, &f[f.first_inst(f.entry())]);
