@@ -15,7 +15,7 @@ use crate::check::parity::{self, Agreement, FunctionParity};
 use crate::matching::Numbers;
 use crate::render::page::{Naming, Timeline};
 use crate::text::listing::Block;
-use crate::text::{function_name, functions, locals, symbol};
+use crate::text::{functions, locals, span_in, spliced};
 use crate::{Error, Module, Profile, Result, Simplifier};
 
 const PASS: &str = "simplifycfg";
@@ -124,22 +124,15 @@ fn with_one_body(module: &str, function: &str) -> String {
     if module.contains("blockaddress(") {
         return module.to_owned();
     }
-    let (mut out, mut is_emptied) = (String::new(), false);
-    for line in module.lines() {
-        // The uses of globals and constants have changed, so their order no longer fits.
-        let order =
-            line.trim_start().strip_prefix("uselistorder ").and_then(|it| it.rsplit_once(", {"));
-        let orders_a_global = order.is_some_and(|(value, _)| !ends_with_local(value));
-        is_emptied &= line != "}";
-        if !is_emptied && !orders_a_global {
-            out.extend([line, "\n"]);
-        }
-        if line.starts_with("define ") && symbol(function_name(line)) != function {
-            out.push_str("  unreachable\n");
-            is_emptied = true;
-        }
-    }
-    out
+    let stub = "  unreachable\n".to_owned();
+    let others = functions(module).filter(|it| it.name() != function);
+    let emptied = spliced(module, others.map(|it| (span_in(module, it.body), &stub)));
+    // The uses of globals and constants have changed, so their order no longer fits.
+    let still_fits = |line: &&str| {
+        let order = line.trim_start().strip_prefix("uselistorder ");
+        order.and_then(|it| it.rsplit_once(", {")).is_none_or(|(value, _)| ends_with_local(value))
+    };
+    emptied.lines().filter(still_fits).flat_map(|line| [line, "\n"]).collect()
 }
 
 fn ends_with_local(text: &str) -> bool {

@@ -64,18 +64,16 @@ fn take_line<'t>(text: &mut &'t str) -> &'t str {
 /// Bodies are most of a module, so only their few lines with a brace are looked at.
 fn take_body<'t>(text: &mut &'t str) -> &'t str {
     let (start, mut ahead) = (*text, *text);
-    loop {
-        let Some(brace) = memchr2(b'{', b'}', ahead.as_bytes()) else {
-            *text = &start[start.len()..];
-            return start;
-        };
+    *text = &start[start.len()..];
+    while let Some(brace) = memchr2(b'{', b'}', ahead.as_bytes()) {
         ahead = &ahead[memrchr(b'\n', &ahead.as_bytes()[..brace]).map_or(0, |end| end + 1)..];
-        *text = ahead;
-        let line = take_line(&mut ahead);
-        if starts_with(line, "}") || starts_with(line, "define ") {
-            return &start[..start.len() - text.len()];
+        if starts_with(ahead, "}") || starts_with(ahead, "define ") {
+            *text = ahead;
+            break;
         }
+        take_line(&mut ahead);
     }
+    &start[..start.len() - text.len()]
 }
 
 pub fn functions(text: &str) -> impl Iterator<Item = FunctionText<'_>> {
@@ -92,26 +90,23 @@ pub fn assignment(line: &str) -> Option<(&str, &str)> {
     Some((name.text, line[name.span.end..].strip_prefix(" = ")?))
 }
 
-/// What stands between the `@` and the parameters in a `define` line.
-///
-/// A name that was demangled in place has brackets of its own, as in `@square(int)(i32 %0)`.
-pub fn function_name(header: &str) -> &str {
-    let Some(global) = first(Kind::Global, header) else { return "" };
-    let mut text = Cursor::new(&header[global.span.end..]);
-    while let Some(open) = text.rest.find('(') {
-        text.rest = &text.rest[open..];
-        let name = &header[global.span.start + 1..header.len() - text.rest.len()];
-        if text.bracketed().is_err() || !["(", "::", " const"].iter().any(|more| text.at(more)) {
-            return name.trim_end();
-        }
-    }
-    global.name()
-}
-
 impl<'t> FunctionText<'t> {
-    /// As printed after the `@`, with its quotes.
+    /// What stands between the `@` and the parameters in the header, with any quotes.
+    ///
+    /// A name that was demangled in place has brackets of its own, as in `@square(int)(i32 %0)`.
     pub fn printed_name(&self) -> &'t str {
-        function_name(self.header)
+        let header = self.header;
+        let Some(global) = first(Kind::Global, header) else { return "" };
+        let mut text = Cursor::new(&header[global.span.end..]);
+        while let Some(open) = text.rest.find('(') {
+            text.rest = &text.rest[open..];
+            let name = &header[global.span.start + 1..header.len() - text.rest.len()];
+            if text.bracketed().is_err() || !["(", "::", " const"].iter().any(|more| text.at(more))
+            {
+                return name.trim_end();
+            }
+        }
+        global.name()
     }
 
     pub fn name(&self) -> String {

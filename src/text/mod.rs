@@ -22,7 +22,7 @@ mod token;
 use std::ops::Range;
 
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
-pub use function::{Entity, FunctionText, assignment, entities, function_name, functions};
+pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
 pub use machine::machine_listing;
 pub use token::{

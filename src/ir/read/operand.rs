@@ -180,7 +180,7 @@ fn skip_constant(text: &mut Cursor) -> Read<()> {
         _ => match text.name()? {
             word if is_literal(word) => {}
             "c" => _ = text.quoted()?,
-            "blockaddress" => _ = text.bracketed()?,
+
             word if wraps_a_global(word) => {
                 text.expect(" @")?;
                 text.name()?;

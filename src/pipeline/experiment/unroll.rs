@@ -268,12 +268,7 @@ impl Marked {
             Copies::OnePerTrip => "fully".to_owned(),
         };
         let request = format!("unroll {} of {} {amount}", self.target, demangle(&self.function));
-        Finding {
-            function: self.function.clone(),
-            request,
-            granted: made.is_some(),
-            factor: made,
-            report,
-        }
+        let (function, granted) = (self.function.clone(), made.is_some());
+        Finding { function, request, granted, factor: made, report }
     }
 }

@@ -23,12 +23,8 @@ impl<'a> Diff<'a> {
         merged_into: &'a FxHashMap<u32, u32>,
         detail: Detail,
     ) -> Self {
-        Self {
-            old: State::new(before, detail),
-            new: State::new(after, detail),
-            merged_into,
-            detail,
-        }
+        let [old, new] = [before, after].map(|listing| State::new(listing, detail));
+        Self { old, new, merged_into, detail }
     }
 
     /// Every block and edge of both sides in one graph.
