@@ -6,7 +6,7 @@ FEATURES = --no-default-features --features llvm$(LLVM)
 LINTERS = target/linters
 CPP_SOURCES = examples/plugin/SplitReturns.cpp tests/suite/generated/harness.cpp scripts/targets/features.cpp
 
-.PHONY: demo install test lint parity tables pictures
+.PHONY: demo install test lint parity rules tables pictures
 
 demo:
 	@scripts/setup.sh use
@@ -48,6 +48,9 @@ $(LINTERS)/bin/ruff:
 parity:
 	@scripts/setup.sh corpus
 	scripts/parity.sh $(LLVM_TESTS)
+
+rules:
+	scripts/rules.sh
 
 tables:
 	@scripts/setup.sh test

@@ -216,16 +216,20 @@ fn require(has_the_shape: bool) -> Verdict<()> {
     if has_the_shape { Ok(()) } else { Err(Miss::OtherShape) }
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let mut arguments = std::env::args().skip(1);
-    let module = Module::load(arguments.next().unwrap_or("examples/all-four.ll".into()))?;
-    let pass = Simplifier::without_rules()
+/// The rules are tried on each block in this order, until none fires.
+pub fn pass() -> Simplifier {
+    Simplifier::without_rules()
         .with_rule::<FoldTerminator>()
         .with_rule::<RemoveUnreachable>()
         .with_rule::<MergeReturns>()
         .with_rule::<MergeBlocks>()
         .with_rule::<Bypass>()
-        .verify(true);
+        .verify(true)
+}
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let (mut arguments, pass) = (std::env::args().skip(1), pass());
+    let module = Module::load(arguments.next().unwrap_or("examples/all-four.ll".into()))?;
     let traces = module.functions()?.into_iter().map(|f| pass.trace(f));
     let traces = traces.collect::<cfglens::Result<Vec<_>>>()?;
     print!("{}", module.print_with(traces.iter().map(|trace| trace.after())));

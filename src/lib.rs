@@ -28,43 +28,60 @@
 //! # Ok::<(), cfglens::Error>(())
 //! ```
 //!
-//! [`Simplifier::run`] does the same work without recording it. To add a rewrite of your own,
-//! implement [`Rule`], as `examples/own_rule.rs` does. `docs/architecture.md` is a map of the source.
+//! | To | See |
+//! |---|---|
+//! | Simplify without recording | [`Simplifier::run`] |
+//! | Ask why a rule did not fire | [`Simplifier::why_not`] |
+//! | Compare with `opt`, or write a page | [`Simplifier::compare_with_opt`], [`Simplifier::page`] |
+//! | Read and edit a function | [`Function`], [`Opcode`], [`Value`] |
+//! | Find dominators or loops, or run `petgraph::algo` | [`graph`] |
+//! | Add a rewrite, or write a whole pass | [`Rule`], `examples/own_rule.rs`, `examples/classic.rs` |
+//!
+//! `docs/architecture.md` is a map of the source.
 
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
-// From a file to functions, and back.
-pub mod graph;
-mod input;
-mod ir;
-mod llvm;
-mod module;
-mod text;
-
-// The pass. To see how it works, start with `rules`, then read `driver`.
-mod analysis;
-mod driver;
-mod rules;
-mod trace;
-
-// Showing what it did.
-
-mod manual;
-mod output;
-mod render;
-
-// Running the real LLVM, and comparing.
-mod check;
-mod matching;
-mod pipeline;
-mod tools;
-
+// The layers, each of which uses only those before it. `docs/architecture.md` gives their jobs.
 mod demangle;
 mod error;
 mod files;
 mod json;
 mod terminal;
+
+pub mod graph;
+
+mod text;
+
+mod ir;
+
+// The pass. To see how it works, start with `rules`, then read `driver`.
+mod analysis;
+
+mod rules;
+
+mod trace;
+
+mod driver;
+
+// From a file to functions, and back.
+mod llvm;
+mod tools;
+
+mod module;
+
+mod input;
+
+// Beside the real LLVM.
+mod check;
+mod matching;
+mod pipeline;
+
+// Showing what happened.
+mod manual;
+mod render;
+
+mod output;
 
 #[doc(hidden)]
 pub mod cli;

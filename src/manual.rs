@@ -1,7 +1,5 @@
 //! The manual of the rules, made from the rules themselves. Each example is really run.
 
-use std::sync::LazyLock;
-
 use crate::driver::all_rules;
 use crate::rules::{About, Switch};
 use crate::terminal::{self, BOLD, DIM};
@@ -24,11 +22,15 @@ pub struct RulePage {
 }
 
 impl RulePage {
-    /// The pages of all the rules. Their examples are run at most once in a process.
-    pub fn all() -> Result<&'static [Self]> {
-        static ALL: LazyLock<Result<Vec<RulePage>>> =
-            LazyLock::new(|| all_rules().into_iter().map(RulePage::of).collect());
-        ALL.as_deref().map_err(Error::clone)
+    pub fn all(is_wanted: impl Fn(&About) -> bool) -> Result<Vec<Self>> {
+        all_rules().into_iter().filter(|rule| is_wanted(rule)).map(Self::of).collect()
+    }
+
+    /// The page of a rule from outside the crate, whose example is not run.
+    pub fn of_own(rule: &'static About) -> Self {
+        let [command, before, after] = Default::default();
+        let (availability, picture) = ("none".to_owned(), textwrap::dedent(rule.picture));
+        Self { rule, availability, picture, command, before, explanations: Vec::new(), after }
     }
 
     fn of(rule: &'static About) -> Result<Self> {
@@ -121,13 +123,11 @@ fn availability(rule: &About) -> String {
 
 /// The page of the rule with this name, or of each that redoes this function of LLVM's.
 pub fn pages(name: &str) -> Result<String> {
-    let is_wanted = |rule: &&About| rule.name == name || rule.llvm.eq_ignore_ascii_case(name);
-    let pages = all_rules().into_iter().filter(is_wanted).map(RulePage::of);
-    let pages = pages.map(|page| Ok(page?.for_terminal())).collect::<Result<Vec<_>>>()?;
+    let pages = RulePage::all(|rule| rule.name == name || rule.llvm.eq_ignore_ascii_case(name))?;
     if pages.is_empty() {
         return Err(Error::unknown("rule", name, all_rules().iter().map(|rule| rule.name)));
     }
-    Ok(pages.join("\n"))
+    Ok(pages.iter().map(RulePage::for_terminal).collect::<Vec<_>>().join("\n"))
 }
 
 /// One line per rule: of one profile, section by section, or of all.
@@ -165,5 +165,5 @@ pub fn reference() -> Result<String> {
     for About { name, llvm, summary, .. } in all_rules() {
         text += &format!("| [{name}](#{name}) | `{llvm}` | {summary} |\n");
     }
-    Ok(RulePage::all()?.iter().fold(text, |text, page| text + "\n" + &page.markdown()))
+    Ok(RulePage::all(|_| true)?.iter().fold(text, |text, page| text + "\n" + &page.markdown()))
 }

@@ -98,7 +98,7 @@ impl Oracle<'_> {
     /// Why our result may differ from this `opt`'s without being wrong.
     pub fn expected_difference(&self) -> Result<Option<String>> {
         let held_back = "a difference is expected: opt has no way to hold rules back as asked";
-        let (profile, version) = (self.simplifier.profile().name(), self.opt.version()?);
+        let (profile, version) = (self.simplifier.profile_name(), self.opt.version()?);
         Ok(parity::expected_difference(profile, version)
             .or_else(|| self.simplifier.holds_rules_back().then(|| held_back.to_owned())))
     }
@@ -142,7 +142,7 @@ impl Oracle<'_> {
             return Err(error.with_remedy("`cfglens info FILE` lists a file's functions"));
         }
         let totals = files.iter().flat_map(|it| &it.functions).collect();
-        let profile = self.simplifier.profile().name();
+        let profile = self.simplifier.profile_name();
         Ok(Report { version: JSON_VERSION, profile, opt, expected_difference, totals, files })
     }
 

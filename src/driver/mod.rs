@@ -34,7 +34,6 @@ use crate::{Error, Result};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Simplifier {
-    profile: Profile,
     tables: &'static Tables,
     settings: Settings,
     /// The texts that `settings` was made from.
@@ -60,7 +59,6 @@ impl Simplifier {
     pub fn new(profile: Profile) -> Self {
         let tables = profile.tables();
         Self {
-            profile,
             tables,
             settings: Settings {
                 dialect: &tables.dialect,
@@ -100,7 +98,7 @@ impl Simplifier {
                 let names: Vec<_> = adjustable.iter().map(Switch::name).collect();
                 let error = Error::new(format!(
                     "the profile {} has no option `{option}`",
-                    self.profile.name()
+                    self.tables.name
                 ));
                 return Err(error.with_remedy(format!("it has {}", names.join(", "))));
             }
@@ -189,8 +187,12 @@ impl Simplifier {
         outcome.map_err(|error| error.about(format_args!("function @{}", f.name())))
     }
 
-    pub(crate) fn profile(&self) -> Profile {
-        self.profile
+    pub(crate) fn profile_name(&self) -> &'static str {
+        self.tables.name
+    }
+
+    pub(crate) fn own_rules(&self) -> impl Iterator<Item = &'static About> {
+        self.own_stages.iter().flat_map(|stage| stage.rules).map(|rule| rule.about)
     }
 
     pub(crate) fn given(&self) -> &Given {
@@ -227,8 +229,8 @@ impl Simplifier {
     }
 
     fn known_names(&self, names: &[impl AsRef<str>]) -> Result<Vec<&'static str>> {
-        let own = self.own_stages.iter().flat_map(|stage| stage.rules).map(|rule| rule.about);
-        let known: Vec<_> = all_rules().into_iter().chain(own).map(|rule| rule.name).collect();
+        let known: Vec<_> =
+            all_rules().into_iter().chain(self.own_rules()).map(|rule| rule.name).collect();
         let find = |name: &str| {
             let found = known.iter().copied().find(|known| *known == name);
             found.ok_or_else(|| Error::unknown("rule", name, known.iter().copied()))

@@ -96,7 +96,7 @@ pub(super) type PackedUse = (InstId, u32);
 ///
 /// Instructions and blocks are numbered in layout order. Users come newest first.
 #[derive(Debug, Clone, Default)]
-pub struct Outline {
+pub struct UseListOrder {
     /// How many operands LLVM counts for each instruction, successors included.
     pub operand_counts: Vec<u32>,
     /// For each value with several uses: how many entries of `users` are its own.
@@ -183,12 +183,12 @@ impl Function {
     }
 
     /// Makes the use lists, and puts them and the predecessors in LLVM's order.
-    pub(super) fn link_uses(&mut self, outline: &Outline) {
+    pub(super) fn link_uses(&mut self, order: &UseListOrder) {
         (0..self.insts.len() as u32).for_each(|inst| self.link_operands(InstId(inst)));
 
         let mut ages = vec![0; self.insts.len()];
-        let mut users = outline.users.iter();
-        for &(value, count) in &outline.used_values {
+        let mut users = order.users.iter();
+        for &(value, count) in &order.used_values {
             users
                 .by_ref()
                 .take(count as usize)
@@ -202,8 +202,8 @@ impl Function {
             self.uses_mut(value).into_iter().for_each(|seat| *seat = std::mem::take(&mut uses));
         }
 
-        let mut jumpers = outline.jumpers.iter();
-        for &(block, count) in &outline.used_blocks {
+        let mut jumpers = order.jumpers.iter();
+        for &(block, count) in &order.used_blocks {
             for (jumper, age) in jumpers.by_ref().take(count as usize).zip(0..) {
                 ages[self.insts[jumper.index()].block.index()] = age;
             }

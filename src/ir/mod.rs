@@ -46,7 +46,7 @@ pub use cfg::Slot;
 pub use data_layout::DataLayout;
 pub use edit::{Edit, EditCount, EditingStyle, Fate, Place};
 pub use facts::{Definition, ModuleFacts};
-pub use function::{Argument, Function, Outline, Use};
+pub use function::{Argument, Function, Use, UseListOrder};
 pub use global::{Addition, Global, GlobalKind};
 pub use ids::{BlockId, InstId};
 pub use inst::{Inst, Record};

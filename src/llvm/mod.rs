@@ -23,7 +23,7 @@ pub use inkwell::support::get_llvm_version;
 pub use crash::is_ignored;
 pub use crash::{exit_on_crash, note_input};
 
-use crate::ir::{ModuleFacts, Outline};
+use crate::ir::{ModuleFacts, UseListOrder};
 use crate::{Error, Result};
 
 /// A valid module, in a form that any thread can read.
@@ -31,7 +31,7 @@ use crate::{Error, Result};
 pub struct Loaded {
     pub facts: Arc<ModuleFacts>,
     /// One per function with a body, in order.
-    pub outlines: Vec<Outline>,
+    pub orders: Vec<UseListOrder>,
     pub dropped_debug_info: bool,
 }
 
@@ -67,13 +67,13 @@ pub fn load(name: &str, bytes: &mut Vec<u8>) -> Result<Loaded> {
         let text = print::text_of(module);
         // Only this thread may touch the module, so another indexes the text meanwhile.
         let mut facts = None;
-        let outlines = rayon::in_place_scope(|scope| {
+        let orders = rayon::in_place_scope(|scope| {
             scope.spawn(|_| facts = Some(ModuleFacts::index(text)));
             use_lists::of_module(module)
         });
         let facts = facts.expect("a scope waits for its tasks");
         let facts = facts.map(Arc::new).map_err(|cause| Error::new(cause).about(name))?;
-        Ok(Loaded { facts, outlines, dropped_debug_info })
+        Ok(Loaded { facts, orders, dropped_debug_info })
     })
 }
 

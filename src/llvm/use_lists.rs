@@ -11,10 +11,10 @@ use inkwell::module::Module;
 use inkwell::values::{AsValueRef, FunctionValue};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, InstId, Outline, Value};
+use crate::ir::{BlockId, InstId, UseListOrder, Value};
 
 /// One for each function with a body, in order.
-pub fn of_module(module: &Module) -> Vec<Outline> {
+pub fn of_module(module: &Module) -> Vec<UseListOrder> {
     let has_body = |function: &FunctionValue| function.get_first_basic_block().is_some();
     module.get_functions().filter(has_body).map(of_function).collect()
 }
@@ -23,7 +23,7 @@ fn non_null<T>(handle: *mut T) -> Option<*mut T> {
     (!handle.is_null()).then_some(handle)
 }
 
-fn of_function(function: FunctionValue) -> Outline {
+fn of_function(function: FunctionValue) -> UseListOrder {
     let blocks = function.get_basic_blocks();
     // SAFETY: here and below, every handle comes from this function, which is alive and only read.
     let insts_of = |block: &BasicBlock| unsafe {
@@ -45,7 +45,7 @@ fn of_function(function: FunctionValue) -> Outline {
         Some((users.len() - start) as u32)
     };
 
-    let mut lists = Outline::default();
+    let mut lists = UseListOrder::default();
     let arguments = (0..function.count_params()).map(|index| {
         (unsafe { core::LLVMGetParam(function.as_value_ref(), index) }, Value::Arg(index))
     });

@@ -124,8 +124,8 @@ impl Module {
 
     fn lift_with<'m>(&'m self, reader: &mut Reader<'m>, index: usize) -> Result<Function> {
         let Definition { name, span } = &self.definitions()[index];
-        let llvm::Loaded { facts, outlines, .. } = &self.loaded;
-        let function = reader.function(facts, facts.slice(span), outlines.get(index));
+        let llvm::Loaded { facts, orders, .. } = &self.loaded;
+        let function = reader.function(facts, facts.slice(span), orders.get(index));
         function.map_err(|cause| Error::new(format!("{}: function @{name}: {cause}", self.name)))
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::check::compare::Oracle;
 use crate::input::{Input, Loader};
 use crate::manual::RulePage;
@@ -63,11 +65,19 @@ fn with_rules(
     simplifier: &Simplifier,
     functions: Vec<page::Function>,
 ) -> Result<Page> {
-    let mut parts = vec![format!("profile {}", simplifier.profile().name())];
+    let mut parts = vec![format!("profile {}", simplifier.profile_name())];
     parts.extend(simplifier.given().options.iter().chain(&simplifier.given().thresholds).cloned());
     parts.extend(simplifier.holds_rules_back().then(|| "some rules held back".to_owned()));
-    let (subtitle, rules) = (parts.join(" · "), RulePage::all()?);
+    // The page takes the first of a name, and a user's rule may be named like one of ours.
+    let own = simplifier.own_rules().map(RulePage::of_own);
+    let (subtitle, rules) = (parts.join(" · "), own.chain(rule_pages(&functions)?).collect());
     Ok(Page { title, subtitle, warning: None, functions, rules })
+}
+
+/// Only for the rules that the page speaks of, since each runs its example.
+fn rule_pages(functions: &[page::Function]) -> Result<Vec<RulePage>> {
+    let named: FxHashSet<_> = functions.iter().flat_map(|it| it.timeline.rules()).collect();
+    RulePage::all(|rule| named.contains(rule.name))
 }
 
 /// `pipeline` says what was run on the module.
@@ -82,14 +92,15 @@ pub fn of_passes(
         refused.map(|it| format!("LLVM refused to {}: {}", it.request, it.report.join("; ")));
     let warnings: Vec<_> =
         seen.outcome.failure.iter().map(Error::to_string).chain(refused).collect();
-    let has_steps = seen.histories.iter().flat_map(|it| &it.visits).any(|it| it.redone.is_some());
+
     let functions = seen.histories.into_iter().map(|it| passes::page::function(it, &mut steps));
+    let functions: Vec<_> = functions.collect();
     Ok(Page {
         title: title(module),
         subtitle: pipeline,
         warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
-        functions: functions.collect(),
-        rules: if has_steps { RulePage::all()? } else { &[] },
+        rules: rule_pages(&functions)?,
+        functions,
     })
 }
 

@@ -79,7 +79,7 @@ impl Simplification<'_> {
         let bitcode = (self.as_bitcode || self.verifies).then(assemble).transpose();
         let bitcode = bitcode.map_err(|error| Error::internal(error).about(module.name()))?;
         if let Some(output) = trace_output {
-            let file = json::file(self.simplifier.profile().name(), &result.traces);
+            let file = json::file(self.simplifier.profile_name(), &result.traces);
             outputs.write_with(output, |out| {
                 // JSON comes in tiny pieces, and each call through `out` has its price.
                 let mut out = BufWriter::new(out);

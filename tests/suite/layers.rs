@@ -223,3 +223,28 @@ fn each_way_round_the_layers_is_caught() {
         #[cfg(test)] mod tests { use crate::driver; }";
     assert_eq!(check("ir/a.rs", fine), 0);
 }
+
+#[test]
+fn the_links_in_the_docs_lead_to_files() {
+    let pages = fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path());
+    for page in pages.filter(|path| path.is_file()).chain([project("README.md")]) {
+        for link in fs::read_to_string(&page).unwrap().split("](").skip(1) {
+            let target = link.split([')', '#']).next().unwrap();
+            let is_sound = target.contains("://") || page.with_file_name("").join(target).exists();
+            assert!(is_sound, "{}: {target}", page.display());
+        }
+    }
+}
+
+#[test]
+fn only_the_variants_know_of_llvm_9() {
+    let is_on_the_main_path = |source: &&Source| {
+        source.module() == "rules"
+            && !source.path.contains("llvm9")
+            && !source.path.ends_with("mod.rs")
+    };
+    for source in sources().iter().filter(is_on_the_main_path) {
+        let mut words = source.words.iter();
+        assert!(words.all(|word| !word.to_lowercase().contains("llvm9")), "{}", source.path);
+    }
+}

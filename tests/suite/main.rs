@@ -14,6 +14,7 @@ mod guards;
 mod help;
 mod layers;
 mod layout;
+mod library;
 mod limits;
 mod motion;
 mod outputs;

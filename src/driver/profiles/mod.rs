@@ -39,6 +39,7 @@ impl Profile {
 }
 
 pub const NO_RULES: Tables = Tables {
+    name: "none",
     on_reaching: &[],
     after_walk: &[],
     merge_exits: &[],

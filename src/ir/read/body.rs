@@ -5,24 +5,24 @@ use std::sync::Arc;
 use super::inst::{InstReader, Targets};
 use super::{Cursor, Read, Reader};
 use crate::ir::function::Signature;
-use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Outline, Record};
+use crate::ir::{BlockId, Function, InstId, ModuleFacts, Name, Op, Record, UseListOrder};
 use crate::text::{Instruction, Statement, find_unquoted, statements};
 
 impl<'m> Reader<'m> {
     /// Reads `text`, from `define` to the closing brace. `facts` are this reader's own.
-    /// Without an outline, use lists are in the order of the text.
+    /// Without an order, use lists are in the order of the text.
     pub fn function(
         &mut self,
         facts: &Arc<ModuleFacts>,
         text: &'m str,
-        outline: Option<&Outline>,
+        order: Option<&UseListOrder>,
     ) -> Read<Function> {
         let (header, body) = text.split_once('\n').unwrap_or((text, ""));
         (self.locals, self.labels) = Default::default();
         let signature = self.signature(header)?;
         let statements = statements(body);
         let (labels, inst_count) = self.declare_locals(&signature, &statements);
-        if outline.is_some_and(|outline| outline.operand_counts.len() != inst_count)
+        if order.is_some_and(|order| order.operand_counts.len() != inst_count)
             || inst_count < labels.len()
         {
             return Cursor::new(header).fail();
@@ -32,7 +32,7 @@ impl<'m> Reader<'m> {
         let mut next_number = numbers.map(number_after).max().unwrap_or(0);
         let mut f = Function::with_blocks(facts.clone(), signature, labels, inst_count);
         let (mut block, mut records, mut targets) = (BlockId(0), Vec::new(), Targets::new());
-        let mut operand_counts = outline.into_iter().flat_map(|outline| &outline.operand_counts);
+        let mut operand_counts = order.into_iter().flat_map(|order| &order.operand_counts);
         for statement in statements {
             match statement {
                 Statement::Label(label) => block = self.labels[label],
@@ -54,7 +54,7 @@ impl<'m> Reader<'m> {
             }
         }
         f.next_number = next_number;
-        f.link_uses(outline.unwrap_or(&Outline::default()));
+        f.link_uses(order.unwrap_or(&UseListOrder::default()));
         self.mark_addresses(&mut f);
         Ok(f)
     }

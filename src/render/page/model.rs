@@ -16,7 +16,7 @@ pub struct Page {
     pub warning: Option<String>,
     pub functions: Vec<Function>,
     /// The pages of the rules that steps and refusals name.
-    pub rules: &'static [RulePage],
+    pub rules: Vec<RulePage>,
 }
 
 pub struct Function {

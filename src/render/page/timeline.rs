@@ -58,6 +58,16 @@ impl Timeline {
         timeline
     }
 
+    /// The names of the rules that its steps and refusals speak of, those within passes included.
+    pub fn rules(&self) -> Vec<&'static str> {
+        let in_frames = self.frames.iter().flat_map(|frame| match &frame.cause {
+            Cause::Step(step) => vec![step.rule],
+            Cause::Pass(pass) => pass.steps.iter().flat_map(Self::rules).collect(),
+            Cause::Snapshot { .. } => Vec::new(),
+        });
+        in_frames.chain(self.refusals.iter().map(|refusal| refusal.rule)).collect()
+    }
+
     /// Adds a frame given whole. Only what differs from the frame before is kept.
     pub fn push(&mut self, cause: Cause, listing: &Listing) {
         let kept: FxHashSet<u32> = listing.blocks.iter().map(|block| block.id).collect();
