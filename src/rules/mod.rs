@@ -9,6 +9,18 @@
 //! written `shape!`, `safety!` and `profit!`, so a refusal says which part failed.
 //!
 //! Rules know nothing of their order, of tracing or of output.
+//!
+//! | Word | Meaning |
+//! |---|---|
+//! | `opt` | LLVM's own optimiser, whose results we must match. |
+//! | `undef` | Any value, and perhaps another at each use. |
+//! | poison | The result of a broken promise, such as an `add nsw` that overflows. It infects what is computed from it, but not a `select` that does not choose it. To branch on it is undefined behaviour. It is worse than `undef`. |
+//! | promise | A flag or piece of metadata, such as `nsw` or `!nonnull`, that may hold only where the instruction stands. |
+//! | speculate | To run an instruction on paths that did not run it. |
+//! | address taken | A `blockaddress` names the block, so a computed `goto` may enter it. |
+//! | weights | How often each edge of a branch is taken, from a profile or `__builtin_expect`. |
+//! | pad | The instruction with which a block starts that handles an exception. |
+//! | record | Debug info that stands between instructions, and says where a variable is. |
 
 /// An [`About`] whose example is `examples/rules/NAME.ll`.
 macro_rules! about {

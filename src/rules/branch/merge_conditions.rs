@@ -12,7 +12,10 @@
 //!
 //! The code of `lower` is *speculated*: it now also runs when `%a` is false, and is then of no use.
 //! What it computes besides the condition, here `%n`, are its *bonus instructions*. They are the
-//! price of having one branch less.
+//! price of having one branch less, and by default one is allowed.
+//!
+//! The conditions are joined by a `select`, and not by `and`: when `%a` is false, `%b` may be poison,
+//! and `and` would pass that on. [`crate::rules`] explains poison, and the guards.
 //!
 //! One firing serves one predecessor, the first that qualifies. `lower` itself stays for as long as
 //! an edge leads to it.
@@ -29,7 +32,7 @@ use crate::rules::shared::moving;
 
 pub struct MergeConditions {
     pub(super) cascade: Cascade,
-    /// A load whose alignment is only a guess.
+    /// A load whose alignment the profile has only guessed, which is unsound. LLVM 22 never does.
     unaligned: Option<InstId>,
 }
 
@@ -151,12 +154,15 @@ pub(super) fn check_worthy_test(
     Ok(())
 }
 
+/// `opt` takes any binary operation for a logical one, since on an `i1` it is one.
 fn is_test(op: Op) -> bool {
     matches!(op, Op::ICmp(_) | Op::FCmp(_) | Op::Binary(_) | Op::Select | Op::Cast(CastOp::Trunc))
 }
 
-/// The new edge to `other` goes round the lower block, so a use of `%n` there would be reached
-/// without its definition. A phi may use it on the edge out of the block: its entry for the new
+/// The new edge to `other` goes round the lower block, so a later use of a value that the lower
+/// block computes would be reached without its definition.
+///
+/// A phi may use it on the edge out of the block: its entry for the new
 /// edge gets the copy. So `place_of` a phi's use is its incoming block.
 pub(super) fn check_no_escape(
     f: &Function,
@@ -183,7 +189,8 @@ pub(super) fn check_safe_for_phis(f: &Function, cascade: Cascade) -> Verdict<()>
     .into()
 }
 
-/// The branch is traded for an `and` or `or`, and perhaps a `not` for the upper condition.
+/// The branch is traded for the select, which is priced as the `and` or `or` that it will become,
+/// and perhaps a `not` for the upper condition. By default the two may cost 2.
 fn check_cheap_to_join(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<()> {
     let Cascade { upper, lower, .. } = cascade;
     let needs_not =
@@ -295,14 +302,14 @@ impl MergeConditions {
         if let Some(odds) = odds {
             odds.attach_to(f, branch);
         }
-        // If the lower block was a loop's latch, the upper one is now.
+        // If the lower block closed a loop, the upper one does now, and takes over its hints.
         if let Some(hints) = f[lower_branch].metadata.get("llvm.loop").cloned() {
             f.set_metadata(branch, "llvm.loop", Some(hints));
         }
     }
 }
 
-/// Either condition is enough to leave on true. To leave on false is to stay only if both hold.
+/// If the shared target is the true one, `a || b` leads there. If not, `a && b` leads to the other.
 fn joining_op(cascade: Cascade) -> BinaryOp {
     if cascade.lower.leaves_on { BinaryOp::Or } else { BinaryOp::And }
 }

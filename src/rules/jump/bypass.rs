@@ -5,21 +5,27 @@
 //! its entry for the block must become one for each of the block's predecessors:
 //!
 //! ```text
-//! a:      br empty
-//! b:      br %c, empty, next
-//! empty:  %x = phi [1, a], [2, b]
+//! a:      br empty                               br next
+//! b:      br %c, empty, next                     br %c, next, next
+//! empty:  %x = phi [1, a], [2, b]          ⇒
 //!         br next
-//! next:   %y = phi [%x, empty], [2, b]     ⇒     %y = phi [2, b], [1, a], [2, b]
+//! next:   %y = phi [%x, empty], [2, b]           %y = phi [2, b], [1, a], [2, b]    <- one per edge
 //! ```
 //!
 //! Here `b` is a *common predecessor*: it reaches `next` both directly and through the block. Its
 //! two routes become two edges between the same blocks, to which a phi must give one value. They
 //! agree on 2. Had `%y` been `phi [%x, empty], [3, b]`, there would be a *conflict*.
 //!
-//! Both rules need the shape ([`EmptyBlock::at`]) and [`EmptyBlock::check`], which is safety and
-//! profit. Without a [conflict](EmptyBlock::conflict), `bypass-empty-block` then redirects all edges
-//! and deletes the block. With one, `bypass-empty-block-partly` leaves the block to the common
-//! predecessor, if there is only one and the block has phis, and redirects the other edges.
+//! Two rules are built on this. Each needs the shape ([`EmptyBlock::at`]) and [`EmptyBlock::check`],
+//! which is safety and profit.
+//! - Without a [conflict](EmptyBlock::conflict), `bypass-empty-block` redirects all edges and deletes
+//!   the block.
+//! - With one, `bypass-empty-block-partly` leaves the block to the common predecessor, if there is
+//!   only one, and redirects the other edges. Its gain is that the block's phis go, so it needs some.
+//!
+//! An `undef` is no conflict, since it may be any value. That hides a known fault of LLVM's, which we
+//! follow and report: the other value may be poison, which is worse than `undef`.
+//! [`crate::rules`] explains both, and the guards.
 
 use crate::ir::{Metadata, Use};
 use crate::rules::prelude::*;
@@ -96,8 +102,8 @@ impl EmptyBlock {
         Ok(())
     }
 
-    /// Hints such as "unroll by 4" sit on the branch that closes a loop. The block's pass to its
-    /// predecessors, where they would overwrite those of an inner loop.
+    /// Hints such as "unroll by 4" sit on the branch that closes a loop. If the block has some,
+    /// its predecessors inherit them, and that would overwrite those of an inner loop.
     fn check_keeps_loop_hints(self, f: &Function) -> Verdict<()> {
         if loop_hints(f, self.block).is_some() {
             for inner in f.predecessors(self.block) {
@@ -124,8 +130,8 @@ impl EmptyBlock {
         })
     }
 
-    /// The first disagreement that cannot be settled. `undef` and `poison` may stand for any value,
-    /// so they give way to that of the other route.
+    /// The first disagreement that cannot be settled. `undef` or `poison` on one route gives way to
+    /// the value of the other.
     pub fn conflict(self, f: &Function) -> Option<Disagreement> {
         self.disagreements(f)
             .find(|it| !it.direct.is_undefined() && !it.through_block.is_undefined())
@@ -151,6 +157,7 @@ impl EmptyBlock {
 
     /// Only saves time: a quick look from the successor's side, if fewer edges enter that.
     fn may_have_common_predecessor(self, f: &Function) -> bool {
+        // A switch is not searched, as it may have thousands of cases.
         let may_enter =
             |it| f.successor_count(it) > 2 || f.successors(it).any(|to| to == self.block);
         f.incoming_count(self.block) <= f.incoming_count(self.successor)

@@ -16,9 +16,11 @@
 //! All that changes is that it runs before the *skipped* rows above it, which stay in the arms.
 //!
 //! 1. The shape: [`arms_of`] and [`Lockstep::has_twins`].
-//! 2. Safety: [`Skipped::check_can_pass`] and [`Lockstep::check_can_leave`], for each row. Also,
-//!    no successor's address may be taken.
-//! 3. Profit: [`Lockstep::check_worth_hoisting`].
+//! 2. Safety: [`Skipped::check_can_pass`], for each row.
+//! 3. Profit: [`Lockstep::check_worth_hoisting`]. The example needs the option `hoist-common-insts`.
+//!
+//! [`Lockstep::check_can_leave`] asks a little of all three, of each row. The rules themselves check
+//! that no computed `goto` enters an arm. [`crate::rules`] explains the guards, and LLVM's words.
 //!
 //! `hoist-common-code` then moves the rows that the scan has taken, if there are any. Once the arms
 //! hold only twin terminators, `hoist-common-terminator` puts one in place of the head's.
@@ -135,8 +137,10 @@ impl Lockstep {
     }
 
     /// Hoisting a part of the arms saves size, but no time, and can hide patterns from the passes
-    /// that follow. So unless the branch itself is sure to go, it needs `hoist-common-insts`.
+    /// that follow. So it needs `hoist-common-insts`, unless the arms are exact copies, which is
+    /// the one case in which `opt` can tell at once that the branch will go.
     pub fn check_worth_hoisting(&self, f: &Function, cx: &Context) -> Verdict<()> {
+        // Not the option, but a hidden flag that turns all hoisting off.
         super::check_turned_on(Threshold::HoistCommon, cx)?;
         if cx.is_on(Switch::HoistCommonInsts) || are_exact_copies(f, self.head) {
             return Ok(());
@@ -165,6 +169,7 @@ fn arms_of(f: &Function, head: BlockId) -> Option<SmallVec<[BlockId; 2]>> {
     f.switch(head).filter(|&(_, default)| is_dead_end(default) || is_own(default))?;
     let mut arms = f.distinct_successors(head);
     arms.iter().all(|&arm| is_dead_end(arm) || is_own(arm)).then_some(())?;
+    // `opt` treats a switch with two targets like a branch, and keeps both.
     if arms.len() > 2 {
         arms.retain(|&arm| !is_dead_end(arm));
     }
@@ -234,12 +239,14 @@ impl Skipped {
     }
 }
 
-/// An `alloca` counts, as it must keep its place among `stacksave` and `stackrestore`.
+/// An `alloca` counts, as it must keep its place among the calls that save and restore the stack
+/// pointer, which free it.
 fn has_effect(f: &Function, inst: InstId) -> bool {
     effects::has_side_effects(f, inst) || matches!(f[inst].op, Op::Alloca { .. })
 }
 
-/// A `musttail` call must stand right before its `ret`, so it is only hoisted along with that.
+/// A `musttail` call must stand right before its `ret`, so `hoist-common-code` drops its row, and
+/// `hoist-common-terminator` moves both.
 pub fn is_tied_to_return(f: &Function, inst: InstId) -> bool {
     f[inst].op.call_site().is_some_and(|site| site.tail == Tail::Must)
 }

@@ -13,9 +13,10 @@
 //! charges for all that the phis need from both arms together: here 3, as most instructions cost 1.
 //!
 //! `if-to-select` finds the shape (two edges enter the join, both from one if, and it has phis) and
-//! checks safety (all code in the arms can be speculated, and no arm's address is taken). The guards
-//! in this file are its third part, [`check_worth_flattening`]: without them the result would still
-//! be right, but the wasted work might cost more than the branch did.
+//! checks safety (all code in the arms can be speculated, and no arm's address is taken). This file
+//! is its third part, [`check_worth_flattening`]: without the `Profit` refusals here the result would
+//! still be right, but the wasted work might cost more than the branch did. [`crate::rules`] explains
+//! the guards, and LLVM's words.
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
@@ -30,7 +31,7 @@ const MOST_PHIS: usize = 3;
 
 pub fn check_worth_flattening(f: &Function, fork: If, cx: &Context) -> Verdict<()> {
     check_few_selects(f, fork)?;
-    // If weights say that an arm is skipped 99% of the time, the branch is next to free.
+    // If branch weights say that an arm is skipped 99% of the time, the branch is next to free.
     fork.check_arms_are_likely_enough(f, cx)?;
     let mut cost = SpeculationCost::new(fork);
     f.phis(fork.join).try_for_each(|phi| cost.add_phi(f, phi, cx))?;
@@ -39,7 +40,7 @@ pub fn check_worth_flattening(f: &Function, fork: If, cx: &Context) -> Verdict<(
     check_not_a_chain_of_tests(f, fork)
 }
 
-/// The branch only goes if all phis become selects, and each of those is an instruction too.
+/// The branch only goes if all phis become selects, and the budget does not count those.
 pub fn check_few_selects(f: &Function, fork: If) -> Verdict<()> {
     let If { condition, join, .. } = fork;
     // A constant branch is about to be folded. Only unreachable code gets its condition from below.
@@ -85,14 +86,15 @@ impl SpeculationCost {
             |n| refusal!(Profit, "{} depends on a chain of {} or more instructions", phi, n);
         let mut pending: SmallVec<[_; 8]> = smallvec![(input, 1)];
         while let Some((value, depth)) = pending.pop() {
-            // Some instructions cost nothing, so in `opt` the budget alone would not end the search.
-            // By default it stops at a chain of 10.
+            // Some instructions cost nothing, so the budget alone would let a chain of any length
+            // through. By default it may have 10.
             cx.check_limit(depth, Threshold::SpeculationDepth, too_deep)?;
             let Some(inst) = value.as_inst() else { continue };
             let block = f.block_of(inst);
             // Only in an unreachable loop can the join compute what flows into it.
             shape!(block != self.fork.join);
             if self.fork.arms().any(|arm| arm == block) && self.needed.insert(inst) {
+                // What cannot be speculated has no price. Not every caller has checked that yet.
                 check_speculatable(f, inst, self.fork.head, cx)?;
                 pending.extend(f[inst].operands.iter().rev().map(|&operand| (operand, depth + 1)));
             }
@@ -154,13 +156,14 @@ fn cost_of(f: &Function, inst: InstId, cx: &Context) -> u64 {
 fn check_not_a_chain_of_tests(f: &Function, fork: If) -> Verdict<()> {
     let [a, b] = fork.inputs(f, f.first_inst(fork.join));
     let is_not = |value| pattern::not(f, value).is_some();
-    // A `not` is an `xor`, but a select of two, or of one and a constant, is a `not` of a select.
+    // `!x` is written `xor x, true`, but is no such logic: `c ? !x : !y` is just `!(c ? x : y)`,
+    // and likewise with a constant for `!y`.
     let negates = |one, other: Value| is_not(one) && (is_not(other) || other.as_int().is_some());
     if negates(a, b) || negates(b, a) {
         return Ok(());
     }
     check_buries_no_logic(f, fork, |inst| match inst.op {
-        // `select %a, true, %b` is `%a || %b`.
+        // `select %a, true, %b` is `%a || %b`. As in `opt`, any literal in either place counts.
         Op::Select => inst.operands[1..].iter().any(|&it| it.is_constant() && !is_expression(it)),
         op => matches!(op, Op::Binary(_)),
     })

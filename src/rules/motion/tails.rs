@@ -1,7 +1,8 @@
 //! Sinking: the same instruction at the end of every predecessor becomes one copy in the join.
 //!
 //! A *row* is one instruction from each predecessor that jumps to the join, at the same distance
-//! from its end. Instructions that do the same operation, whatever their operands, are *twins*.
+//! from its end. Instructions that do the same operation, whatever their operands, are *twins*:
+//! more than for hoisting, since here a phi can supply an operand that differs.
 //!
 //! ```text
 //! then:  %a = add %x, 1    else:  %b = add %y, 1    <- row 1       join:  %s = phi %x, %y
@@ -20,7 +21,10 @@
 //! `sink-common-code` needs the option `sink-common-insts`. It sinks the rows that pass, in turn:
 //! 1. the shape: [`jumping_predecessors`], and [`check_twins`] for each row;
 //! 2. safety: [`Tails::check_used_alike`] for each row, and [`check_phi_allowed`] for each operand;
-//! 3. profit: [`check_keeps_fast_constant`] for each operand, then [`Tails::keep_profitable`].
+//! 3. profit: [`check_keeps_fast_constant`] for each operand, then [`Tails::keep_profitable`],
+//!    which allows one new phi for each row, or any number where the join is cold.
+//!
+//! [`crate::rules`] explains the guards, and LLVM's words.
 
 use rustc_hash::FxHashMap;
 
@@ -41,7 +45,7 @@ pub struct Tails {
     row_of: FxHashMap<InstId, usize>,
 }
 
-/// The blocks that end in a jump to `join`, if there are two or more, and none is empty or `join`.
+/// The blocks that end in a jump to `join`. It takes two, each with code, and none `join` itself.
 pub fn jumping_predecessors(f: &Function, join: BlockId) -> Verdict<Vec<BlockId>> {
     shape!(f.incoming_count(join) >= 2);
     let jumping = || f.predecessors(join).filter(|&block| f.terminator_op(block) == Op::Jump);
@@ -104,7 +108,7 @@ impl Tails {
 
     /// Keeps as many rows, from the bottom, as are each worth their new phis. Refuses if none is.
     pub fn keep_profitable(&mut self, f: &Function, cx: &Context) -> Verdict<()> {
-        // Code on the way out of the program hardly ever runs, so only its size matters.
+        // Code on the way out of the program hardly ever runs, so `opt` does not mind the phis.
         if is_cold(f, self.join) {
             return Ok(());
         }
@@ -117,7 +121,8 @@ impl Tails {
             }
         }
         if sinking == 0 {
-            // One of these refuses. The first gives the better reason: no row above could help.
+            // Row 0 has been refused, and this only fetches the reason. It is best if that holds
+            // even were all rows above to sink.
             self.check_new_phis(f, &self.rows[0], self.rows.len())?;
             self.check_new_phis(f, &self.rows[0], 0)?;
         }
@@ -162,8 +167,9 @@ impl Tails {
         f.incoming_count(self.join) > self.predecessors.len()
     }
 
-    /// A new block costs a jump. That only pays if some row, such as a store or a call, could not
-    /// be speculated: the blocks that it leaves may then turn into selects.
+    /// A new block costs a jump. It is spent only on a row that cannot be speculated (run on paths
+    /// that did not run it), such as a store or a call. While that row is in the predecessors, they
+    /// cannot be flattened into selects; once it has sunk, they may be. Other rows are no obstacle.
     pub fn check_worth_a_block(&self, f: &Function, cx: &Context) -> Verdict<()> {
         let is_speculatable = |row: &Vec<InstId>| cx.query(f).is_speculatable(row[0]);
         profit!(
@@ -180,7 +186,7 @@ impl Tails {
 pub fn check_twins(f: &Function, row: &[InstId]) -> Verdict<()> {
     let (first, op) = (row[0], f[row[0]].op);
     // Phis and exception pads must start their block, an `alloca` is a stack slot of its own, and
-    // no phi may carry a token.
+    // no phi may carry a token, a value whose origin LLVM must always be able to see.
     let is_pinned = f[first].is_phi() || op.is_pad() || matches!(op, Op::Alloca { .. });
     shape!(!is_pinned && f[first].ty != Type::Token);
     shape!(row.iter().all(|&twin| f[twin].op.keyword() == op.keyword()));
@@ -219,7 +225,8 @@ pub fn check_phi_allowed(f: &Function, row: &[InstId], index: usize) -> Verdict<
 }
 
 /// `udiv %x, 8` is a shift, and a `memcpy` of 8 bytes is one move. With a phi for the 8 they would
-/// be a real division and a real call. As in `opt`, only the first twin is looked at.
+/// be a real division and a real call. As in `opt`, only the first twin is looked at,
+/// so the order of the predecessors can matter.
 pub fn check_keeps_fast_constant(f: &Function, inst: InstId, index: usize) -> Verdict<()> {
     use BinaryOp::{SDiv, SRem, UDiv, URem};
     let operand = f[inst].operands[index];
@@ -241,7 +248,7 @@ pub fn check_one_phi(inst: InstId, phis: usize) -> Verdict<()> {
     Ok(())
 }
 
-/// Whether the block leads straight to `unreachable` or to a deoptimizing exit.
+/// Whether the block leads straight to `unreachable` or to a JIT's exit into its interpreter.
 fn is_cold(f: &Function, block: BlockId) -> bool {
     let deoptimizes = |block| {
         f.previous_inst(f.terminator(block))
