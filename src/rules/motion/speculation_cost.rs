@@ -87,7 +87,7 @@ impl SpeculationCost {
         let mut pending: SmallVec<[_; 8]> = smallvec![(input, 1)];
         while let Some((value, depth)) = pending.pop() {
             // Some instructions cost nothing, so the budget alone would let a chain of any length
-            // through. By default it may have 10.
+            // through. By default a chain of 10 is too long.
             cx.check_limit(depth, Threshold::SpeculationDepth, too_deep)?;
             let Some(inst) = value.as_inst() else { continue };
             let block = f.block_of(inst);
