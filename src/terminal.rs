@@ -50,6 +50,11 @@ pub fn harmless(text: &str) -> String {
     shown
 }
 
+/// The same without our styles, for a page.
+pub fn unstyled(text: &str) -> String {
+    harmless(&text.split(SEAL.as_str()).step_by(2).collect::<String>())
+}
+
 /// For what must stay on one line, in a terminal or in a picture.
 pub fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

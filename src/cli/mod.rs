@@ -17,6 +17,7 @@ mod project;
 mod rules;
 mod simplify;
 mod view;
+mod why;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -41,6 +42,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Why(why::Args),
     Simplify(simplify::Args),
     Draw(draw::Args),
     #[command(hide = true)]
@@ -60,6 +62,7 @@ enum Command {
 impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
+            Self::Why(args) => args.run(),
             Self::Simplify(args) => args.run(),
             Self::Draw(args) => args.run(),
             Self::MeasureLayout(args) => args.run(),

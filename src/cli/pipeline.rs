@@ -15,7 +15,7 @@ use crate::render::page::Timeline;
 use crate::render::passes::page::StepsOfRuns;
 use crate::render::passes::{json, terminal};
 
-const PROGRESS: &str = "{msg} {wide_bar} {percent}% {elapsed}";
+pub const PROGRESS: &str = "{msg} {wide_bar} {percent}% {elapsed}";
 
 /// Watch LLVM's own passes one by one, or inline one call or unroll one loop
 #[derive(clap::Args)]
@@ -148,6 +148,7 @@ impl Args {
             loader: self.input.loading.loader(),
             passes: self.passes.as_deref(),
             codegen: self.codegen,
+            optimizes_ir: false,
             until: self.until.as_deref(),
             emits: self.emit.is_some(),
             steps: (self.steps || self.no_steps).then_some(self.steps),

@@ -125,17 +125,19 @@ impl Inquiry<'_> {
             Settings { options: options.union(stage.needs), ..simplifier.settings.clone() };
         let cx = Context::new(&settings, &self.loop_headers, predecessor).asking_why_not();
 
+        let mut culprits = Vec::new();
         let (part, (reason, remedy)) = match (rule.probe)(f, block, &cx) {
             Err(Miss::OtherShape) => return None,
             // A rule that is off, and would not fire if it were on, did not nearly fire.
             Err(Miss::Refused(_)) if !closed_gates.is_empty() => return None,
             Err(Miss::Refused(refusal)) => {
                 let remedy = refusal.remedy.and_then(|remedy| self.arguments_for(remedy));
+                culprits = refusal.reason.mentions(true).1;
                 (refusal.part(), (refusal.reason.spell(f), remedy))
             }
             Ok(reshaped) => (None, self.why_held_back(stage, rule, &closed_gates, &reshaped)),
         };
-        Some(Obstacle { rule: rule.about, reason, part, remedy })
+        Some(Obstacle { rule: rule.about, reason, part, remedy, culprits })
     }
 
     /// For a rule that matches.

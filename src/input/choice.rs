@@ -117,6 +117,10 @@ impl Input {
         Ok(all)
     }
 
+    pub fn llvm_arguments(&self) -> Vec<String> {
+        self.build.iter().flat_map(|build| build.llvm_arguments.clone()).collect()
+    }
+
     /// What `opt` needs to apply the profile that the build names.
     pub fn profile_arguments(&self) -> Vec<String> {
         self.build.iter().flat_map(|build| build.profile_arguments(&self.module)).collect()

@@ -20,6 +20,8 @@ pub struct Build {
     pub level: char,
     /// A profile that the flags name: whether it is of samples, and its path.
     profile: Option<(bool, PathBuf)>,
+    /// What the flags hand on to LLVM itself, with `-mllvm` or `-Cllvm-args`.
+    pub llvm_arguments: Vec<String>,
     /// The real path of the source.
     pub file: Option<PathBuf>,
     /// Whether the module holds much else, so that only that file's functions are chosen.
@@ -45,8 +47,23 @@ impl Build {
                 .unwrap_or_else(|| directory.join(path).join("default.profdata"));
             Some((name.contains("sample") || name.contains("auto"), path))
         });
+        let pairs =
+            flags.windows(2).filter(|pair| pair[0] == "-mllvm").filter_map(|it| it[1].to_str());
+        let lists = flags
+            .iter()
+            .filter_map(|it| it.to_str()?.trim_start_matches("-C").strip_prefix("llvm-args="));
+        let llvm_arguments =
+            pairs.chain(lists.flat_map(str::split_whitespace)).map(str::to_owned).collect();
         let file = file.map(Path::to_owned);
-        Self { language, level: level.unwrap_or('0'), profile, file, is_wider: false, module: None }
+        Self {
+            language,
+            level: level.unwrap_or('0'),
+            profile,
+            llvm_arguments,
+            file,
+            is_wider: false,
+            module: None,
+        }
     }
 
     /// The arguments with which `opt` applies the profile in a pipeline such as `default<O2>`.

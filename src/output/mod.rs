@@ -8,5 +8,6 @@ pub mod gallery;
 pub mod page;
 pub mod simplified;
 mod stale;
+pub mod why;
 
 pub use files::{Kind, Output, Outputs, ignoring_closed_pipe, write_data};

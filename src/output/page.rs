@@ -131,11 +131,11 @@ pub fn with_sources(
     let compiled = input.canonicalize().ok().filter(|_| crate::input::is_source(input));
     let trust = Trust::new(folders.iter().cloned().chain(compiled).collect(), module.facts());
     let sources = Sources::of(page, &trust);
-    sources.left_out.iter().for_each(|(&why, files)| note(left_out(why, files)));
+    sources.left_out.iter().for_each(|(&why, files)| note(left_out("the page", why, files)));
     page.html(&sources)
 }
 
-fn left_out(why: Omission, files: &[String]) -> String {
+pub(super) fn left_out(subject: &str, why: Omission, files: &[String]) -> String {
     let mut names = printable(&files[..files.len().min(MOST_FILES_NAMED)].join(", "));
     if files.len() > MOST_FILES_NAMED {
         names += &format!(" and {} more", files.len() - MOST_FILES_NAMED);
@@ -147,5 +147,5 @@ fn left_out(why: Omission, files: &[String]) -> String {
         Omission::TooLarge => "too large, as the limit is 16 MiB a file and 256 MiB in all",
         Omission::Unreadable => "not found here as a plain file with text to read",
     };
-    format!("the page leaves out the source lines of {names}: {why}")
+    format!("{subject} leaves out the source lines of {names}: {why}")
 }

@@ -13,6 +13,7 @@ mod recorder;
 pub mod remarks;
 mod request;
 mod steps;
+pub mod why;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

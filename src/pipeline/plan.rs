@@ -107,9 +107,19 @@ impl Plan {
 
     /// The text of the pipeline that ends with the pass at `last`.
     pub fn text_until(&self, last: usize) -> String {
+        self.text_with(last, "", &[])
+    }
+
+    /// The same, with a module pass in front of each of `marked`, which stand directly in a `function(…)`.
+    pub fn text_with(&self, last: usize, pass: &str, marked: &[usize]) -> String {
         let (mut text, mut depth) = (String::new(), 0);
-        for place in self.places[..=last].iter().filter(|place| place.role != Role::Implied) {
+        let places = self.places[..=last].iter().enumerate();
+        for (at, place) in places.filter(|(_, place)| place.role != Role::Implied) {
             text += &")".repeat(depth - place.depth);
+            if let Some(adaptor) = place.adaptor.filter(|_| marked.contains(&at)) {
+                let filler = if text.ends_with('(') { "no-op-function" } else { "" };
+                text += &format!("{filler}),{pass},{}(", self.places[adaptor].written());
+            }
             if !(text.is_empty() || text.ends_with('(')) {
                 text.push(',');
             }

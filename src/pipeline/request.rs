@@ -18,6 +18,8 @@ pub struct Request<'a> {
     /// As for `opt -passes`.
     pub passes: Option<&'a str>,
     pub codegen: bool,
+    /// Whether IR goes through `opt` even without `passes`, as source does.
+    pub optimizes_ir: bool,
     /// The pass after which to stop, as `PASS[:N]`.
     pub until: Option<&'a str>,
     /// Whether the result will be asked for.
@@ -37,18 +39,23 @@ pub struct Request<'a> {
 impl Request<'_> {
     /// Loads the module, and asks the tools for their passes.
     pub fn prepare(&self) -> Result<(Module, Pipeline)> {
+        self.prepare_loaded(self.load()?)
+    }
+
+    pub(super) fn prepare_loaded(&self, loaded: input::Input) -> Result<(Module, Pipeline)> {
         let mut outside_remarks = Vec::new();
         for path in self.remark_files {
             let read = remarks::read(&files::without_byte_order_mark(&files::read(path)?));
             outside_remarks.extend(read.map_err(|error| error.about(path.display()))?);
         }
-        let loaded = self.load()?;
+
         let (input, experiments) = self.input(&loaded.module)?;
         let subjects = self.subjects(&loaded, experiments.as_ref());
         let optimizer = self.optimizer(&loaded, experiments.as_ref())?;
+        let llc_args = [&loaded.llvm_arguments(), self.llc_args].concat();
         let module = loaded.module;
         let llc = self.codegen.then(|| Program::Llc.find()).transpose()?;
-        let generator = llc.map(|llc| CodeGenerator { llc, arguments: self.llc_args.to_vec() });
+        let generator = llc.map(|llc| CodeGenerator { llc, arguments: llc_args });
 
         let in_opt = optimizer.as_ref().map(|it| it.places(&input)).transpose()?;
         let in_llc = generator.as_ref().map(|it| it.places(&target_lines(&module))).transpose()?;
@@ -73,7 +80,7 @@ impl Request<'_> {
     }
 
     /// Source is compiled for the pipeline's level, with line tables unless they would be emitted.
-    fn load(&self) -> Result<input::Input> {
+    pub(super) fn load(&self) -> Result<input::Input> {
         // At -O0 clang marks every function `noinline`, which only an experiment overrules.
         let usual_level = if self.experiments_are_alone() { '0' } else { USUAL_LEVEL };
         let with_line_tables = !self.emits || !self.unroll.is_empty();
@@ -126,7 +133,8 @@ impl Request<'_> {
         loaded: &input::Input,
         experiments: Option<&Experiments>,
     ) -> Result<Option<Optimizer>> {
-        let is_ready_for_llc = self.codegen && experiments.is_none() && loaded.build.is_none();
+        let is_ready_for_llc =
+            self.codegen && !self.optimizes_ir && experiments.is_none() && loaded.build.is_none();
         let level = loaded.build.as_ref().map_or(USUAL_LEVEL, |build| build.level);
         let passes = match (experiments, self.passes) {
             (Some(experiments), _) if self.experiments_are_alone() => experiments.passes(),
@@ -151,13 +159,21 @@ impl Request<'_> {
         let locate =
             |path: &PathBuf| path.canonicalize().map_err(|cause| Error::io("load", path, &cause));
         let plugins = self.plugins.iter().map(locate).collect::<Result<_>>()?;
-        let (thresholds, mut arguments) = (self.thresholds.to_vec(), loaded.profile_arguments());
+        // Our steps need to know those of the compiler's flags that are thresholds.
+        let is_threshold = |flag: &String| {
+            Simplifier::new(Profile::default()).threshold(flag.trim_start_matches('-')).is_ok()
+        };
+        let (limits, others): (Vec<_>, Vec<_>) =
+            loaded.llvm_arguments().into_iter().partition(is_threshold);
+        let limits = limits.iter().map(|flag| flag.trim_start_matches('-').to_owned());
+        let thresholds: Vec<_> = limits.chain(self.thresholds.iter().cloned()).collect();
+        let mut arguments = loaded.profile_arguments();
         if !arguments.is_empty() && input::level_of(&passes).is_none() {
             let note = "the profile is not used: only a pipeline such as `default<O2>` applies it";
             (self.loader.note)(note.to_owned());
             arguments.clear();
         }
-        arguments.extend_from_slice(self.opt_args);
+        arguments.extend(others.into_iter().chain(self.opt_args.iter().cloned()));
         // Our steps must be able to follow, so a threshold that they lack is refused now.
         let simplifier = Simplifier::new(Profile::default());
         thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;

@@ -12,4 +12,5 @@ pub mod sheet;
 pub mod text;
 mod theme;
 
+pub mod why;
 mod xml;

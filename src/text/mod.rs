@@ -9,6 +9,7 @@
 //! The text need not be valid. Only a cursor ever fails, and nothing here panics. Results are slices
 //! of the text wherever they can be, and [`span_in`] tells where they lie.
 
+pub mod assembly;
 mod builder;
 mod cursor;
 pub mod diff;

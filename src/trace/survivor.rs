@@ -1,6 +1,6 @@
 //! Why a block is still there when the rules have finished.
 
-use crate::ir::BlockId;
+use crate::ir::{BlockId, InstId};
 use crate::rules::{About, Part};
 
 #[derive(Debug, Clone)]
@@ -24,4 +24,6 @@ pub struct Obstacle {
     pub part: Option<Part>,
     /// The command-line arguments that would lift it.
     pub remedy: Option<String>,
+    /// The instructions that the reason names.
+    pub(crate) culprits: Vec<InstId>,
 }

@@ -48,7 +48,7 @@ impl Trust {
     }
 
     /// The contents of the file that debug info calls `name`. What is read is taken off `budget`.
-    pub(super) fn read(&self, name: &str, budget: &mut u64) -> Result<Vec<u8>, Omission> {
+    pub fn read(&self, name: &str, budget: &mut u64) -> Result<Vec<u8>, Omission> {
         let in_directory = self.directories.get(name).map(|it| Path::new(it).join(name));
         let path =
             in_directory.into_iter().chain([name.into()]).find_map(|it| it.canonicalize().ok());
