@@ -86,7 +86,7 @@ pub struct Copy {
     pub fate: Fate,
     pub jumps: usize,
     pub moves: usize,
-    /// Its instructions in the assembly.
+    /// Its instructions in the assembly. Of many, only the jumps and moves, each after the one before it.
     pub code: Vec<String>,
     /// How often it runs for each call of the holder, or in all if there is a profile.
     pub heat: f64,
@@ -120,6 +120,8 @@ pub struct Event {
     pub(super) before: Marks,
     pub(super) after: Marks,
     pub(super) is_in_back_end: bool,
+    /// The pass has inlined the branch's own function.
+    pub(super) inlines_it: bool,
     /// The pass has left a new branch or select without a position.
     pub(super) drops_a_position: bool,
 }

@@ -12,8 +12,8 @@ use crate::text::listing::SourceLine;
 
 pub struct Atlas {
     file: PathBuf,
-    /// The branch at each position, and whether it is that of the branch itself or of its test.
-    places: FxHashMap<Position, (usize, bool)>,
+    /// The branch at each position, or whose test is there.
+    places: FxHashMap<Position, usize>,
 }
 
 impl Atlas {
@@ -34,18 +34,26 @@ impl Atlas {
     /// A position that is both a branch's and another's test is the branch's.
     pub fn chart(&mut self, branches: &[Branch]) {
         let numbered = || branches.iter().enumerate();
-        let tests =
-            numbered().flat_map(|(at, it)| it.tests.iter().map(move |&it| (it, (at, false))));
-        self.places = tests.chain(numbered().map(|(at, it)| (it.position, (at, true)))).collect();
+        let tests = numbered().flat_map(|(at, it)| it.tests.iter().map(move |&it| (it, at)));
+        self.places = tests.chain(numbered().map(|(at, it)| (it.position, at))).collect();
     }
 
     /// The branch that is at `position`, or whose test is.
     pub fn branch_near(&self, position: Position) -> Option<usize> {
-        self.places.get(&position).map(|&(branch, _)| branch)
+        self.places.get(&position).copied()
     }
 
-    pub fn is_own(&self, position: Position) -> bool {
-        self.places.get(&position).is_some_and(|&(_, is_own)| is_own)
+    /// The function whose code is on `line`.
+    pub fn owner(&self, functions: &[Function], line: u32) -> Option<String> {
+        let start = |f: &Function| {
+            let node = f.subprogram()?;
+            let (file, line) =
+                (f.facts().file_of_scope(node)?.into(), f.facts().numeric_field(node, "line")?);
+            self.position(&SourceLine { file, line, column: 0 }).map(|it| it.line)
+        };
+        let earlier =
+            functions.iter().filter_map(|f| Some((start(f).filter(|&it| it <= line)?, f)));
+        earlier.max_by_key(|(start, _)| *start).map(|(_, f)| f.name())
     }
 
     /// The branches of the front end's functions, in the order of the file.
@@ -55,7 +63,9 @@ impl Atlas {
             let loop_tests = loop_tests(f);
             for inst in f.blocks().flat_map(|block| f.insts(block)) {
                 let kind = match f[inst].op {
-                    Op::Branch if loop_tests.contains(&f.block_of(inst)) => Kind::LoopTest,
+                    Op::Branch | Op::Switch if loop_tests.contains(&f.block_of(inst)) => {
+                        Kind::LoopTest
+                    }
                     Op::Branch => Kind::Test,
                     // clang leaves a scope through a switch of its own.
                     Op::Switch if f.name_of(f[inst].operands[0]).starts_with("cleanup.dest") => {
@@ -68,11 +78,8 @@ impl Atlas {
                 let Some(position) = self.position_of(f, inst) else { continue };
                 let new = || Branch::new(position, kind, f.name(), f.label(f.block_of(inst)));
                 let branch = found.entry(position).or_insert_with(new);
-                // Rust leaves a `for` by a switch on the `Option`.
-                if kind == Kind::LoopTest
-                    || loop_tests.contains(&f.block_of(inst)) && f[inst].op == Op::Switch
-                {
-                    branch.kind = Kind::LoopTest;
+                if kind == Kind::LoopTest {
+                    branch.kind = kind;
                 }
                 branch.sites.push((index, inst));
                 let test = f[inst].operands[0]
@@ -126,7 +133,8 @@ pub fn is_select(f: &Function, inst: InstId) -> bool {
     }
 }
 
-/// The blocks that can leave a loop, and are its latch or the first to branch in it.
+/// The blocks that can leave a loop, and are its latch, the first to branch in it, or the end of a
+/// short circuit that starts there.
 fn loop_tests(f: &Function) -> Vec<BlockId> {
     let successors =
         (0..f.block_id_bound() as u32).map(|it| f.successors(BlockId(it)).map(BlockId::index));
@@ -145,8 +153,19 @@ fn loop_tests(f: &Function) -> Vec<BlockId> {
         };
         let first =
             std::iter::successors(Some(edge.to), goes_straight).take(f.block_count()).last();
-        let leaves = |&block: &BlockId| !f.successors(block).all(is_inside);
-        tests.extend(first.into_iter().chain([edge.from]).filter(leaves));
+        let joins = first.into_iter().flat_map(|first| f.successors(first));
+        let joins =
+            joins.filter(|&it| f.branch(it).is_some_and(|(test, _)| f.phi_in(test, it).is_some()));
+        // Rust's `for` ends in a switch on an `Option`, whose default is never taken.
+        let is_two_way = |block| {
+            f.branch(block).is_some()
+                || f.successor_count(block) == 3
+                    && f.terminator_op(f.successor(block, 0)) == Op::Unreachable
+        };
+        let leaves = |&block: &BlockId| {
+            is_two_way(block) && is_inside(block) && !f.successors(block).all(is_inside)
+        };
+        tests.extend(first.into_iter().chain([edge.from]).chain(joins).filter(leaves));
     }
     tests
 }

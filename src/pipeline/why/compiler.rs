@@ -3,9 +3,11 @@
 use super::reason::Stage;
 use crate::pipeline::llc::CodeGenerator;
 use crate::pipeline::opt::Optimizer;
-use crate::pipeline::{Input, Plan};
+use crate::pipeline::plan::Place;
+use crate::pipeline::{Input, Pipeline, Plan};
+use crate::text::assembly::ARCHITECTURES;
 use crate::tools::Scratch;
-use crate::{Module, Profile, Result, Simplifier, files};
+use crate::{Error, Module, Profile, Result, Simplifier, files, input};
 
 /// A pass that does nothing, after which the module can be dumped.
 const MARKER: &str = "no-op-module";
@@ -17,6 +19,29 @@ pub struct Compiler {
 }
 
 impl Compiler {
+    /// Has `llc` do as a compiler's driver would have it.
+    pub fn of(pipeline: &mut Pipeline, module: &Module) -> Result<Self> {
+        let (Some(optimizer), Some(generator)) =
+            (pipeline.optimizer.clone(), &mut pipeline.generator)
+        else {
+            return Err(Error::internal("`why` needs both opt and llc"));
+        };
+        let triple = module.facts().triple();
+        if !triple.is_empty() && !ARCHITECTURES.iter().any(|it| triple.starts_with(it)) {
+            let error = Error::new(format!("cannot tell the jumps in the assembly for {triple}"));
+            return Err(error.with_remedy("`why` reads x86, AArch64, ARM, RISC-V and WebAssembly; `pipeline --codegen` shows any target's passes"));
+        }
+        let level = input::level_of(&optimizer.passes).filter(char::is_ascii_digit).unwrap_or('2');
+        let is_pic = module.facts().module_flag("PIC Level").is_some();
+        let usual = [format!("-O={level}")]
+            .into_iter()
+            .chain(is_pic.then(|| "-relocation-model=pic".to_owned()));
+        generator.arguments.splice(..0, usual);
+        let generator =
+            CodeGenerator { llc: generator.llc.clone(), arguments: generator.arguments.clone() };
+        Ok(Self { input: pipeline.input.clone(), optimizer, generator })
+    }
+
     /// The optimised module and its assembly. `flags` go to both tools.
     pub fn compile(&self, changed: Option<&Input>, flags: &[String]) -> Result<(Vec<u8>, String)> {
         let mut optimizer = self.optimizer.clone();
@@ -31,17 +56,14 @@ impl Compiler {
     /// The module before each run of `simplifycfg` that all functions reach together. The runs
     /// among the inliner's passes have no such moment, and would each need a dump of their own.
     pub fn stages(&self, plan: &Plan) -> Result<Vec<Stage>> {
-        let places = plan.places[..plan.in_opt].iter().enumerate();
-        let runs: Vec<_> = places
-            .filter(|(_, it)| it.name == "simplifycfg" && it.depth == 1)
-            .map(|it| it.0)
-            .collect();
-        let runs: Vec<_> = runs
-            .into_iter()
-            .filter(|&at| {
-                plan.places[at].adaptor.is_some_and(|it| plan.places[it].name == "function")
-            })
-            .collect();
+        let is_cut = |place: &Place| {
+            let adaptor = place.adaptor.map(|it| plan.places[it].name.as_str());
+            place.name == "simplifycfg" && place.depth == 1 && adaptor == Some("function")
+        };
+        let mut runs = Vec::from_iter((0..plan.in_opt).filter(|&at| is_cut(&plan.places[at])));
+        // Until `sroa` has run, each variable is a load, and that is all that the rules would see.
+        let sroa = plan.find("sroa").unwrap_or(0);
+        runs.retain(|&at| at >= sroa);
         let scratch = Scratch::new()?;
         let mut optimizer = self.optimizer.clone();
         optimizer.arguments.extend([

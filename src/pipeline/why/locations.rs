@@ -1,14 +1,50 @@
-//! Debug locations for IR that has none. They point into the module's own text.
+//! The file that debug locations point into. For IR without any, that becomes the module's own text.
 
 use std::fmt::Write;
+use std::path::Path;
 
-use crate::Module;
+use indexmap::IndexSet;
+
 use crate::text::{Statement, functions, span_in, spliced, statements};
+use crate::{Function, Module, Result, input};
 
-pub const FILE: &str = "module.ll";
+const FILE: &str = "module.ll";
+
+/// The file that was compiled, as the debug info spells it. For IR it is that of the first unit.
+pub fn main_file(loaded: &input::Input, functions: &[Function]) -> String {
+    let facts = loaded.module.facts();
+    let files: IndexSet<_> =
+        functions.iter().filter_map(|f| facts.file_of_scope(f.subprogram()?)).collect();
+    let compiled = loaded.build.as_ref().and_then(|build| build.file.as_ref());
+    let unit = (0..)
+        .map_while(|node| Some((node, facts.node(node)?)))
+        .find(|it| it.1.contains("!DICompileUnit("));
+    let unit = unit.and_then(|(node, _)| facts.file_of_scope(node)).unwrap_or_default();
+    let is_it = |file: &&String| match compiled {
+        Some(compiled) => Path::new(file).canonicalize().is_ok_and(|it| it == *compiled),
+        // rustc adds `/@/` and a name to that of its unit.
+        None => {
+            Path::new(file).file_name()
+                == Path::new(unit.split("/@/").next().unwrap_or(&unit)).file_name()
+        }
+    };
+    let fallback = || compiled.map(|it| it.display().to_string()).or(files.first().cloned());
+    files.iter().find(is_it).cloned().or_else(fallback).unwrap_or(unit.clone())
+}
+
+/// Gives IR without debug info some, and returns the text that it points into.
+pub fn add(loaded: &mut input::Input) -> Result<Option<String>> {
+    let module = &loaded.module;
+    if module.text().contains("\n!llvm.dbg.cu = ") {
+        return Ok(None);
+    }
+    let (text, located) = (module.text().to_owned(), with_own_lines(module));
+    loaded.module = Module::parse(module.name(), located)?;
+    Ok(Some(text))
+}
 
 /// The module's text, with a location on each instruction.
-pub fn with_own_lines(module: &Module) -> String {
+fn with_own_lines(module: &Module) -> String {
     let text = module.text();
     let line_ends: Vec<_> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line_of =

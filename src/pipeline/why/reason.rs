@@ -9,7 +9,7 @@ use super::survey::{Remains, call_line};
 use crate::analysis::pointers::strip_offsets;
 use crate::ir::{BlockId, Flags, Function, InstId, Op, Value};
 use crate::rules::Part;
-use crate::trace::Survivor;
+use crate::trace::{Obstacle, Survivor};
 use crate::{Module, Result, Simplifier};
 
 /// The module as one run of `simplifycfg` gets it.
@@ -44,7 +44,7 @@ impl Refusals {
             let is_no_near_miss = !matches!(reason.part, Some(Part::Safety | Part::Profit));
             let is_another_copy =
                 call_line.is_some() && (holder, call_line) != (&copy.holder, &copy.call_line);
-            (is_another_copy, is_no_near_miss)
+            (is_another_copy, is_no_near_miss, !reason.sentence.contains(": "))
         };
         said.min_by_key(rank).map(|(_, reason)| reason)
     }
@@ -122,15 +122,18 @@ impl Stage {
 
     fn reason(&self, f: &Function, survivor: Survivor) -> Reason {
         let run = &self.label;
+        // An option that this run lacks is no reason, since another run has it.
+        let is_reason = |it: &&Obstacle| {
+            it.part.is_some() && it.remedy.as_ref().is_none_or(|it| it.contains('='))
+        };
         let nearest = survivor
             .obstacles
             .iter()
-            .min_by_key(|it| !matches!(it.part, Some(Part::Safety | Part::Profit)));
+            .filter(is_reason)
+            .min_by_key(|it| it.part == Some(Part::Shape));
         let Some(obstacle) = nearest else {
-            let sentence = format!(
-                "In {run} no rule comes close: {}.",
-                survivor.plain_reason.unwrap_or_default()
-            );
+            let why = survivor.plain_reason.map(|it| format!(": {it}")).unwrap_or_default();
+            let sentence = format!("In {run} no rule comes close{why}.");
             return Reason { sentence, ..Reason::default() };
         };
         let verdict = match obstacle.part {
@@ -144,19 +147,15 @@ impl Stage {
             sentence: format!("In {run}, `{}` {verdict}: {}.", obstacle.rule.name, obstacle.reason),
             part: obstacle.part,
             culprit: culprit.and_then(|inst| f.source_line(inst)),
-            flags: obstacle.remedy.iter().flat_map(|it| llvm_flags(it)).collect(),
+            flags: obstacle.remedy.iter().filter_map(|it| llvm_flag(it)).collect(),
             access: culprit.and_then(|inst| access(f, inst)),
         }
     }
 }
 
-/// The flags of LLVM's own that do what our `--threshold` or `--options` does.
-fn llvm_flags(arguments: &str) -> impl Iterator<Item = String> {
-    let settings =
-        arguments.split_once(' ').map_or("", |(_, settings)| settings.trim_matches('\''));
-    settings
-        .split(';')
-        .map(|it| it.strip_prefix("no-").map_or(format!("-{it}"), |it| format!("-{it}=false")))
+/// LLVM's own flag for the limit that our `--threshold` or `--options` sets.
+fn llvm_flag(arguments: &str) -> Option<String> {
+    arguments.split_once(' ').map(|(_, setting)| format!("-{setting}"))
 }
 
 fn access(f: &Function, load: InstId) -> Option<(String, u64, u64)> {

@@ -22,8 +22,11 @@ const AGAINST_BACK_END_JUMPS: [(&str, &str); 3] = [
     ("-disable-select-optimize", "Turn `select-optimize` off"),
 ];
 const AGAINST_COPIES_OF_LOOPS: [(&str, &str); 2] = [
-    ("-vectorize-loops=false", "Do not vectorise loops"),
     ("-unroll-runtime=false", "Do not unroll loops whose number of trips is unknown"),
+    (
+        "-vectorize-loops=false -interleave-loops=false -unroll-runtime=false",
+        "Neither vectorise nor unroll such loops",
+    ),
 ];
 const FOR_JUMPS: [(&str, &str); 2] = [
     (
@@ -166,8 +169,8 @@ impl Trials<'_> {
         let (name, bytes, align) = copy.reason.as_ref()?.access.as_ref()?;
         let text = self.module.text();
         let header = functions(text).find(|it| it.name() == copy.holder)?.header;
-        let (_, parameter) = locals(header).find(|(_, local)| local == name)?;
-        let start = span_in(text, parameter).start - 1;
+        let (_, parameter) = locals(header).find(|(_, local)| local.get(1..) == Some(name))?;
+        let start = span_in(text, parameter).start;
         let attributes = format!("noundef align {align} dereferenceable({bytes}) ");
         let way = match self.language {
             Some(Language::C) => format!(", as the parameter `{name}[static 1]` does"),
@@ -178,7 +181,7 @@ impl Trials<'_> {
         Some(Candidate {
             change,
             flags: Vec::new(),
-            text: Some(spliced(text, [(start..start, &attributes)])),
+            text: Some(spliced(text, std::iter::once((start..start, &attributes)))),
         })
     }
 }

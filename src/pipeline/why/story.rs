@@ -31,6 +31,10 @@ const SELECTS: [&str; 13] = [
     "Select_",
 ];
 
+/// Parts of the names of the passes whose remarks are on branches, and not on other code at their position.
+const ABOUT_BRANCHES: [&str; 7] =
+    ["select", "ifcvt", "jump", "unswitch", "chr", "misexpect", "constraint"];
+
 /// Our steps that concern a branch, by the number of the run and of the branch.
 #[derive(Default)]
 pub struct Steps(FxHashMap<(usize, usize), Vec<(&'static str, String)>>);
@@ -130,8 +134,11 @@ pub fn tell(
                 let [before, after] = [&before, &after].map(|it| marks(it, Some(index)));
                 let is_in_back_end =
                     visit.run.place.is_none_or(|at| at >= first_in_llc) && visit.run.dump.is_none();
+                let inlines_it = branch.kind != Kind::Added
+                    && visit.remarks.iter().any(|it| inlines(it, branch));
                 let event = Event {
-                    change: change(visit, branch, before, after),
+                    change: change(branch, inlines_it, before, after),
+                    inlines_it,
                     steps: steps.0.remove(&(visit.run.number, index)).unwrap_or_default(),
                     remarks: remarks(atlas, visit, branch),
                     pass: String::new(),
@@ -155,20 +162,17 @@ pub fn tell(
     events.into_iter().for_each(|(_, index, event)| branches[index].events.push(event));
 }
 
-fn change(visit: &Visit, branch: &Branch, before: Marks, after: Marks) -> String {
-    let inlines_it = |remark: &Remark| {
-        matches!(remark.kind, RemarkKind::Passed)
-            && remark.argument("Callee") == Some(&branch.function)
-    };
-    let is_inlined = visit.remarks.iter().any(inlines_it);
-    let callee = short_name(&branch.function);
-    match (is_inlined, before == after) {
-        (true, true) if branch.kind != Kind::Added => {
-            format!("`{callee}` is inlined, and no branch comes with it")
-        }
-        (true, false) => format!("`{callee}` is inlined: {} → {}", words(before), words(after)),
+fn inlines(remark: &Remark, branch: &Branch) -> bool {
+    matches!(remark.kind, RemarkKind::Passed) && remark.argument("Callee") == Some(&branch.function)
+}
+
+fn change(branch: &Branch, inlines_it: bool, before: Marks, after: Marks) -> String {
+    let callee = || short_name(&branch.function);
+    match (inlines_it, before == after) {
+        (true, true) => format!("`{}` is inlined, and no branch comes with it", callee()),
+        (true, false) => format!("`{}` is inlined: {} → {}", callee(), words(before), words(after)),
         (false, false) => format!("{} → {}", words(before), words(after)),
-        (_, true) => String::new(),
+        (false, true) => String::new(),
     }
 }
 
@@ -194,8 +198,7 @@ fn remarks(atlas: &Atlas, visit: &Visit, branch: &Branch) -> Vec<String> {
             true => branch.kind == Kind::LoopTest && position.line == branch.position.line,
             false => {
                 position == branch.position
-                    && !matches!(remark.kind, RemarkKind::Analysis)
-                    && !["inline", "gvn", "licm", "regalloc"].contains(&remark.pass.as_str())
+                    && ABOUT_BRANCHES.iter().any(|it| remark.pass.contains(it))
             }
         }
     };

@@ -6,6 +6,7 @@ use super::answer::{Branch, Copy, Fate, Kind, Marks, Position};
 use super::atlas::{Atlas, is_select};
 use crate::ir::{Function, InstId, Op};
 use crate::text::assembly::{Effect, MachineInstruction};
+use crate::tools::BlockFrequency;
 
 /// The beginnings of the names that SimplifyCFG gives to the parts of a table.
 const TABLE_PARTS: [&str; 8] = [
@@ -19,6 +20,8 @@ const TABLE_PARTS: [&str; 8] = [
     "reltable",
 ];
 
+const FEW_INSTRUCTIONS: usize = 8;
+
 /// The remains of one copy of a branch.
 #[derive(Default)]
 pub struct Remains {
@@ -31,7 +34,7 @@ pub struct Remains {
     has_indirect_jump: bool,
     jumps: usize,
     moves: usize,
-    code: Vec<String>,
+    code: Vec<(String, Effect)>,
     heat: f64,
 }
 
@@ -42,7 +45,7 @@ pub type Key = (usize, String, Option<u32>);
 pub fn survey(
     atlas: &Atlas,
     functions: &[Function],
-    heat: &[Vec<f64>],
+    heat: &[Vec<BlockFrequency>],
     assembly: &[MachineInstruction],
 ) -> IndexMap<Key, Remains> {
     let mut found = IndexMap::<Key, Remains>::new();
@@ -54,7 +57,9 @@ pub fn survey(
             let remains = found.entry((branch, f.name(), call_line(f, inst))).or_default();
             if remains.add(f, inst, position, atlas) {
                 let frequency = heat.get(index).and_then(|blocks| blocks.get(block.index()));
-                remains.heat = remains.heat.max(frequency.copied().unwrap_or(0.0));
+                remains.heat = remains.heat.max(
+                    frequency.map_or(0.0, |it| it.count.map_or(it.relative, |count| count as f64)),
+                );
             }
         }
     }
@@ -65,7 +70,7 @@ pub fn survey(
         remains.jumps += usize::from(inst.effect.is_jump());
         remains.moves += usize::from(inst.effect == Effect::ConditionalMove);
         remains.has_indirect_jump |= inst.effect == Effect::IndirectJump;
-        remains.code.push(inst.code.clone());
+        remains.code.push((inst.code.clone(), inst.effect));
     }
     found.retain(|_, remains| remains.fate().is_some());
     found
@@ -124,7 +129,14 @@ impl Remains {
     }
 
     pub fn copy(&self, (_, holder, call_line): &Key) -> Copy {
-        let (fate, code) = (self.fate().unwrap_or(Fate::Removed), self.code.clone());
+        let is_plain = |at: usize| self.code.get(at).is_none_or(|it| it.1 == Effect::Other);
+        let are_many = self.code.len() > FEW_INSTRUCTIONS && self.jumps + self.moves > 0;
+        let shown =
+            (0..self.code.len()).filter(|&at| !(are_many && is_plain(at) && is_plain(at + 1)));
+        let (fate, code) = (
+            self.fate().unwrap_or(Fate::Removed),
+            shown.map(|at| self.code[at].0.clone()).collect(),
+        );
         let Self { jumps, moves, heat, .. } = *self;
         Copy {
             holder: holder.clone(),

@@ -70,7 +70,7 @@ fn last_loss(branch: &Branch) -> Option<&Event> {
 }
 
 fn without_copies(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
-    let inlining = branch.events.iter().rfind(|event| event.change.contains("no branch comes"));
+    let inlining = branch.events.iter().rfind(|event| event.inlines_it);
     let Some(event) = last_loss(branch) else {
         return (Fate::Removed, match inlining {
             Some(event) => format!("It was inlined, and removed on the way by `{}`, which knew the condition at that call.", event.pass),
@@ -80,7 +80,8 @@ fn without_copies(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
     };
     let (pass, has_rule) =
         (&event.pass, |names: &[&str]| event.steps.iter().any(|(rule, _)| names.contains(rule)));
-    let was_inlined = branch.events.iter().any(|event| event.change.contains("is inlined"));
+    let mut earlier = branch.events.iter().take_while(|&it| !std::ptr::eq(it, event));
+    let was_inlined = earlier.any(|event| event.inlines_it);
     if has_rule(&MERGERS) {
         (Fate::Merged, format!("`{pass}` merged it with another test."))
     } else if has_rule(&["switch-to-lookup-table", "switch-to-arithmetic"]) {
@@ -103,6 +104,8 @@ fn without_copies(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
         (Fate::Select, format!("It was a select, which `{pass}` folded into other code."))
     } else if was_inlined {
         (Fate::Removed, format!("It was inlined, and then removed by `{pass}`."))
+    } else if inlining.is_some() {
+        (Fate::Removed, format!("It was removed by `{pass}`, before its function was inlined."))
     } else {
         (Fate::Removed, format!("It was removed by `{pass}`."))
     }
