@@ -13,8 +13,8 @@ unsigned share(unsigned total, unsigned parts) {
   return 0;
 }
 
-int peek(const int *p, int wanted) {
-  return wanted ? *p : 0; // jump 1
+int peek(const int *p) {
+  return p ? *p : 0; // jump 1
 }
 
 int stir(int c, int a, int b) {

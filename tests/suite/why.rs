@@ -42,7 +42,7 @@ fn each_branch_has_its_fate_and_each_jump_a_reason() {
 
 #[test]
 fn the_answers_for_single_lines() {
-    let codes = ["if (parts)", "wanted ?", "if (x < 0)", "c ? a : b", "i < n", "b < 9", "a / b"];
+    let codes = ["if (parts)", "p ? *p", "if (x < 0)", "c ? a : b", "i < n", "b < 9", "a / b"];
     let ask = |code| cfglens(["why", &format!("{FATES}:{}", line_of(code)), "--", TARGET]);
     snapshot("why", "lines", &codes.map(|code| ask(code).succeeds().stdout).join("\n"));
 }
@@ -70,7 +70,7 @@ fn other_targets_are_read() {
     for target in ["aarch64-linux-gnu", "thumbv7m-none-eabi", "riscv64-linux-gnu", "wasm32"] {
         let flag = format!("--target={target}");
         let found = branches(cfglens(["why", FATES, "-f", "each", "--json", "--", &flag]));
-        assert!(found[0]["jumps"].as_u64() >= Some(2), "{target}: {}", found[0]);
+        assert!(found[0]["jumps"].as_u64() >= Some(1), "{target}: {}", found[0]);
     }
     cfglens(["why", FATES, "--", "--target=powerpc64"]).fails_with("cannot tell the jumps");
 }

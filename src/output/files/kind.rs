@@ -38,7 +38,10 @@ impl Kind {
                 starts(&["--- |\n  ; ModuleID = "])
                     || starts(&["\t."]) && has(&["\t.file\t", " -- Begin function "])
             }
-            Self::Page => starts(&["<!doctype html>"]) && has(&["<title>cfglens</title>"]),
+            Self::Page => {
+                starts(&["<!doctype html>"])
+                    && has(&["<title>cfglens</title>", r#"name="generator" content="cfglens""#])
+            }
             Self::Picture => {
                 // SVG by us, and by Graphviz from our DOT or from opt's.
                 let svg =

@@ -22,9 +22,13 @@ impl Atlas {
     }
 
     /// Dumps and assembly leave out the folder that the compiler ran in.
+    pub fn is_about(&self, file: &str) -> bool {
+        self.file.ends_with(plain(file))
+    }
+
     pub fn position(&self, source: &SourceLine) -> Option<Position> {
         let &SourceLine { line, column, .. } = source;
-        self.file.ends_with(plain(&source.file)).then_some(Position { line, column })
+        self.is_about(&source.file).then_some(Position { line, column })
     }
 
     pub fn position_of(&self, f: &Function, inst: InstId) -> Option<Position> {

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
+use super::atlas::Atlas;
+use crate::ir::{InstId, Metadata, Op};
 use crate::text::{Statement, functions, span_in, spliced, statements};
 use crate::{Function, Module, Result, input};
 
@@ -30,6 +32,41 @@ pub fn main_file(loaded: &input::Input, functions: &[Function]) -> String {
     };
     let fallback = || compiled.map(|it| it.display().to_string()).or(files.first().cloned());
     files.iter().find(is_it).cloned().or_else(fallback).unwrap_or(unit.clone())
+}
+
+/// rustc inlines before LLVM does, so the test of a `for` is a branch in `Iterator::next`. Each
+/// choice that came from another file in that way is given the position of its call in ours.
+pub fn claim_inlined(
+    module: &Module,
+    functions: &[Function],
+    atlas: &Atlas,
+) -> Result<Option<Module>> {
+    let call_in_file = |f: &Function, inst: InstId| {
+        let facts = f.facts();
+        let outer = |at: &Metadata| facts.location(at)?.inlined_at;
+        let is_ours = |at: &Metadata| {
+            let file = facts.location(at).and_then(|it| facts.file_of_scope(it.scope));
+            file.is_some_and(|file| atlas.is_about(&file))
+        };
+        let own = f[inst].location().filter(|own| outer(own).is_some() && !is_ours(own))?;
+        std::iter::successors(Some(own.clone()), outer).find(is_ours)
+    };
+    let mut changed = Vec::new();
+    for f in functions {
+        let insts = f.blocks().flat_map(|block| f.insts(block));
+        let choices = insts
+            .filter(|&it| matches!(f[it].op, Op::Branch | Op::Switch | Op::Select | Op::ICmp(_)));
+        let calls: Vec<_> =
+            choices.filter_map(|inst| Some((inst, call_in_file(f, inst)?))).collect();
+        if !calls.is_empty() {
+            let mut f = f.clone();
+            calls.into_iter().for_each(|(inst, call)| f.set_metadata(inst, "dbg", Some(call)));
+            changed.push(f);
+        }
+    }
+    (!changed.is_empty())
+        .then(|| Module::parse(module.name(), module.print_with(&changed)))
+        .transpose()
 }
 
 /// Gives IR without debug info some, and returns the text that it points into.

@@ -49,15 +49,18 @@ impl Question<'_> {
     pub fn answer(&self, progress: &ProgressBar) -> Result<(Module, Answer)> {
         let mut loaded = self.request.load()?;
         let ir = locations::add(&mut loaded)?;
-        let functions = loaded.module.functions()?;
+        let mut functions = loaded.module.functions()?;
         let (name, language) =
             (loaded.module.name().to_owned(), loaded.build.as_ref().map(|it| it.language));
         let file = locations::main_file(&loaded, &functions);
+        let mut atlas = Atlas::new(&file);
+        if let Some(module) = locations::claim_inlined(&loaded.module, &functions, &atlas)? {
+            (functions, loaded.module) = (module.functions()?, module);
+        }
         let chosen: FxHashSet<_> = loaded.chosen.iter().map(|&at| functions[at].name()).collect();
         let (module, mut pipeline) = self.request.prepare_loaded(loaded)?;
         let compiler = Compiler::of(&mut pipeline, &module).map_err(|it| it.about(&name))?;
 
-        let mut atlas = Atlas::new(&file);
         let mut branches = atlas.branches_in(&functions);
         atlas.chart(&branches);
         let (compiled, stages) =

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::answer::{Branch, Event, Kind, Marks};
 use super::atlas::{Atlas, is_select};
+use super::verdict::MERGERS;
 use crate::Trace;
 use crate::demangle::short_name;
 use crate::ir::{Function, InstId, Op, Value};
@@ -65,7 +66,15 @@ impl Steps {
         while let Some(step) = replay.advance() {
             let after = choices(replay.function());
             let new = after.keys().filter(|branch| !before.contains_key(branch));
-            for &branch in before.keys().filter(|it| before.get(it) != after.get(it)).chain(new) {
+            // The lower of two merged branches stays as it is, until its block is found to be dead.
+            let f = replay.function();
+            let is_merged = |&(inst, ..): &(InstId, _, _)| {
+                MERGERS.contains(&step.rule().name) && step.blocks().contains(&f.block_of(inst))
+            };
+            let changed = before
+                .iter()
+                .filter(|(it, old)| after.get(it) != Some(old) || old.iter().any(is_merged));
+            for &branch in changed.map(|(branch, _)| branch).chain(new) {
                 let told = (step.rule().name, numbers.apply(step.explanation()));
                 self.0.entry((run, branch)).or_default().push(told);
             }
@@ -195,7 +204,11 @@ fn remarks(atlas: &Atlas, visit: &Visit, branch: &Branch) -> Vec<String> {
             return false;
         };
         match remark.is_on_a_loop() {
-            true => branch.kind == Kind::LoopTest && position.line == branch.position.line,
+            true => {
+                branch.kind == Kind::LoopTest
+                    && remark.pass != "regalloc"
+                    && position.line == branch.position.line
+            }
             false => {
                 position == branch.position
                     && ABOUT_BRANCHES.iter().any(|it| remark.pass.contains(it))

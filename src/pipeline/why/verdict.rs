@@ -4,7 +4,7 @@ use super::answer::{Branch, Event, Fate, Kind, Marks};
 use crate::terminal::count;
 
 /// The rules after which another branch or switch makes the test too.
-const MERGERS: [&str; 7] = [
+pub const MERGERS: [&str; 7] = [
     "merge-conditions",
     "merge-bare-branch",
     "merge-equality-tests",
@@ -70,13 +70,20 @@ fn last_loss(branch: &Branch) -> Option<&Event> {
 }
 
 fn without_copies(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
+    if !has_whole_story {
+        let summary = "No code has its position any more: it was removed or merged, or LLVM dropped the position.";
+        return (Fate::Lost, summary.to_owned());
+    }
     let inlining = branch.events.iter().rfind(|event| event.inlines_it);
     let Some(event) = last_loss(branch) else {
-        return (Fate::Removed, match inlining {
-            Some(event) => format!("It was inlined, and removed on the way by `{}`, which knew the condition at that call.", event.pass),
-            None if has_whole_story => "It was removed with its function, which nothing calls any more.".to_owned(),
-            None => "No code has its position any more: it was removed, or LLVM dropped the position.".to_owned(),
-        });
+        let summary = match inlining {
+            Some(event) => format!(
+                "It was inlined, and removed on the way by `{}`, which knew the condition at that call.",
+                event.pass
+            ),
+            None => "It was removed with its function, which nothing calls any more.".to_owned(),
+        };
+        return (Fate::Removed, summary);
     };
     let (pass, has_rule) =
         (&event.pass, |names: &[&str]| event.steps.iter().any(|(rule, _)| names.contains(rule)));

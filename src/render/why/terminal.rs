@@ -159,7 +159,7 @@ fn remedies(branch: &Branch) -> String {
         text += &wrapped(&format!("{}: {}.", remedy.change, outcome(remedy)), "  - ", "    ");
         text.extend(remedy.flag.iter().map(|flag| format!("        {BOLD}{flag}{BOLD:#}\n")));
     }
-    if remedies.is_empty() { "  Nothing that was tried.\n".to_owned() } else { text }
+    if remedies.is_empty() { "  No remedy is known that does.\n".to_owned() } else { text }
 }
 
 fn wrapped(text: &str, first: &str, rest: &str) -> String {
