@@ -2,10 +2,7 @@
 //!
 //! SimplifyCFG keeps no dominator tree, so it sees only what stands close by.
 
-use smallvec::SmallVec;
-
-use super::{Query, pattern};
-use crate::ir::{BinaryOp, BlockId, Call, CastOp, Function, InstId, Op, Value};
+use super::prelude::*;
 
 /// How many uses are followed in search of assumptions about one value.
 const MOST_USES: usize = 64;
@@ -73,12 +70,9 @@ impl Query<'_> {
 }
 
 fn may_build_condition(op: Op) -> bool {
-    use BinaryOp::*;
     matches!(
         op,
-        Op::ICmp(_)
-            | Op::Cast(CastOp::Trunc)
-            | Op::Binary(And | Or | Xor | Add | Shl | LShr | AShr)
+        Op::ICmp(_) | Op::Cast(Trunc) | Op::Binary(And | Or | Xor | Add | Shl | LShr | AShr)
     )
 }
 
@@ -86,7 +80,7 @@ fn may_build_condition(op: Op) -> bool {
 fn speaks_directly(f: &Function, condition: Value, value: Value) -> bool {
     let plain = pattern::not(f, condition).unwrap_or(condition);
     plain == value
-        || pattern::cast(f, plain, CastOp::Trunc) == Some(value)
+        || pattern::cast(f, plain, Trunc) == Some(value)
         || pattern::compare(f, condition).is_some()
 }
 

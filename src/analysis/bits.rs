@@ -1,7 +1,6 @@
 //! Integers of which only some bits are known, and arithmetic on them.
 
-use super::range::Range;
-use crate::ir::{BinaryOp, Flags, Int};
+use super::prelude::*;
 
 /// A bit in neither mask is unknown. One in both can only belong to a value that is never computed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,7 +69,7 @@ impl Bits {
         self.zeros & self.ones != 0
     }
 
-    pub(super) fn constant(self) -> Option<Int> {
+    pub fn constant(self) -> Option<Int> {
         (self.unknown_count() == 0).then(|| Int::new(self.width, self.ones))
     }
 
@@ -139,7 +138,6 @@ impl Bits {
 
     /// Of the result of an integer operation, whenever that is not poison.
     pub(super) fn binary(self, op: BinaryOp, flags: Flags, other: Self) -> Self {
-        use BinaryOp::*;
         let unknown = Self::unknown(self.width);
         match op {
             And => unknown.with(self.zeros | other.zeros, self.ones & other.ones),
@@ -227,8 +225,8 @@ impl Bits {
         let signed = |mask, by| (Int::new(self.width, mask).signed() >> by) as u128;
         let amounts = (0..self.width).filter(|&by| amount.allows(Int::new(self.width, by.into())));
         let results = amounts.map(|by| match op {
-            BinaryOp::Shl => unknown.with(!(self.max() << by), self.ones << by),
-            BinaryOp::LShr => unknown.with(!(self.max() >> by), self.ones >> by),
+            Shl => unknown.with(!(self.max() << by), self.ones << by),
+            LShr => unknown.with(!(self.max() >> by), self.ones >> by),
             _ => unknown.with(signed(self.zeros, by), signed(self.ones, by)),
         });
         let result = results.reduce(Self::or_else).unwrap_or(unknown);

@@ -5,8 +5,7 @@ use super::pointers::{
     declared, declared_alignment, is_address_preserving, offsets, passed_type, returned_argument,
     variable_size,
 };
-use super::{Query, poison};
-use crate::ir::{CastOp, Flags, Inst, Op, Type, Value};
+use super::prelude::*;
 
 impl Query<'_> {
     /// Whether a value of type `ty` can be loaded from `pointer` at the query's place.
@@ -41,7 +40,7 @@ impl Query<'_> {
                     && inst.operands[1..].iter().all(holds)
                     && poison::is_well_defined(f, inst.operands[0])
             }
-            Op::Cast(CastOp::AddrSpaceCast) => holds(&inst.operands[0]),
+            Op::Cast(AddrSpaceCast) => holds(&inst.operands[0]),
             _ if self.is_as_good_as_its_argument(&inst) => holds(&inst.operands[0]),
             _ => returned_argument(&inst).as_ref().is_some_and(holds),
         })

@@ -1,11 +1,9 @@
 //! What an instruction may do besides giving its result.
 
 use super::memory_effects::MemoryEffects;
-use super::pointers;
-use crate::ir::{Call, Constant, Flags, Function, Inst, InstId, Op, OtherOp, Value};
+use super::prelude::*;
 
 fn memory_effects(inst: &Inst) -> MemoryEffects {
-    use OtherOp::*;
     match inst.op {
         Op::Load(access) if access.is_unordered() => MemoryEffects::READ,
         Op::Store(access) if access.is_unordered() => MemoryEffects::WRITE,
@@ -68,7 +66,7 @@ pub fn has_side_effects(f: &Function, inst: InstId) -> bool {
 pub fn passes_control_on(f: &Function, inst: InstId) -> bool {
     let op = f[inst].op;
     !matches!(op, Op::Ret | Op::Unreachable)
-        && !op.is(OtherOp::CatchPad)
+        && !op.is(CatchPad)
         && !may_throw(f, inst)
         && will_return(&f[inst])
 }

@@ -1,8 +1,7 @@
 //! Memory that only this function can see, so that an extra store to it goes unnoticed.
 
 use super::captures::{Captures, captured_by};
-use super::{Query, effects, pointers};
-use crate::ir::{Call, CastOp, Function, Inst, Op, OtherOp, Type, Use, Value};
+use super::prelude::*;
 
 /// An address with more uses than this, its derived addresses' included, is taken to escape.
 const MOST_USES: usize = 100;
@@ -12,18 +11,12 @@ impl Query<'_> {
     pub fn is_private_and_writable(self, pointer: Value, ty: Type) -> bool {
         let f = self.f;
         let object = pointers::underlying_object(f, pointer);
-        let is_writable = match object {
-            Value::Inst(inst) => match f[inst].call() {
-                Some(call) => call.result_attr("noalias").is_some(),
-                None => matches!(f[inst].op, Op::Alloca { .. }),
-            },
-            Value::Arg(index) => {
-                let attrs = f.arguments()[index as usize].attrs;
-                // `writable` speaks only of the bytes that are declared dereferenceable.
-                let is_lent = attrs.has("writable") && attrs.has("noalias");
-                attrs.has("byval") || is_lent && self.is_dereferenceable(pointer, ty, 1)
-            }
-            Value::Const(_) => false,
+        let has = |name| f.attr_of(object, name).is_some();
+        let is_writable = match f.def(object) {
+            Some(inst) => has("noalias") || matches!(inst.op, Op::Alloca { .. }),
+            None if has("byval") => true,
+            // `writable` speaks only of the bytes that are declared dereferenceable.
+            None => has("writable") && has("noalias") && self.is_dereferenceable(pointer, ty, 1),
         };
         is_writable && !may_escape(f, object)
     }
@@ -62,7 +55,7 @@ fn handling(f: &Function, Use { user, index }: Use) -> Handling {
     let inst = &f[user];
     let forgets = match inst.op {
         Op::Gep(_) if inst.ty.is_vector() => false,
-        Op::Gep(_) | Op::Phi | Op::Select | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => {
+        Op::Gep(_) | Op::Phi | Op::Select | Op::Cast(BitCast | AddrSpaceCast) => {
             return Handling::PassesOn;
         }
         Op::Load(access) => !access.volatile,
@@ -71,10 +64,8 @@ fn handling(f: &Function, Use { user, index }: Use) -> Handling {
             let kept = inst.metadata.get("captures").and_then(|node| captured_by(f.facts(), node));
             kept.is_some_and(|kept| !kept.has_provenance())
         }
-        Op::Other(OtherOp::AtomicRmw | OtherOp::CmpXchg, text) => {
-            index == 0 && !text.contains("volatile")
-        }
-        Op::ICmp(_) | Op::Ret | Op::Cast(CastOp::PtrToAddr) | Op::Other(OtherOp::VaArg, _) => true,
+        Op::Other(AtomicRmw | CmpXchg, text) => index == 0 && !text.contains("volatile"),
+        Op::ICmp(_) | Op::Ret | Op::Cast(PtrToAddr) | Op::Other(VaArg, _) => true,
         _ => {
             return inst
                 .call()
@@ -100,13 +91,9 @@ fn handling_by_call(inst: &Inst, call: Call, index: usize) -> Handling {
         _ if pointers::is_address_preserving(inst) => Handling::PassesOn,
         _ if is_volatile => Handling::MayPublish,
         _ if has_no_way_out || is_only_looked_at => Handling::Forgets,
-        Some(kept) if !kept.otherwise.has_provenance() => {
-            if kept.returned.has_provenance() {
-                Handling::PassesOn
-            } else {
-                Handling::Forgets
-            }
-        }
-        _ => Handling::MayPublish,
+        Some(kept) if kept.otherwise.has_provenance() => Handling::MayPublish,
+        Some(kept) if kept.returned.has_provenance() => Handling::PassesOn,
+        Some(_) => Handling::Forgets,
+        None => Handling::MayPublish,
     }
 }

@@ -1,26 +1,13 @@
 //! Whether knowing one condition settles another, as `x < 5` settles `x < 10` and `x == 7`.
 
-use super::Query;
-use super::fold::float;
-use super::pattern::{self, Compare};
-use super::range::Range;
-use crate::ir::{BinaryOp, CastOp, Flags, Function, Inst, Int, Op, Predicate, Type, Value};
-
-/// Which conditions are understood.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Implication {
-    /// Integer compares, alone or in a known `and` or `or`. Constants must stand on the right.
-    Narrow,
-    /// Also `not`, selects, `trunc nuw`, float compares, ranges, and more facts of arithmetic.
-    Wide,
-}
+use super::fold::{self, float};
+use super::prelude::*;
 
 /// The ways in which two integers can be related and make the comparison true, one bit each.
 fn outcomes(compare: Compare) -> u8 {
-    use Predicate::*;
     // "Below" is in unsigned order; where the signs differ, signed order says the opposite.
     let [equal, below, above, below_across, above_across] = [1, 2, 4, 8, 16];
-    let or_equal = if matches!(compare.predicate, Eq | Ule | Uge | Sle | Sge) { equal } else { 0 };
+    let or_equal = if fold::holds_if_equal(compare.predicate) { equal } else { 0 };
     or_equal
         | match compare.predicate {
             Eq => 0,
@@ -59,7 +46,6 @@ fn aligned(mut known: Compare, mut asked: Compare) -> (Compare, Compare) {
 
 /// The comparison, and what else it can be read as where both sides have one sign.
 fn readings(compare: Compare) -> impl Iterator<Item = Predicate> + Clone {
-    use Predicate::*;
     let pairs = [(Ult, Slt), (Ule, Sle), (Ugt, Sgt), (Uge, Sge)];
     let twin = pairs
         .into_iter()
@@ -70,7 +56,7 @@ fn readings(compare: Compare) -> impl Iterator<Item = Predicate> + Clone {
 
 impl Query<'_> {
     fn is_wide(self) -> bool {
-        self.precision.implication == Implication::Wide
+        self.precision.implies_widely
     }
 
     /// LLVM's `isImpliedCondition`: the value of `asked` whenever `known` has `outcome`.
@@ -94,7 +80,7 @@ impl Query<'_> {
             });
         }
         // One true part settles an `or`, and one false part an `and`.
-        [(BinaryOp::Or, true), (BinaryOp::And, false)].into_iter().find_map(|(op, decisive)| {
+        [(Or, true), (And, false)].into_iter().find_map(|(op, decisive)| {
             let settles = |&part: &Value| deeper.implied(known, outcome, part) == Some(decisive);
             pattern::logical(f, asked, op)?.iter().any(settles).then_some(decisive)
         })
@@ -114,9 +100,8 @@ impl Query<'_> {
     fn as_compare(self, condition: Value) -> Option<Compare> {
         pattern::compare(self.f, condition).or_else(|| {
             let wide = pattern::truth_of(self.f, condition).filter(|_| self.is_wide())?;
-            let width =
-                self.f.type_of(wide).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
-            Some(Compare::new(Predicate::Ne, wide, Value::int(width, 0)))
+            let width = self.f.type_of(wide).small_int_width()?;
+            Some(Compare::new(Ne, wide, Value::int(width, 0)))
         })
     }
 
@@ -131,7 +116,7 @@ impl Query<'_> {
             (self.deeper()?, pattern::not(self.f, known).filter(|_| self.is_wide()));
         let (known, outcome) = inner.map_or((known, outcome), |inner| (inner, !outcome));
         settle(known, outcome).or_else(|| {
-            let op = if outcome { BinaryOp::And } else { BinaryOp::Or };
+            let op = if outcome { And } else { Or };
             let find = if self.is_wide() { pattern::logical } else { pattern::binary };
             find(self.f, known, op)?
                 .iter()
@@ -171,7 +156,6 @@ impl Query<'_> {
 
     /// `a < b` and `c < d`, where `c <= a` and `b <= d`.
     fn settles_by_order(self, known: Compare, asked: Compare) -> Option<bool> {
-        use Predicate::*;
         let predicate =
             readings(known).find(|&shared| readings(asked).any(|other| other == shared))?;
         let (known, asked) = match predicate {
@@ -185,9 +169,8 @@ impl Query<'_> {
 
     /// What a compare of `a` and `b` says of `a - b`, and the reverse; and when `a + b` wraps.
     fn settles_by_arithmetic(self, known: Compare, asked: Compare) -> Option<bool> {
-        use Predicate::*;
         let f = self.f;
-        let exact_difference = pattern::flagged(f, asked.left, BinaryOp::Sub, Flags::NSW);
+        let exact_difference = pattern::flagged(f, asked.left, Sub, Flags::NSW);
         if exact_difference == Some([known.left, known.right]) {
             let (order, limit) =
                 (readings(known).find(|order| order.is_signed())?, asked.right.as_int()?);
@@ -199,16 +182,14 @@ impl Query<'_> {
             && known.right.as_int().is_some_and(|distance| !distance.is_zero());
         if is_apart
             && asked.predicate.is_equality()
-            && let Some(terms) = pattern::binary(f, known.left, BinaryOp::Sub)
+            && let Some(terms) = pattern::binary(f, known.left, Sub)
         {
-            let pointers =
-                terms.map(|term| pattern::cast(f, term, CastOp::PtrToInt).unwrap_or(term));
+            let pointers = terms.map(|term| pattern::cast(f, term, PtrToInt).unwrap_or(term));
             let are_asked = |pair| pattern::other_than(asked.left, pair) == Some(asked.right);
             return (are_asked(terms) || are_asked(pointers)).then_some(asked.predicate == Ne);
         }
         let is_carry_test = |compare: Compare| matches!(compare.predicate, Ult | Uge);
-        let sum =
-            pattern::binary(f, known.left, BinaryOp::Add).filter(|_| known.left == asked.left)?;
+        let sum = pattern::binary(f, known.left, Add).filter(|_| known.left == asked.left)?;
         let is_same_sum = pattern::other_than(known.right, sum) == Some(asked.right);
         (is_same_sum && is_carry_test(known) && is_carry_test(asked))
             .then_some(known.predicate == asked.predicate)
@@ -216,7 +197,6 @@ impl Query<'_> {
 
     /// Whether `low <= high` follows from how one is computed from the other.
     pub(super) fn is_at_most(self, low: Value, high: Value, signed: bool) -> bool {
-        use BinaryOp::*;
         let f = self.f;
         let no_wrap = if signed { Flags::NSW } else { Flags::NUW };
         let offset = |value| {
@@ -248,11 +228,7 @@ impl Query<'_> {
             pattern::binary(f, low, op)
                 .is_some_and(|[a, b]| a == high || b == high && op.is_commutative())
         };
-        let (least, most) = if signed {
-            (Predicate::Sle, Predicate::Sge)
-        } else {
-            (Predicate::Ule, Predicate::Uge)
-        };
+        let (least, most) = if signed { (Sle, Sge) } else { (Ule, Uge) };
         grows(Add, no_wrap)
             || grows(Or, Flags::empty())
             || picks(high, most, low)

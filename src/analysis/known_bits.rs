@@ -2,16 +2,13 @@
 
 use super::assumptions::edge_condition;
 use super::bits::{Bits, low_bits};
-use super::pattern::{self, Compare};
-use super::query::{MAX_DEPTH, WIDEST_PHI};
-use super::range::Range;
-use super::{Query, pointers, poison, value_range};
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, InstId, Int, Op, Predicate, Type, Value};
+use super::prelude::*;
+use super::value_range;
 
 impl Query<'_> {
     /// LLVM's `computeKnownBits`, for an integer of up to 128 bits.
     pub fn known_bits(self, value: Value) -> Option<Bits> {
-        let width = self.f.type_of(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+        let width = self.f.type_of(value).small_int_width()?;
         if let Some(int) = value.as_int() {
             return Some(Bits::exactly(int));
         }
@@ -35,24 +32,22 @@ impl Query<'_> {
         let f = self.f;
         let operand = |at: usize| self.known_bits(inst.operands[at]);
         Some(match inst.op {
-            Op::Binary(BinaryOp::Mul) if inst.operands[0] == inst.operands[1] => {
+            Op::Binary(Mul) if inst.operands[0] == inst.operands[1] => {
                 // A square is 0 or 1 modulo 4, unless `undef` is two numbers at once.
                 let (root, is_square) = (operand(0)?, poison::is_never_undef(f, inst.operands[0]));
-                let product = root.binary(BinaryOp::Mul, inst.flags, root);
+                let product = root.binary(Mul, inst.flags, root);
                 let is_positive = is_square && inst.flags.contains(Flags::NSW);
                 product
                     .with(if is_square { 2 } else { 0 }, 0)
                     .with_sign(is_positive.then_some(false))
             }
             Op::Binary(op) => operand(0)?.binary(op, inst.flags, operand(1)?),
-            Op::Cast(CastOp::ZExt) if inst.flags.contains(Flags::NNEG) => {
+            Op::Cast(ZExt) if inst.flags.contains(Flags::NNEG) => {
                 operand(0)?.with_sign(Some(false)).resized(width, false)
             }
-            Op::Cast(CastOp::ZExt | CastOp::Trunc | CastOp::BitCast) => {
-                operand(0)?.resized(width, false)
-            }
-            Op::Cast(CastOp::SExt) => operand(0)?.resized(width, true),
-            Op::Cast(CastOp::PtrToInt) => {
+            Op::Cast(ZExt | Trunc | BitCast) => operand(0)?.resized(width, false),
+            Op::Cast(SExt) => operand(0)?.resized(width, true),
+            Op::Cast(PtrToInt) => {
                 let align = pointers::declared_alignment(f, inst.operands[0])?;
                 Bits::unknown(width).with((align - 1).into(), 0)
             }
@@ -139,7 +134,6 @@ impl Query<'_> {
 
     /// Of `x = phi [start], [x OP step]`: what `start` has and no step can spoil.
     fn bits_of_recurrence(self, id: InstId) -> Option<Bits> {
-        use BinaryOp::*;
         let (f, phi) = (self.f, &self.f[id]);
         let update = |at: usize| {
             let next = f.def(phi.operands[at]).filter(|next| matches!(next.op, Op::Binary(_)))?;
@@ -194,7 +188,7 @@ impl Query<'_> {
     /// What `condition` having `outcome` tells of `value`, and nothing else.
     fn bits_given(self, value: Value, width: u32, condition: Value, outcome: bool) -> Bits {
         let (f, unknown) = (self.f, Bits::unknown(width));
-        if condition == value || pattern::cast(f, condition, CastOp::Trunc) == Some(value) {
+        if condition == value || pattern::cast(f, condition, Trunc) == Some(value) {
             let is_whole = pattern::truth_of(f, condition).is_some();
             let (bit, rest) = (u128::from(outcome), if is_whole { !1 } else { 0 });
             return unknown.with(bit ^ 1 | rest, bit);
@@ -212,11 +206,10 @@ impl Query<'_> {
             return unknown;
         };
         let [a, b] = parts.map(|part| deeper.bits_given(value, width, part, outcome));
-        if (op == BinaryOp::And) == outcome { a.and_also(b) } else { a.or_else(b) }
+        if (op == And) == outcome { a.and_also(b) } else { a.or_else(b) }
     }
 
     fn bits_given_compare(self, value: Value, compare: Compare) -> Option<Bits> {
-        use BinaryOp::*;
         let (f, constant) = (self.f, compare.right.as_int()?);
         let range = Range::satisfying(compare.predicate, constant);
         if compare.left == value {
@@ -235,23 +228,19 @@ impl Query<'_> {
         let (unknown, known) = (Bits::unknown(constant.width()), Bits::exactly(constant));
         let Bits { zeros, ones, .. } = known;
         match compare.predicate {
-            Predicate::Eq => None
+            Eq => None
                 .or_else(|| Some(unknown.with(zeros & mask_of(And)?.unwrap_or(0), ones)))
                 .or_else(|| Some(unknown.with(zeros, ones & !mask_of(Or)?.unwrap_or(u128::MAX))))
                 .or_else(|| shift(Shl).map(|by| unknown.with(zeros >> by, ones >> by)))
                 .or_else(|| {
                     shift(LShr).or(shift(AShr)).map(|by| unknown.with(zeros << by, ones << by))
                 }),
-            Predicate::Ne => mask_of(And)?
+            Ne => mask_of(And)?
                 .filter(|bit| ones == 0 && bit.is_power_of_two())
                 .map(|bit| unknown.with(0, bit)),
             // An `and` only clears bits, and an `or` only sets them.
-            Predicate::Ugt | Predicate::Uge => {
-                with(And).and(Some(unknown.at_least(range.bounds(false)?.0.unsigned())))
-            }
-            Predicate::Ult | Predicate::Ule => {
-                with(Or).and(Some(unknown.at_most(range.bounds(false)?.1.unsigned())))
-            }
+            Ugt | Uge => with(And).and(Some(unknown.at_least(range.bounds(false)?.0.unsigned()))),
+            Ult | Ule => with(Or).and(Some(unknown.at_most(range.bounds(false)?.1.unsigned()))),
             _ => None,
         }
     }

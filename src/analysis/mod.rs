@@ -32,5 +32,20 @@ pub mod vocabulary;
 
 pub use query::{Precision, Query};
 
+/// The words in which analyses are written. Operators and predicates go by their bare names.
+mod prelude {
+    pub use smallvec::{SmallVec, smallvec};
+
+    pub use super::pattern::Compare;
+    pub(super) use super::query::{MAX_DEPTH, WIDEST_PHI};
+    pub use super::range::Range;
+    pub use super::{Query, effects, pattern, pointers, poison};
+    pub use crate::ir::BinaryOp::*;
+    pub use crate::ir::CastOp::*;
+    pub use crate::ir::OtherOp::*;
+    pub use crate::ir::Predicate::*;
+    pub use crate::ir::*;
+}
+
 #[cfg(test)]
 mod tests;

@@ -1,10 +1,8 @@
 //! Integers that are never zero, and pointers that are never null.
 
 use super::assumptions::edge_condition;
-use super::query::{MAX_DEPTH, WIDEST_PHI};
-use super::range::Range;
-use super::{Query, pattern, pointers, value_range};
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, Int, Op, Predicate, Value};
+use super::prelude::*;
+use super::value_range;
 
 impl Query<'_> {
     /// LLVM's `isKnownNonZero`, for an integer or a pointer.
@@ -33,8 +31,6 @@ impl Query<'_> {
     }
 
     fn gives_nonzero(self, value: Value, inst: &Inst) -> bool {
-        use BinaryOp::*;
-        use CastOp::*;
         let (f, has) = (self.f, |flags| inst.flags.intersects(flags));
         let operand = |at: usize| self.is_nonzero(inst.operands[at]);
         let width = |ty| f.facts().layout().width(ty);
@@ -84,7 +80,5 @@ impl Query<'_> {
 /// Whether `0 PREDICATE other` is false.
 fn rules_out_zero(predicate: Predicate, other: Value) -> bool {
     let by_range = |int: Int| !Range::satisfying(predicate, int).contains(int.with_bits(0));
-    predicate == Predicate::Ugt
-        || predicate == Predicate::Ne && other.is_zero()
-        || other.as_int().is_some_and(by_range)
+    predicate == Ugt || predicate == Ne && other.is_zero() || other.as_int().is_some_and(by_range)
 }

@@ -1,18 +1,14 @@
 //! Recognising the small idioms of IR, in whichever way they are spelled.
 
-use crate::ir::{
-    BinaryOp, CastOp, Constant, Flags, Function, Inst, Int, Op, Predicate, Type, Value,
-};
+use super::prelude::*;
 
 /// An integer constant, or the one that fills every lane of a vector.
 pub fn uniform_int(value: Value) -> Option<Int> {
     match value.as_const()? {
         Constant::Int(int) => Some(*int),
-        Constant::Zero(Type::Vector(vector)) => vector
-            .element
-            .int_width()
-            .filter(|&width| width <= Int::MAX_WIDTH)
-            .map(|width| Int::new(width, 0)),
+        Constant::Zero(Type::Vector(vector)) => {
+            vector.element.small_int_width().map(|width| Int::new(width, 0))
+        }
         Constant::Aggregate { ty: Type::Vector(_), parts, .. } => {
             parts.first().filter(|first| parts.iter().all(|part| part == *first))?.as_int()
         }
@@ -36,10 +32,8 @@ pub(super) fn flagged(
     op: BinaryOp,
     flags: Flags,
 ) -> Option<[Value; 2]> {
-    let inst = f.def(value).filter(|inst| {
-        matches!(inst.op, Op::Binary(found) if found == op) && inst.flags.contains(flags)
-    })?;
-    Some([inst.operands[0], inst.operands[1]])
+    let inst = f.def(value).filter(|inst| matches!(inst.op, Op::Binary(found) if found == op))?;
+    inst.flags.contains(flags).then(|| [inst.operands[0], inst.operands[1]])
 }
 
 /// Of two operands, the one that is not `known`, if the other is.
@@ -49,9 +43,8 @@ pub(super) fn other_than(known: Value, [left, right]: [Value; 2]) -> Option<Valu
 
 /// The operand of `value`, if it is the result of the cast `op`.
 pub fn cast(f: &Function, value: Value, op: CastOp) -> Option<Value> {
-    f.def(value)
-        .filter(|inst| matches!(inst.op, Op::Cast(found) if found == op))
-        .map(|inst| inst.operands[0])
+    let inst = f.def(value)?;
+    matches!(inst.op, Op::Cast(found) if found == op).then(|| inst.operands[0])
 }
 
 /// The arguments of `value`, if it is a call of `llvm.NAME`.
@@ -61,13 +54,13 @@ pub fn intrinsic<'f>(f: &'f Function, value: Value, name: &str) -> Option<&'f [V
 
 /// `x`, if `value` is `xor x, -1`.
 pub fn not(f: &Function, value: Value) -> Option<Value> {
-    let [left, right] = binary(f, value, BinaryOp::Xor)?;
+    let [left, right] = binary(f, value, Xor)?;
     if is_all_ones(right) { Some(left) } else { is_all_ones(left).then_some(right) }
 }
 
 /// `And` or `Or` of two truth values, also as `select a, b, false` or `select a, true, b`.
 pub fn logical_operation(inst: &Inst) -> Option<(BinaryOp, [Value; 2])> {
-    [BinaryOp::Or, BinaryOp::And].into_iter().find_map(|op| Some((op, logical_operands(inst, op)?)))
+    [Or, And].into_iter().find_map(|op| Some((op, logical_operands(inst, op)?)))
 }
 
 /// `select a, true, false` can be read as either.
@@ -75,8 +68,8 @@ fn logical_operands(inst: &Inst, op: BinaryOp) -> Option<[Value; 2]> {
     match (inst.op, &inst.operands[..]) {
         _ if inst.ty.scalar() != Type::BOOL => None,
         (Op::Binary(found), &[a, b]) if found == op => Some([a, b]),
-        (Op::Select, &[a, b, no]) if op == BinaryOp::And && no.is_zero() => Some([a, b]),
-        (Op::Select, &[a, yes, b]) if op == BinaryOp::Or && is_all_ones(yes) => Some([a, b]),
+        (Op::Select, &[a, b, no]) if op == And && no.is_zero() => Some([a, b]),
+        (Op::Select, &[a, yes, b]) if op == Or && is_all_ones(yes) => Some([a, b]),
         _ => None,
     }
 }
@@ -135,14 +128,12 @@ pub fn compare_with_constant(f: &Function, value: Value) -> Option<(Predicate, V
 
 /// `x`, if `value` is `trunc nuw x to i1`, which is to say `x != 0`.
 pub fn truth_of(f: &Function, value: Value) -> Option<Value> {
-    let inst =
-        f.def(value).filter(|inst| inst.ty == Type::BOOL && inst.flags.contains(Flags::NUW))?;
-    matches!(inst.op, Op::Cast(CastOp::Trunc)).then(|| inst.operands[0])
+    f.def(value).filter(|inst| inst.ty == Type::BOOL && inst.flags.contains(Flags::NUW))?;
+    cast(f, value, Trunc)
 }
 
 /// The operands of a minimum or maximum, and the predicate by which the first would be chosen.
 pub(super) fn extremum(inst: &Inst) -> Option<(Predicate, [Value; 2])> {
-    use Predicate::*;
     let call = inst.call()?;
     let kinds = [("umin", Ule), ("umax", Uge), ("smin", Sle), ("smax", Sge)];
     let (_, predicate) = kinds.into_iter().find(|(name, _)| call.is_intrinsic(name))?;
@@ -151,7 +142,6 @@ pub(super) fn extremum(inst: &Inst) -> Option<(Predicate, [Value; 2])> {
 
 /// As [`extremum`], also for one that is written as `a < b ? a : b`.
 pub(super) fn extremum_in_any_form(f: &Function, value: Value) -> Option<(Predicate, [Value; 2])> {
-    use Predicate::*;
     let inst = f.def(value)?;
     let (Op::Select, &[condition, yes, no]) = (inst.op, &inst.operands[..]) else {
         return extremum(inst);
@@ -170,9 +160,9 @@ pub(super) fn extremum_in_any_form(f: &Function, value: Value) -> Option<(Predic
 pub fn checked_arithmetic(inst: &Inst) -> Option<(BinaryOp, bool)> {
     let (name, _) = inst.call()?.intrinsic()?.split_once(".with.overflow")?;
     let op = match name.get(1..)? {
-        "add" => BinaryOp::Add,
-        "sub" => BinaryOp::Sub,
-        _ => BinaryOp::Mul,
+        "add" => Add,
+        "sub" => Sub,
+        _ => Mul,
     };
     Some((op, name.starts_with('s')))
 }

@@ -1,9 +1,6 @@
 //! Where pointers point, and what their definitions promise.
 
-use super::pattern;
-use crate::ir::{
-    CastOp, DataLayout, Flags, Function, GlobalKind, Inst, Int, Metadata, Op, Type, Value,
-};
+use super::prelude::*;
 
 /// How many casts and offsets are looked through.
 const LONGEST_CHAIN: usize = 16;
@@ -68,11 +65,16 @@ fn origins(
     std::iter::successors(Some(pointer), before).take(LONGEST_CHAIN)
 }
 
+/// Whether all indices of a `getelementptr` are zero.
+pub(super) fn stays_put(gep: &Inst) -> bool {
+    gep.operands[1..].iter().all(|index| index.is_zero())
+}
+
 /// The same address without bitcasts and offsets of zero.
 pub fn strip_casts(f: &Function, pointer: Value) -> Value {
     let adds_nothing = |inst: &Inst| match inst.op {
-        Op::Gep(_) => inst.ty.is_ptr() && inst.operands[1..].iter().all(|index| index.is_zero()),
-        op => op == Op::Cast(CastOp::BitCast),
+        Op::Gep(_) => inst.ty.is_ptr() && stays_put(inst),
+        op => op == Op::Cast(BitCast),
     };
     origins(f, pointer, adds_nothing).last().unwrap_or(pointer)
 }
@@ -86,7 +88,7 @@ pub(super) fn offsets(
     let back = move |derived: Value| {
         let inst = f.operation(derived).filter(|inst| inst.ty.is_ptr())?;
         let step = match inst.op {
-            Op::Cast(CastOp::BitCast) => 0,
+            Op::Cast(BitCast) => 0,
             _ => constant_offset(f, &inst).filter(|_| inst.flags.contains(flags))?.signed(),
         };
         Some((inst.operands[0], step))
@@ -103,7 +105,7 @@ pub fn strip_offsets(f: &Function, pointer: Value, flags: Flags) -> (Value, i128
 /// The allocation that `pointer` points into, or the furthest that it can be traced.
 pub fn underlying_object(f: &Function, pointer: Value) -> Value {
     let stays_inside = |inst: &Inst| match inst.op {
-        Op::Gep(_) | Op::Cast(CastOp::BitCast | CastOp::AddrSpaceCast) => true,
+        Op::Gep(_) | Op::Cast(BitCast | AddrSpaceCast) => true,
         Op::Phi => inst.operands.len() == 1,
         _ => is_address_preserving(inst),
     };
@@ -116,15 +118,16 @@ pub fn number_in(f: &Function, metadata: &Metadata) -> Option<u64> {
     f.facts().members(node)?.next()?.strip_prefix("i64 ")?.parse().ok()
 }
 
+/// Whether an argument or a result has the attribute or the metadata called `name`.
+pub(super) fn is_marked(f: &Function, value: Value, name: &str) -> bool {
+    f.attr_of(value, name).is_some() || f.def(value).is_some_and(|inst| inst.metadata.has(name))
+}
+
 /// The number that an attribute or the metadata called `name` gives for an argument or a result.
 pub(super) fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> {
-    match pointer {
-        Value::Arg(index) => f.arguments()[index as usize].attrs.number(name),
-        Value::Inst(inst) => match f[inst].call() {
-            Some(call) => call.result_attr(name)?.parse().ok(),
-            None => number_in(f, f[inst].metadata.get(name)?),
-        },
-        Value::Const(_) => None,
+    match f.def(pointer).filter(|inst| inst.call().is_none()) {
+        Some(inst) => number_in(f, inst.metadata.get(name)?),
+        None => f.attr_of(pointer, name)?.parse().ok(),
     }
 }
 
@@ -174,20 +177,15 @@ pub(super) fn declared_alignment(f: &Function, pointer: Value) -> Option<u64> {
 
 /// Whether the definition of `pointer` itself rules out null.
 pub(super) fn is_declared_nonnull(f: &Function, pointer: Value) -> bool {
-    let is_marked = match pointer {
-        Value::Arg(index) => f.arguments()[index as usize].attrs.has("nonnull"),
-        Value::Inst(inst) => {
-            matches!((f[inst].op, f[inst].ty), (Op::Alloca { .. }, Type::Ptr(0)))
-                || f[inst].metadata.has("nonnull")
-                || f[inst].call().is_some_and(|call| call.result_attr("nonnull").is_some())
-        }
-        Value::Const(_) => pointer
-            .as_global()
-            .is_some_and(|global| global.ty == Type::Ptr(0) && !global.keywords.has("extern_weak")),
-    };
+    let is_stack = |inst: &Inst| matches!((inst.op, inst.ty), (Op::Alloca { .. }, Type::Ptr(0)));
+    let is_linked =
+        |global: &Global| global.ty == Type::Ptr(0) && !global.keywords.has("extern_weak");
     let is_object =
         || declared(f, pointer, "dereferenceable").is_some() || passed_type(f, pointer).is_some();
-    is_marked || !is_null_valid(f, f.type_of(pointer)) && is_object()
+    is_marked(f, pointer, "nonnull")
+        || f.def(pointer).is_some_and(is_stack)
+        || pointer.as_global().is_some_and(is_linked)
+        || !is_null_valid(f, f.type_of(pointer)) && is_object()
 }
 
 /// The argument that a call is declared to give back.

@@ -3,14 +3,7 @@
 //! `select a, b, false` hides poison in `b` when `a` is false, and `and a, b` does not. Rules that
 //! join conditions ask here whether the plainer form will do.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::query::{MAX_DEPTH, WIDEST_PHI};
-use super::{effects, pattern, pointers};
-use crate::ir::{
-    BinaryOp, CastOp, Constant, Flags, Function, Global, GlobalKind, Inst, InstId, Op, OtherOp,
-    Type, Value,
-};
+use super::prelude::*;
 
 /// How many instructions are searched for a use that poison would make undefined.
 const LOOKAHEAD: usize = 32;
@@ -73,15 +66,8 @@ impl Search<'_> {
 }
 
 fn is_declared_clean(f: &Function, value: Value) -> bool {
-    let is_marked = |name: &&str| match value {
-        Value::Arg(index) => f.arguments()[index as usize].attrs.has(name),
-        _ => f.def(value).is_some_and(|inst| {
-            inst.metadata.has(name)
-                || inst.call().is_some_and(|call| call.result_attr(name).is_some())
-        }),
-    };
     let origin = pointers::strip_casts(f, value);
-    WELL_DEFINED.iter().any(is_marked)
+    WELL_DEFINED.iter().any(|name| pointers::is_marked(f, value, name))
         || origin.as_global().is_some_and(is_object)
         || f.def(origin).is_some_and(|inst| matches!(inst.op, Op::Freeze | Op::Alloca { .. }))
 }
@@ -93,15 +79,10 @@ fn is_object(global: &Global) -> bool {
 
 /// Whether the result may come from somewhere other than the operands.
 fn is_opaque(inst: &Inst) -> bool {
-    use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
-    match inst.op {
-        Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => false,
-        Op::Phi | Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => false,
-        Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => false,
-        _ => inst.call().is_none_or(|call| {
-            !call.has_attr("nocreateundeforpoison") && !is_counting_intrinsic(inst)
-        }),
-    }
+    !inst.op.is_computation()
+        && !inst.is_phi()
+        && !inst.has_attr("nocreateundeforpoison")
+        && !is_counting_intrinsic(inst)
 }
 
 /// These take a flag that says whether one special input gives poison.
@@ -111,7 +92,6 @@ fn is_counting_intrinsic(inst: &Inst) -> bool {
 
 /// Whether the result can be poison though no operand is.
 pub fn can_create_poison(f: &Function, inst: &Inst) -> bool {
-    use BinaryOp::{AShr, LShr, Shl};
     let harmless = Flags::FAST.difference(Flags::NNAN | Flags::NINF);
     let is_promised = |name: &&str| {
         inst.metadata.has(name) || inst.call().is_some_and(|call| call.result_attr(name).is_some())
@@ -123,11 +103,11 @@ pub fn can_create_poison(f: &Function, inst: &Inst) -> bool {
     let shifts_too_far = || !is_below(1, inst.ty.scalar().int_width().unwrap_or(0).into());
     let by_nature = match inst.op {
         Op::Binary(Shl | LShr | AShr) => shifts_too_far(),
-        Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::AddrSpaceCast) => true,
-        Op::Other(OtherOp::ExtractElement, _) => !is_below(1, lanes(f.type_of(inst.operands[0]))),
-        Op::Other(OtherOp::InsertElement, _) => !is_below(2, lanes(inst.ty)),
+        Op::Cast(FpToSi | FpToUi | AddrSpaceCast) => true,
+        Op::Other(ExtractElement, _) => !is_below(1, lanes(f.type_of(inst.operands[0]))),
+        Op::Other(InsertElement, _) => !is_below(2, lanes(inst.ty)),
         _ if inst.is_intrinsic("ushl.sat") || inst.is_intrinsic("sshl.sat") => shifts_too_far(),
-        Op::Other(OtherOp::ShuffleVector, text) => text.contains("poison"),
+        Op::Other(ShuffleVector, text) => text.contains("poison"),
         _ if is_counting_intrinsic(inst) => !inst.operands[1].is_zero(),
         _ => is_opaque(inst),
     };
@@ -164,10 +144,9 @@ pub fn propagates_poison(inst: &Inst, index: usize) -> bool {
 
 /// Whether it is undefined behaviour for operand `index` to be poison, or else `undef` as well.
 fn demands_defined(f: &Function, inst: &Inst, index: usize, only_poison: bool) -> bool {
-    use BinaryOp::{SDiv, SRem, UDiv, URem};
     match inst.op {
         Op::Load(_) | Op::Branch | Op::Switch => index == 0,
-        Op::Other(OtherOp::AtomicRmw | OtherOp::CmpXchg, _) => index == 0,
+        Op::Other(AtomicRmw | CmpXchg, _) => index == 0,
         Op::Store(_) => index == 1,
         Op::Binary(UDiv | SDiv | URem | SRem) => only_poison && index == 1,
         Op::Ret => f.global().result_attrs().has("noundef"),

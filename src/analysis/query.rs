@@ -1,7 +1,7 @@
 //! The setting in which a question about values is asked.
 
 use super::cost::CostModel;
-use super::implied::Implication;
+
 use crate::ir::{Function, InstId};
 
 /// How many definitions deep LLVM's analyses look.
@@ -14,7 +14,10 @@ pub(super) const WIDEST_PHI: usize = 1024;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Precision {
     pub costs: CostModel,
-    pub implication: Implication,
+    /// One condition settles another also through `not`, selects, `trunc nuw`, float compares,
+    /// ranges and more facts of arithmetic. Without this, only integer compares with any constant
+    /// on the right do, alone or in a known `and` or `or`.
+    pub implies_widely: bool,
     /// The condition of a select, or of the branch into a block, tells something of values there.
     pub learns_from_conditions: bool,
     /// Poison is told apart from `undef`, and a broken `!range` or `!nonnull` gives poison.
@@ -30,7 +33,7 @@ pub struct Precision {
 impl Precision {
     pub const LLVM22: Self = Self {
         costs: CostModel::Tables,
-        implication: Implication::Wide,
+        implies_widely: true,
         learns_from_conditions: true,
         knows_poison: true,
         has_typed_pointers: false,
@@ -40,7 +43,7 @@ impl Precision {
 
     pub const LLVM9: Self = Self {
         costs: CostModel::Coarse,
-        implication: Implication::Narrow,
+        implies_widely: false,
         learns_from_conditions: false,
         knows_poison: false,
         has_typed_pointers: true,

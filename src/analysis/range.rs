@@ -1,6 +1,6 @@
 //! Sets of consecutive integers, which may wrap round from the highest to zero.
 
-use crate::ir::{Int, Predicate};
+use super::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Range {
@@ -42,7 +42,6 @@ impl Range {
 
     /// The values `x` for which `x PREDICATE constant` is true.
     pub fn satisfying(predicate: Predicate, constant: Int) -> Self {
-        use Predicate::*;
         let lowest = if predicate.is_signed() {
             Int::signed_min(constant.width())
         } else {
@@ -58,7 +57,6 @@ impl Range {
 
     /// The values `x` for which `x PREDICATE y` is true for some `y` in `other`.
     pub fn allowed_by(predicate: Predicate, other: Self) -> Self {
-        use Predicate::*;
         let Some((least, most)) = other.bounds(predicate.is_signed()) else { return other };
         match predicate {
             Eq => other,

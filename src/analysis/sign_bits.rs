@@ -1,7 +1,6 @@
 //! How small a value is as a signed number, which its known bits cannot tell if its sign is unknown.
 
-use super::{Query, pattern};
-use crate::ir::{BinaryOp, CastOp, Inst, Int, Op, Value};
+use super::prelude::*;
 
 /// How many bits a constant needs as a signed number.
 pub fn significant_bits_of(constant: Int) -> u32 {
@@ -20,14 +19,13 @@ impl Query<'_> {
     }
 
     fn significant_bits_of_result(self, inst: &Inst) -> Option<u32> {
-        use BinaryOp::*;
         const WIDEST_PHI: usize = 4;
         let operand = |at: usize| self.significant_bits(inst.operands[at]);
         let constant =
             || inst.operands[1].as_int().filter(|int| int.signed() >= 0).map(Int::unsigned);
         let amount = || u32::try_from(constant()?).ok();
         match inst.op {
-            Op::Cast(CastOp::SExt | CastOp::Trunc) => operand(0),
+            Op::Cast(SExt | Trunc) => operand(0),
             Op::Binary(AShr) => Some(operand(0)?.saturating_sub(amount().unwrap_or(0))),
             Op::Binary(Shl) => operand(0)?.checked_add(amount()?),
             Op::Binary(SDiv) => Some(operand(0)?.saturating_sub(constant()?.checked_ilog2()?)),

@@ -2,9 +2,9 @@
 //!
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
+use super::Precision;
+use super::prelude::*;
 use super::vocabulary::{self, Unknown};
-use super::{Precision, Query, effects, pattern};
-use crate::ir::{Access, BinaryOp, Constant, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -60,23 +60,16 @@ impl Query<'_> {
 
     /// What stands against running `inst` unconditionally, if anything does.
     pub fn speculation_hazard(self, id: InstId) -> Option<Hazard> {
-        use BinaryOp::{SDiv, SRem, UDiv, URem};
-        use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
         let inst = &self.f[id];
+        let is_marked = inst.call().is_some_and(|call| call.callee_attrs().has("speculatable"));
         let hazard = match inst.op {
             Op::Binary(UDiv | URem) => division_hazard(inst, false),
             Op::Binary(SDiv | SRem) => division_hazard(inst, true),
             Op::Load(access) => self.load_hazard(inst, access),
-            Op::Call(_) if is_speculatable_call(inst) => None,
-            Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => None,
-            Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => None,
-            Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => None,
+            Op::Call(_) if is_marked && inst.call().and_then(Call::function).is_some() => None,
+            op if op.is_computation() => None,
             _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
-            Op::Call(_)
-                if inst.call().is_some_and(|call| call.callee_attrs().has("speculatable")) =>
-            {
-                Some(Hazard::MistypedCall)
-            }
+            Op::Call(_) if is_marked => Some(Hazard::MistypedCall),
             Op::Call(_) => Some(Hazard::UnknownCall),
             _ => Some(Hazard::Pinned),
         };
@@ -95,11 +88,6 @@ impl Query<'_> {
             None
         }
     }
-}
-
-fn is_speculatable_call(inst: &Inst) -> bool {
-    let callee = inst.call().and_then(|call| call.function());
-    callee.is_some_and(|callee| callee.attrs().has("speculatable"))
 }
 
 /// Only a constant divisor is trusted, since any other may be poison.

@@ -2,7 +2,7 @@
 
 use super::effects::{may_write_memory, passes_control_on};
 use super::pointers::is_null_valid;
-use crate::ir::{BinaryOp, Call, CastOp, Constant, Flags, Function, InstId, Op, Type, Use, Value};
+use super::prelude::*;
 
 /// How far a use may stand from the value, and through how many GEPs and casts it may be reached.
 const LONGEST_SCAN: usize = 4096;
@@ -34,13 +34,10 @@ pub fn undefined_use_within(
             Reach::AllUses => f.uses(inst).find(|used| is_promising(f[used.user].op)),
         };
         let used = used.filter(|used| is_sure_to_follow(reach, f, inst, used.user))?;
-        let user = &f[used.user];
+        inst = used.user;
+        let user = &f[inst];
         // Typed pointers needed a cast for most accesses.
-        if reach == Reach::MemoryAccesses
-            && user.op == Op::Cast(CastOp::BitCast)
-            && user.ty.is_ptr()
-        {
-            inst = used.user;
+        if reach == Reach::MemoryAccesses && user.op == Op::Cast(BitCast) && user.ty.is_ptr() {
             continue;
         }
         if !matches!(user.op, Op::Gep(_)) {
@@ -50,10 +47,9 @@ pub fn undefined_use_within(
             return None;
         }
         // An inbounds step away from null is poison, which is as bad as null itself.
-        let stays_put = user.operands[1..].iter().all(|index| index.is_zero());
-        may_have_moved |=
-            !stays_put && (!user.flags.contains(Flags::INBOUNDS) || is_null_valid(f, user.ty));
-        inst = used.user;
+
+        may_have_moved |= !pointers::stays_put(user)
+            && (!user.flags.contains(Flags::INBOUNDS) || is_null_valid(f, user.ty));
     }
     None
 }
@@ -66,22 +62,18 @@ fn is_null(value: Value) -> bool {
 fn is_promising(op: Op) -> bool {
     is_division(op)
         || op.call_site().is_some()
-        || matches!(
-            op,
-            Op::Gep(_) | Op::Cast(CastOp::BitCast) | Op::Ret | Op::Load(_) | Op::Store(_)
-        )
+        || matches!(op, Op::Gep(_) | Op::Cast(BitCast) | Op::Ret | Op::Load(_) | Op::Store(_))
 }
 
 fn is_division(op: Op) -> bool {
-    matches!(op, Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem))
+    matches!(op, Op::Binary(UDiv | SDiv | URem | SRem))
 }
 
 fn is_sure_to_follow(reach: Reach, f: &Function, first: InstId, later: InstId) -> bool {
     let ends_search = |inst| {
         !passes_control_on(f, inst) || reach == Reach::MemoryAccesses && may_write_memory(&f[inst])
     };
-    let mut following =
-        std::iter::successors(f.next_inst(first), |&inst| f.next_inst(inst)).take(LONGEST_SCAN);
+    let mut following = f.insts_from(first).skip(1).take(LONGEST_SCAN);
     f.block_of(first) == f.block_of(later)
         && following.find(|&inst| inst == later || ends_search(inst)) == Some(later)
 }
@@ -91,8 +83,7 @@ fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_mo
     let is_bad_address = !is_null_valid(f, f.type_of(user.operands[used.index]));
     // `has` tells whether the argument or result has an attribute.
     let breaks_promise = |has: &dyn Fn(&str) -> bool| {
-        let must_be_defined =
-            has("noundef") || has("dereferenceable") || has("dereferenceable_or_null");
+        let must_be_defined = poison::WELL_DEFINED.into_iter().any(has);
         let must_be_nonnull =
             has("nonnull") && has("noundef") || has("dereferenceable") && is_bad_address;
         if value.is_undefined() { must_be_defined } else { must_be_nonnull && !may_have_moved }
@@ -113,14 +104,7 @@ fn is_undefined(reach: Reach, f: &Function, used: Use, value: Value, may_have_mo
         }
         (_, Some(call)) if call.is_intrinsic("assume") => used.index == 0,
         (_, Some(_)) if !value.is_undefined() && is_null_valid(f, Type::Ptr(0)) => false,
-        (_, Some(call)) => {
-            is_argument(call, used)
-                && breaks_promise(&|name| call.param_attr(used.index, name).is_some())
-        }
+        (_, Some(call)) => breaks_promise(&|name| call.param_attr(used.index, name).is_some()),
         (op, None) => is_division(op) && user.operands[1] == user.operands[used.index],
     }
-}
-
-fn is_argument(call: Call, used: Use) -> bool {
-    used.index < call.args().len()
 }

@@ -1,12 +1,7 @@
 //! Which values an integer can have: a range, or a short list of constants.
 
-use smallvec::{SmallVec, smallvec};
-
-use super::Query;
-use super::pattern;
-use super::query::WIDEST_PHI;
-use super::range::{Range, step};
-use crate::ir::{BinaryOp, Flags, Function, Inst, Int, Op, Predicate, Value};
+use super::prelude::*;
+use super::range::step;
 
 /// The range in the argument of `range(i8 0, 2)`.
 pub fn parse_range(argument: &str) -> Option<Range> {
@@ -19,16 +14,12 @@ pub fn parse_range(argument: &str) -> Option<Range> {
 
 /// The ranges in which `!range` or a `range` attribute puts a value; none if it has neither.
 pub(super) fn declared(f: &Function, value: Value) -> SmallVec<[Range; 1]> {
-    let attribute = match value {
-        Value::Arg(index) => f.arguments()[index as usize].attrs.get("range"),
-        _ => f.def(value).and_then(|inst| inst.call()?.result_attr("range")),
-    };
     let listed = f.def(value).and_then(|inst| f.facts().ranges(inst.metadata.get("range")?));
     match listed {
         Some(listed) => {
             listed.into_iter().map(|(first, end)| Range::half_open(first, end)).collect()
         }
-        None => attribute.and_then(parse_range).into_iter().collect(),
+        None => f.attr_of(value, "range").and_then(parse_range).into_iter().collect(),
     }
 }
 
@@ -61,7 +52,7 @@ impl Query<'_> {
     ///
     /// It looks at the one operation that gives the value, not at what is known of its operands.
     pub fn range(self, value: Value) -> Option<Range> {
-        let width = self.f.type_of(value).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+        let width = self.f.type_of(value).small_int_width()?;
         let full = Range::full(width);
         let Some(deeper) = self.deeper() else { return Some(full) };
         if let Some(int) = value.as_int() {
@@ -87,7 +78,6 @@ impl Query<'_> {
 
 /// What one constant operand says of the result.
 fn range_of_binary(op: BinaryOp, inst: &Inst) -> Option<Range> {
-    use BinaryOp::*;
     let (left, right) = (inst.operands[0].as_int(), inst.operands[1].as_int());
     let constant = right.or(left)?;
     let (width, zero) = (constant.width(), constant.with_bits(0));
@@ -134,7 +124,7 @@ fn range_of_clamp(f: &Function, select: &Inst) -> Option<Range> {
         None => (if_false, if_true.as_int()?, false),
     };
     let kept_if = pattern::compare(f, condition)?.giving(outcome).about(free)?;
-    let is_order = !matches!(kept_if.predicate, Predicate::Eq | Predicate::Ne);
+    let is_order = !kept_if.predicate.is_equality();
     (is_order && kept_if.right == limit.into())
         .then(|| Range::satisfying(kept_if.predicate, limit).union(Range::single(limit)))
 }

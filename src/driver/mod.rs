@@ -92,8 +92,12 @@ impl Simplifier {
             }
             let (name, on) =
                 option.strip_prefix("no-").map_or((option, true), |name| (name, false));
-            let Some(&(switch, _)) = Switch::ALL.iter().find(|(_, known)| *known == name) else {
-                return Err(Error::unknown("option", option, Switch::ALL.map(|(_, known)| known)));
+            let Some(&switch) = Switch::ALL.iter().find(|it| it.name() == name) else {
+                return Err(Error::unknown(
+                    "option",
+                    option,
+                    Switch::ALL.iter().map(|it| it.name()),
+                ));
             };
             let adjustable = self.tables.adjustable;
             if !adjustable.has(switch) && self.settings.options.has(switch) != on {
@@ -119,8 +123,12 @@ impl Simplifier {
 
     fn set_threshold(&mut self, assignment: &str) -> Result<()> {
         let (name, value) = assignment.split_once('=').unwrap_or((assignment, ""));
-        let Some(&(threshold, ..)) = Threshold::ALL.iter().find(|row| row.1 == name) else {
-            return Err(Error::unknown("threshold", name, Threshold::ALL.iter().map(|row| row.1)));
+        let Some(&threshold) = Threshold::ALL.iter().find(|it| it.name() == name) else {
+            return Err(Error::unknown(
+                "threshold",
+                name,
+                Threshold::ALL.iter().map(|it| it.name()),
+            ));
         };
         let value = value.parse::<u32>().ok().or_else(|| value.parse::<bool>().ok().map(u32::from));
         let value = value.ok_or_else(|| {

@@ -1,10 +1,12 @@
 //! Why a block survived: the same matchers are asked again, and their refusals are put into words.
 
 use super::Simplifier;
+use super::plain_reason::plain_reason;
 use super::run::branching_predecessors;
 use super::stage::{AnyRule, Stage, Trial};
 use crate::graph::back_edges;
 use crate::ir::{BlockId, Function};
+use crate::rules::motion::If;
 use crate::rules::{Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
 use crate::trace::{Obstacle, Survivor};
 
@@ -49,9 +51,10 @@ impl Simplifier {
     ) -> Vec<Survivor> {
         let loop_headers = back_edges(f, f.entry()).iter().map(|edge| edge.to).collect();
         let inquiry = Inquiry { simplifier: self, f, loop_headers };
+        let cx = Context::new(&self.settings, &inquiry.loop_headers, None);
         let ask = |block| {
             let obstacles = inquiry.obstacles(block);
-            let plain_reason = obstacles.is_empty().then(|| inquiry.plain_reason(block));
+            let plain_reason = obstacles.is_empty().then(|| plain_reason(f, block, &cx).spell(f));
             Survivor { block, obstacles, plain_reason }
         };
         blocks.into_iter().map(ask).collect()
@@ -71,30 +74,15 @@ impl Inquiry<'_> {
             own_terminator,
             &self.simplifier.own_stages,
         ];
+        let join = If::below(self.f, block).map(|fork| fork.join);
         let mut obstacles = Vec::new();
         for stage in sections.into_iter().flatten() {
-            let site = if stage.works_from_join { self.join_below(block) } else { Some(block) };
+            let site = if stage.works_from_join { join } else { Some(block) };
             obstacles.extend(site.into_iter().flat_map(|site| self.ask_stage(stage, site)));
         }
         let mut said = rustc_hash::FxHashSet::default();
         obstacles.retain(|obstacle| said.insert((obstacle.rule.name, obstacle.reason.clone())));
         obstacles
-    }
-
-    /// What to say of a block that has no obstacles.
-    fn plain_reason(&self, block: BlockId) -> String {
-        let cx = Context::new(&self.simplifier.settings, &self.loop_headers, None);
-        super::plain_reason::plain_reason(self.f, block, &cx).spell(self.f)
-    }
-
-    /// The block where the two sides of a triangle or diamond meet.
-    fn join_below(&self, block: BlockId) -> Option<BlockId> {
-        let (_, [left, right]) = self.f.branch(block)?;
-        let after = |arm| self.f.jump_target(arm).filter(|_| self.f.incoming_count(arm) == 1);
-        match (after(left), after(right)) {
-            (Some(join), other) if join == right || other == Some(join) => Some(join),
-            (_, other) => other.filter(|&join| join == left),
-        }
     }
 
     fn ask_stage(&self, stage: &Stage, block: BlockId) -> Vec<Obstacle> {
@@ -153,26 +141,23 @@ impl Inquiry<'_> {
                 f.block_of(call),
                 call
             );
-            (reason.spell(f), None)
-        } else if !closed_gates.is_empty() {
-            let names: Vec<_> = closed_gates.iter().map(|switch| switch.name()).collect();
-            (
-                format!("needs `{}`", names.join("` and `")),
-                Some(format!("--options '{}'", names.join(";"))),
-            )
-        } else if stage.hides_branches && f.attrs().has("optforfuzzing") {
-            ("the function is `optforfuzzing`".to_owned(), None)
-        } else if !simplifier.is_chosen(rule.about) {
-            ("left out by `--only` or `--skip`".to_owned(), None)
-        } else if simplifier.stop_after.is_some() {
-            ("would fire, but for `--stop-after`".to_owned(), None)
-        } else {
-            (
-                "would fire in a second run: the pass had stopped looking by the time it applied"
-                    .to_owned(),
-                None,
-            )
+            return (reason.spell(f), None);
         }
+        if !closed_gates.is_empty() {
+            let names: Vec<_> = closed_gates.iter().map(|switch| switch.name()).collect();
+            let remedy = format!("--options '{}'", names.join(";"));
+            return (format!("needs `{}`", names.join("` and `")), Some(remedy));
+        }
+        let reason = if stage.hides_branches && f.attrs().has("optforfuzzing") {
+            "the function is `optforfuzzing`"
+        } else if !simplifier.is_chosen(rule.about) {
+            "left out by `--only` or `--skip`"
+        } else if simplifier.stop_after.is_some() {
+            "would fire, but for `--stop-after`"
+        } else {
+            "would fire in a second run: the pass had stopped looking by the time it applied"
+        };
+        (reason.to_owned(), None)
     }
 
     fn arguments_for(&self, remedy: Remedy) -> Option<String> {

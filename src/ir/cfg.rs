@@ -37,9 +37,9 @@ const DEAD: Ticket = Ticket::MAX;
 
 type Graph = DiGraph<Node, Edge>;
 
-/// The targets of a block's terminator, slot by slot.
+/// The targets of a block's terminator, as a type with a name, which petgraph's traits need.
 #[derive(Debug, Clone)]
-pub struct Successors<'a>(std::slice::Iter<'a, (EdgeIndex, BlockId)>);
+pub struct Successors<'a>(pub(super) std::slice::Iter<'a, (EdgeIndex, BlockId)>);
 
 impl Iterator for Successors<'_> {
     type Item = BlockId;
@@ -74,25 +74,9 @@ impl Cfg {
         self.graph.edge_count() - self.dead_edges
     }
 
-    pub fn successors(
-        &self,
-        block: BlockId,
-    ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone {
-        self.graph[block.node()].outgoing.iter().map(|&(_, target)| target)
-    }
-
-    /// The same with a type that has a name, as petgraph's traits need.
-    pub fn neighbors(&self, block: BlockId) -> Successors<'_> {
-        Successors(self.graph[block.node()].outgoing.iter())
-    }
-
-    pub fn successor(&self, block: BlockId, slot: usize) -> BlockId {
-        self.graph[block.node()].outgoing[slot].1
-    }
-
-    pub fn two_successors(&self, block: BlockId) -> Option<[BlockId; 2]> {
-        let &[first, second] = &self.graph[block.node()].outgoing[..] else { return None };
-        Some([first.1, second.1])
+    /// Each edge with its target, slot by slot.
+    pub fn outgoing(&self, block: BlockId) -> &[(EdgeIndex, BlockId)] {
+        &self.graph[block.node()].outgoing
     }
 
     pub fn incoming(&self, block: BlockId) -> impl DoubleEndedIterator<Item = Slot> + Clone {
@@ -109,7 +93,7 @@ impl Cfg {
     }
 
     pub fn push_successor(&mut self, block: BlockId, target: BlockId) {
-        let edge = self.connect(block, self.graph[block.node()].outgoing.len(), target);
+        let edge = self.connect(block, self.outgoing(block).len(), target);
         self.graph[block.node()].outgoing.push((edge, target));
     }
 

@@ -19,8 +19,7 @@ impl Function {
                 .or_else(|| BinaryOp::from_keyword(keyword).map(Op::Binary))?,
         };
         // `inrange` is not understood, and would be lost on whatever is built from the parts.
-        let flags = words.map(|word| Some(Flags::KEYWORDS.iter().find(|row| row.0 == word)?.1));
-        let flags = flags.collect::<Option<_>>()?;
+        let flags = words.map(Flags::from_keyword).collect::<Option<_>>()?;
         Some(Cow::Owned(Inst::new(op, *ty, parts.iter().copied()).with_flags(flags)))
     }
 }
@@ -28,18 +27,13 @@ impl Function {
 impl Inst {
     /// The constant expression for a cast or a `getelementptr` whose operands are all constants.
     pub(crate) fn as_expression(&self) -> Option<Value> {
-        let typed = |value: &Value| value.as_const().map(|part| format!("{} {part}", part.ty()));
-        let operands = self.operands.iter().map(typed).collect::<Option<Vec<_>>>()?.join(", ");
+        let operands = Value::typed_list(&self.operands)?;
         let text = match self.op {
             Op::Cast(op) => format!("{} ({operands} to {})", op.keyword(), self.ty),
             Op::Gep(source) => {
-                let bounds = match self.flags & Flags::INBOUNDS {
-                    Flags::INBOUNDS => " inbounds",
-                    Flags::NUSW => " nusw",
-                    _ => "",
-                };
-                let unsigned = if self.flags.contains(Flags::NUW) { " nuw" } else { "" };
-                format!("getelementptr{bounds}{unsigned} ({source}, {operands})")
+                let flags: String =
+                    self.flags.iter_names().flat_map(|(name, _)| [" ", name]).collect();
+                format!("getelementptr{} ({source}, {operands})", flags.to_lowercase())
             }
             _ => return None,
         };

@@ -165,11 +165,9 @@ impl ModuleFacts {
 
     /// Whether the linker or the loader may put a different definition in the place of this one.
     pub fn is_interposable(&self, global: &Global) -> bool {
-        let is_local =
-            || global.has_any(&["dso_local", "internal", "private", "hidden", "protected"]);
         let interposes =
             || self.module_flag("SemanticInterposition").is_some_and(|on| on != "i32 0");
-        global.has_any(&Global::WEAK_LINKAGES) || !is_local() && interposes()
+        global.has_any(&Global::WEAK_LINKAGES) || !global.is_local() && interposes()
     }
 
     /// The initial value of a global that neither the program, the linker nor the loader can change.

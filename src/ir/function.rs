@@ -189,11 +189,9 @@ impl Function {
         let mut ages = vec![0; self.insts.len()];
         let mut users = outline.users.iter();
         for &(value, count) in &outline.used_values {
-            users
-                .by_ref()
-                .take(count as usize)
-                .zip(0..)
-                .for_each(|(user, age)| ages[user.index()] = age);
+            for (user, age) in users.by_ref().take(count as usize).zip(0..) {
+                ages[user.index()] = age;
+            }
             let Some(mut uses) = self.uses_mut(value).map(std::mem::take) else { continue };
             uses.sort_by_age(
                 |(user, _)| ages[user.index()],

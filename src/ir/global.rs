@@ -39,6 +39,11 @@ impl Global {
     /// With these, the linker may pick a definition that means something else.
     pub(super) const WEAK_LINKAGES: [&str; 4] = ["weak", "linkonce", "common", "extern_weak"];
 
+    /// Whether it is sure to lie in the image that is being linked.
+    pub fn is_local(&self) -> bool {
+        self.has_any(&["dso_local", "internal", "private", "hidden", "protected"])
+    }
+
     pub fn has_any(&self, keywords: &[&str]) -> bool {
         keywords.iter().any(|keyword| self.keywords.has(keyword))
     }

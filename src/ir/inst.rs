@@ -88,6 +88,12 @@ impl Inst {
         self.call().is_some_and(|call| call.is_intrinsic(name))
     }
 
+    /// Whether this is a call that has the attribute, or whose callee has.
+    #[inline]
+    pub fn has_attr(&self, name: &str) -> bool {
+        self.call().is_some_and(|call| call.has_attr(name))
+    }
+
     /// The same in all but name, flags and metadata.
     pub fn is_identical_when_defined(&self, other: &Self) -> bool {
         self.op == other.op

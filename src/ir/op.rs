@@ -77,6 +77,15 @@ impl Op {
         )
     }
 
+    /// Whether it only works out a value from its operands. A division may still trap.
+    pub fn is_computation(self) -> bool {
+        use Op::*;
+        use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
+        matches!(self, Binary(_) | FNeg | Cast(_) | ICmp(_) | FCmp(_) | Select | Freeze | Gep(_))
+            || matches!(self, ExtractValue(_) | InsertValue(_))
+            || matches!(self, Other(ExtractElement | InsertElement | ShuffleVector, _))
+    }
+
     pub fn is(self, other: OtherOp) -> bool {
         matches!(self, Self::Other(op, _) if op == other)
     }
@@ -258,8 +267,12 @@ impl Op {
 
 bitflags::bitflags! {
     /// Promises about an instruction's operands. Dropping one is always sound.
+    ///
+    /// They are named after their keywords, and stand in printing order: each hides the later
+    /// ones that it implies.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
     pub struct Flags: u16 {
+        const FAST = (1 << 7) - 1;
         const REASSOC = 1 << 0;
         const NNAN = 1 << 1;
         const NINF = 1 << 2;
@@ -267,9 +280,8 @@ bitflags::bitflags! {
         const ARCP = 1 << 4;
         const CONTRACT = 1 << 5;
         const AFN = 1 << 6;
-        const FAST = (1 << 7) - 1;
-        const NUSW = 1 << 7;
         const INBOUNDS = 1 << 8 | Self::NUSW.bits();
+        const NUSW = 1 << 7;
         const NUW = 1 << 9;
         const NSW = 1 << 10;
         const EXACT = 1 << 11;
@@ -280,23 +292,8 @@ bitflags::bitflags! {
 }
 
 impl Flags {
-    /// In printing order. A keyword hides the later ones that it implies.
-    pub(super) const KEYWORDS: [(&'static str, Self); 16] = [
-        ("fast", Self::FAST),
-        ("reassoc", Self::REASSOC),
-        ("nnan", Self::NNAN),
-        ("ninf", Self::NINF),
-        ("nsz", Self::NSZ),
-        ("arcp", Self::ARCP),
-        ("contract", Self::CONTRACT),
-        ("afn", Self::AFN),
-        ("inbounds", Self::INBOUNDS),
-        ("nusw", Self::NUSW),
-        ("nuw", Self::NUW),
-        ("nsw", Self::NSW),
-        ("exact", Self::EXACT),
-        ("disjoint", Self::DISJOINT),
-        ("nneg", Self::NNEG),
-        ("samesign", Self::SAMESIGN),
-    ];
+    pub(super) fn from_keyword(word: &str) -> Option<Self> {
+        let mut named = <Self as bitflags::Flags>::FLAGS.iter();
+        named.find(|flag| flag.name().eq_ignore_ascii_case(word)).map(|flag| *flag.value())
+    }
 }

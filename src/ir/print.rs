@@ -166,11 +166,7 @@ impl<'f> Printer<'f> {
         if let Some(call) = inst.call() {
             self.call(call, inst.ty);
         }
-        if inst.op.is_terminator() {
-            self.terminator(inst, self.f.block_of(id))
-        } else {
-            self.operation(inst)
-        }
+        self.operation(inst, self.f.block_of(id))
     }
 
     /// As [`Self::code`], but of a very large phi or switch only the start.
@@ -187,8 +183,10 @@ impl<'f> Printer<'f> {
         }
     }
 
-    fn operation(&mut self, inst: &Inst) -> &mut Self {
-        let operands = &inst.operands[..];
+    /// What follows the keyword and the flags, or the call.
+    fn operation(&mut self, inst: &Inst, block: BlockId) -> &mut Self {
+        let (f, operands) = (self.f, &inst.operands[..]);
+        let target = |slot| f.successor(block, slot);
         match inst.op {
             Op::Binary(_) => self.pair(operands),
             Op::ICmp(predicate) => self.text(" ").text(predicate.keyword()).pair(operands),
@@ -221,17 +219,9 @@ impl<'f> Printer<'f> {
                 self.operands(operands).text(", ").list(path.iter(), |this, index| this.show(index))
             }
             Op::Other(_, template) => self.fill(&template, operands.iter().copied()),
-            Op::Call(_) => self,
-            _ => self.operands(operands),
-        }
-    }
+            Op::Call(_) | Op::Unreachable => self,
 
-    fn terminator(&mut self, inst: &Inst, block: BlockId) -> &mut Self {
-        let (f, operands) = (self.f, &inst.operands[..]);
-        let target = |slot| f.successor(block, slot);
-        match inst.op {
             Op::Ret if operands.is_empty() => self.text(" void"),
-            Op::Unreachable => self,
             Op::Jump => self.text(" ").target(target(0)),
             Op::Branch => {
                 self.operands(operands).text(", ").list(f.successors(block), Self::target)
@@ -299,12 +289,9 @@ impl<'f> Printer<'f> {
         }
     }
 
-    fn flags(&mut self, mut flags: Flags) -> &mut Self {
-        while let Some((keyword, flag)) =
-            Flags::KEYWORDS.iter().find(|row| !flags.is_empty() && flags.contains(row.1))
-        {
-            flags.remove(*flag);
-            self.text(" ").text(keyword);
+    fn flags(&mut self, flags: Flags) -> &mut Self {
+        for (name, _) in flags.iter_names() {
+            self.text(" ").out.extend(name.chars().map(|letter| letter.to_ascii_lowercase()));
         }
         self
     }

@@ -49,7 +49,7 @@ impl Function {
 
     /// How many bits the value has, if it is an integer.
     pub fn int_width(&self, value: Value) -> Option<u32> {
-        if let Type::Int(width) = self.type_of(value) { Some(width) } else { None }
+        self.type_of(value).int_width()
     }
 }
 

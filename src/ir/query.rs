@@ -211,16 +211,16 @@ impl Function {
         &self,
         block: BlockId,
     ) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator + Clone {
-        self.cfg.successors(block)
+        self.cfg.outgoing(block).iter().map(|&(_, target)| target)
     }
 
     /// How many edges leave the block.
     pub fn successor_count(&self, block: BlockId) -> usize {
-        self.cfg.successors(block).len()
+        self.cfg.outgoing(block).len()
     }
 
     pub(crate) fn successor(&self, block: BlockId, slot: usize) -> BlockId {
-        self.cfg.successor(block, slot)
+        self.cfg.outgoing(block)[slot].1
     }
 
     /// The source of each incoming edge, newest first.
@@ -290,7 +290,8 @@ impl Function {
         let Inst { op: Op::Branch, operands, .. } = &self[self.terminator(block)] else {
             return None;
         };
-        Some((operands[0], self.cfg.two_successors(block)?))
+        let &[(_, yes), (_, no)] = self.cfg.outgoing(block) else { return None };
+        Some((operands[0], [yes, no]))
     }
 
     /// The condition and the default target, if the block ends in a switch.
@@ -342,6 +343,11 @@ impl Function {
         self.inst_order.next(inst.0).map(InstId)
     }
 
+    /// The instruction, and the rest of its block.
+    pub(crate) fn insts_from(&self, inst: InstId) -> impl Iterator<Item = InstId> {
+        std::iter::successors(Some(inst), |&inst| self.next_inst(inst))
+    }
+
     pub(crate) fn previous_inst(&self, inst: InstId) -> Option<InstId> {
         self.inst_order.previous(inst.0).map(InstId)
     }
@@ -371,6 +377,15 @@ impl Function {
             Value::Inst(inst) => self[inst].ty,
             Value::Arg(index) => self.arguments()[index as usize].ty,
             Value::Const(constant) => constant.ty(),
+        }
+    }
+
+    /// An attribute of an argument, or of the result of a call.
+    #[inline]
+    pub(crate) fn attr_of(&self, value: Value, name: &str) -> Option<&'static str> {
+        match value {
+            Value::Arg(index) => self.arguments()[index as usize].attrs.get(name),
+            _ => self.def(value)?.call()?.result_attr(name),
         }
     }
 

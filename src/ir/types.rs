@@ -5,6 +5,9 @@ use std::fmt::{self, Display};
 use internment::Intern;
 use smallvec::SmallVec;
 
+use super::Int;
+use super::op::keywords;
+
 /// The type of a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -23,16 +26,10 @@ pub enum Type {
     Other(Intern<String>),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum FloatType {
-    Half,
-    BFloat,
-    Float,
-    Double,
-    X86Fp80,
-    Fp128,
-    PpcFp128,
-}
+keywords!(FloatType {
+    Half "half", BFloat "bfloat", Float "float", Double "double",
+    X86Fp80 "x86_fp80", Fp128 "fp128", PpcFp128 "ppc_fp128",
+});
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Sequence {
@@ -88,6 +85,11 @@ impl Type {
         if let Self::Int(width) = self { Some(width) } else { None }
     }
 
+    /// The same, if an [`Int`] can hold a value of the type.
+    pub fn small_int_width(self) -> Option<u32> {
+        self.int_width().filter(|&width| width <= Int::MAX_WIDTH)
+    }
+
     pub fn is_ptr(self) -> bool {
         matches!(self, Self::Ptr(_))
     }
@@ -134,22 +136,14 @@ impl Type {
 }
 
 impl FloatType {
-    const KEYWORDS: [(Self, &'static str, u32); 7] = [
-        (Self::Half, "half", 16),
-        (Self::BFloat, "bfloat", 16),
-        (Self::Float, "float", 32),
-        (Self::Double, "double", 64),
-        (Self::X86Fp80, "x86_fp80", 80),
-        (Self::Fp128, "fp128", 128),
-        (Self::PpcFp128, "ppc_fp128", 128),
-    ];
-
-    pub(super) fn from_keyword(word: &str) -> Option<Self> {
-        Self::KEYWORDS.iter().find(|row| row.1 == word).map(|row| row.0)
-    }
-
     pub fn bits(self) -> u32 {
-        Self::KEYWORDS[self as usize].2
+        match self {
+            Self::Half | Self::BFloat => 16,
+            Self::Float => 32,
+            Self::Double => 64,
+            Self::X86Fp80 => 80,
+            Self::Fp128 | Self::PpcFp128 => 128,
+        }
     }
 }
 
@@ -158,7 +152,7 @@ impl Display for Type {
         match self {
             Self::Void => out.write_str("void"),
             Self::Int(width) => write!(out, "i{width}"),
-            Self::Float(float) => out.write_str(FloatType::KEYWORDS[*float as usize].1),
+            Self::Float(float) => out.write_str(float.keyword()),
             Self::Ptr(0) => out.write_str("ptr"),
             Self::Ptr(space) => write!(out, "ptr addrspace({space})"),
             Self::Token => out.write_str("token"),

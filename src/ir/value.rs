@@ -74,6 +74,12 @@ impl Value {
         Constant::Poison(ty).into()
     }
 
+    /// `i8 1, ptr null`, if all are constants.
+    pub(crate) fn typed_list(values: &[Self]) -> Option<String> {
+        let typed = |value: &Self| value.as_const().map(|part| format!("{} {part}", part.ty()));
+        Some(values.iter().map(typed).collect::<Option<Vec<_>>>()?.join(", "))
+    }
+
     /// The instruction that computes this value.
     pub fn as_inst(self) -> Option<InstId> {
         if let Self::Inst(inst) = self { Some(inst) } else { None }
@@ -109,6 +115,11 @@ impl Value {
     /// `undef` or `poison`.
     pub fn is_undefined(self) -> bool {
         matches!(self.as_const(), Some(Constant::Undef(_) | Constant::Poison(_)))
+    }
+
+    /// `undef`, and not `poison`.
+    pub(crate) fn is_undef(self) -> bool {
+        matches!(self.as_const(), Some(Constant::Undef(_)))
     }
 
     pub(crate) fn is_poison(self) -> bool {

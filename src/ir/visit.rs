@@ -70,7 +70,7 @@ impl<'a> IntoNeighbors for &'a Function {
     type Neighbors = Successors<'a>;
 
     fn neighbors(self, block: BlockId) -> Successors<'a> {
-        self.cfg.neighbors(block)
+        Successors(self.cfg.outgoing(block).iter())
     }
 }
 

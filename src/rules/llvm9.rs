@@ -2,7 +2,7 @@
 //!
 //! Nothing else in `rules` knows of that version, so a reader who wants today's LLVM may skip them.
 
-use super::prelude::*;
+pub(super) use super::prelude::*;
 
 /// What LLVM 9 did otherwise in a rule. A method that is left out was as it is today.
 pub trait Variant: Rule {

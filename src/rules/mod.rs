@@ -22,6 +22,30 @@ macro_rules! about {
     };
 }
 
+/// An enum of settings, each with the name that `opt` knows it by.
+macro_rules! named {
+    ($(#[$about:meta])* $setting:ident { $($variant:ident $name:literal,)* }) => {
+        $(#[$about])*
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub enum $setting { $($variant),* }
+
+        impl $setting {
+            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+
+            pub(crate) fn name(self) -> &'static str {
+                match self { $(Self::$variant => $name),* }
+            }
+        }
+    };
+}
+
+/// Leaves the matcher with a [`refusal!`](crate::refusal), where no one condition makes a guard.
+macro_rules! refuse {
+    ($part:ident, $($reason:tt)*) => {
+        return Err($crate::refusal!($part, $($reason)*).into())
+    };
+}
+
 pub mod block;
 mod block_kind;
 pub mod branch;
@@ -103,13 +127,31 @@ pub struct About {
     pub source: &'static str,
 }
 
-/// What nearly every rule needs.
+/// The words in which rules are written: the IR, the common analyses, and the shared edits.
 mod prelude {
+    pub use indexmap::IndexSet;
+    pub use rustc_hash::{FxHashMap, FxHashSet};
+    pub use smallvec::SmallVec;
+
+    pub use super::shared::builder::Builder;
+    pub use super::shared::copying::Copier;
+    pub use super::shared::dead_code::{delete_if_orphan, dropping_condition};
+    pub use super::shared::edges::{
+        add_endless_loop, assume_not_taken, narrow_to_branch, remove_entries,
+    };
+    pub use super::shared::moving;
+    pub use super::shared::odds::Odds;
+    pub use super::shared::unwinding::{invoke_to_call, remove_unwind_edge};
+    pub use super::shared::weights::{branch_weights, weigh, weigh_unless_zero};
     pub(crate) use super::verdict::{profit, safety, shape};
     pub use super::{
-        About, BlockKind, Context, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch, Threshold,
-        Verdict,
+        About, BlockKind, Context, Fact, Miss, Refusal, Remedy, Rule, Sentence, Shape, Switch,
+        Threshold, Verdict,
     };
-    pub use crate::ir::{BlockId, Fate, Function, Inst, InstId, Op, Place, Type, Value};
+    pub use crate::analysis::range::Range;
+    pub use crate::analysis::target::Target;
+    pub use crate::analysis::undefined::Reach;
+    pub use crate::analysis::{Precision, Query, effects, fold, pattern, poison};
+    pub use crate::ir::*;
     pub(crate) use crate::{refusal, sentence};
 }

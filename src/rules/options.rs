@@ -1,40 +1,20 @@
 //! The switches of `simplifycfg<…>`.
 
-/// An option that is on or off.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(clippy::enum_variant_names, reason = "they are the names of opt's options")]
-pub enum Switch {
-    ForwardSwitchCond,
-    SwitchRangeToIcmp,
-    SwitchToArithmetic,
-    SwitchToLookup,
-    KeepLoops,
-    HoistCommonInsts,
-    HoistLoadsStoresWithCondFaulting,
-    SinkCommonInsts,
-    SpeculateBlocks,
-    SimplifyCondBranch,
-    SpeculateUnpredictables,
-}
-
-impl Switch {
-    /// In the order of the variants.
-    pub(crate) const ALL: [(Self, &'static str); 11] = [
-        (Self::ForwardSwitchCond, "forward-switch-cond"),
-        (Self::SwitchRangeToIcmp, "switch-range-to-icmp"),
-        (Self::SwitchToArithmetic, "switch-to-arithmetic"),
-        (Self::SwitchToLookup, "switch-to-lookup"),
-        (Self::KeepLoops, "keep-loops"),
-        (Self::HoistCommonInsts, "hoist-common-insts"),
-        (Self::HoistLoadsStoresWithCondFaulting, "hoist-loads-stores-with-cond-faulting"),
-        (Self::SinkCommonInsts, "sink-common-insts"),
-        (Self::SpeculateBlocks, "speculate-blocks"),
-        (Self::SimplifyCondBranch, "simplify-cond-branch"),
-        (Self::SpeculateUnpredictables, "speculate-unpredictables"),
-    ];
-
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
+named! {
+    /// An option that is on or off.
+    #[expect(clippy::enum_variant_names, reason = "they are the names of opt's options")]
+    Switch {
+        ForwardSwitchCond "forward-switch-cond",
+        SwitchRangeToIcmp "switch-range-to-icmp",
+        SwitchToArithmetic "switch-to-arithmetic",
+        SwitchToLookup "switch-to-lookup",
+        KeepLoops "keep-loops",
+        HoistCommonInsts "hoist-common-insts",
+        HoistLoadsStoresWithCondFaulting "hoist-loads-stores-with-cond-faulting",
+        SinkCommonInsts "sink-common-insts",
+        SpeculateBlocks "speculate-blocks",
+        SimplifyCondBranch "simplify-cond-branch",
+        SpeculateUnpredictables "speculate-unpredictables",
     }
 }
 
@@ -70,6 +50,6 @@ impl Options {
     }
 
     pub fn iter(self) -> impl Iterator<Item = Switch> {
-        Switch::ALL.into_iter().map(|(switch, _)| switch).filter(move |&switch| self.has(switch))
+        Switch::ALL.iter().copied().filter(move |&switch| self.has(switch))
     }
 }

@@ -1,14 +1,17 @@
 //! The numeric limits that decide a rule, under the names of `opt`'s hidden flags.
 
+/// The enum, with the default of each limit after its flag.
 macro_rules! thresholds {
     ($($variant:ident $name:literal $default:literal),* $(,)?) => {
-        /// A limit. Those that `opt` takes as true or false are 1 or 0.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub enum Threshold { $($variant),* }
+        named! {
+            /// A limit. Those that `opt` takes as true or false are 1 or 0.
+            Threshold { $($variant $name,)* }
+        }
 
-        impl Threshold {
-            /// Each with its flag and its default, in the order of the variants.
-            pub(crate) const ALL: &'static [(Self, &'static str, u64)] = &[$((Self::$variant, $name, $default)),*];
+        impl Default for Thresholds {
+            fn default() -> Self {
+                Self([$($default),*])
+            }
         }
     };
 }
@@ -36,21 +39,9 @@ thresholds! {
     DuplicateReturns "simplifycfg-dup-ret" 0,
 }
 
-impl Threshold {
-    pub(crate) fn name(self) -> &'static str {
-        Self::ALL[self as usize].1
-    }
-}
-
 /// A value for each limit.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Thresholds([u64; Threshold::ALL.len()]);
-
-impl Default for Thresholds {
-    fn default() -> Self {
-        Self(std::array::from_fn(|index| Threshold::ALL[index].2))
-    }
-}
 
 impl Thresholds {
     pub fn get(&self, threshold: Threshold) -> u64 {

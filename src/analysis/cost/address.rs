@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use super::{BASIC, CostModel, Costs, FREE};
-use crate::analysis::pointers::{self, Step};
-use crate::ir::{Global, Int, Op, OtherOp, Type, Value};
+use crate::analysis::pointers::Step;
+use crate::analysis::prelude::*;
 
 /// `global + offset + index * scale`, or with a register in place of the global.
 #[derive(Clone, Copy)]
@@ -12,19 +12,6 @@ struct Address {
     global: Option<&'static Global>,
     offset: i64,
     scale: u64,
-}
-
-impl Address {
-    /// What the tables call the start of the address.
-    fn base(self) -> &'static str {
-        const IN_THIS_IMAGE: [&str; 5] =
-            ["dso_local", "internal", "private", "hidden", "protected"];
-        match self.global {
-            None => "register",
-            Some(global) if IN_THIS_IMAGE.iter().any(|word| global.keywords.has(word)) => "local",
-            Some(_) => "global",
-        }
-    }
 }
 
 impl Costs<'_> {
@@ -58,20 +45,21 @@ impl Costs<'_> {
 
     /// What the only user of `address` loads or stores.
     fn accessed_type(self, address: Value) -> Option<Type> {
-        let mut users = self.f.uses(address).map(|used| used.user);
+        let mut users = self.f.users(address);
         let only = users.next().filter(|&first| users.all(|user| user == first))?;
         let user = Some(&self.f[only]).filter(|_| self.model == CostModel::Tables)?;
         match user.op {
-            Op::Load(_) | Op::Other(OtherOp::AtomicRmw, _) => Some(user.ty),
+            Op::Load(_) | Op::Other(AtomicRmw, _) => Some(user.ty),
             Op::Store(_) => Some(self.f.type_of(user.operands[0])),
-            Op::Other(OtherOp::CmpXchg, _) => user.ty.member(0),
+            Op::Other(CmpXchg, _) => user.ty.member(0),
             _ => None,
         }
     }
 
     /// LLVM's `isLegalAddressingMode`, for an access to a `ty`.
     fn can_address(self, address: Address, ty: Type) -> bool {
-        let (Address { offset, scale, .. }, base) = (address, address.base());
+        let Address { global, offset, scale } = address;
+        let base = global.map_or("register", |it| if it.is_local() { "local" } else { "global" });
         let layout = self.f.facts().layout();
         let ty = if ty.is_ptr() { Type::Int(layout.pointer_width(ty)) } else { ty };
         let size = layout.store_size(ty).unwrap_or(0);

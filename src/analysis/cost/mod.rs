@@ -11,7 +11,7 @@ mod rows;
 mod tests;
 
 use super::target::Target;
-use crate::ir::{BinaryOp, Function, Inst, InstId, Op, Type, Value};
+use crate::analysis::prelude::*;
 
 pub const FREE: u32 = 0;
 pub const BASIC: u32 = 1;

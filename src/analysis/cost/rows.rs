@@ -4,9 +4,8 @@
 //! `shl constant fused`. `scripts/targets/probes.py` has an example of each.
 
 use super::{BASIC, Costs};
-use crate::analysis::pattern;
-use crate::analysis::pointers::{self, Step};
-use crate::ir::{BinaryOp, CastOp, Inst, Op, OtherOp, Predicate, Use, Value};
+use crate::analysis::pointers::Step;
+use crate::analysis::prelude::*;
 
 /// Each of the words, for as long as they hold.
 fn chain<const N: usize>(words: [(&str, bool); N]) -> String {
@@ -14,7 +13,6 @@ fn chain<const N: usize>(words: [(&str, bool); N]) -> String {
 }
 
 fn compare(predicate: Predicate, right: Value) -> String {
-    use Predicate::*;
     let is_less = matches!(predicate, Slt | Sle | Ult | Ule);
     let listed = if is_less { predicate.swapped() } else { predicate };
     chain([(listed.keyword(), true), ("constant", right.is_constant())])
@@ -37,7 +35,7 @@ impl Costs<'_> {
                 (chain([("lanes", first.is_vector()), ("compared", is_compared)]), inst.ty)
             }
             // Those that split, join or interleave are not listed. Most take one instruction.
-            Op::Other(OtherOp::ShuffleVector, _) if first != inst.ty => return BASIC,
+            Op::Other(ShuffleVector, _) if first != inst.ty => return BASIC,
             Op::Other(op, ref text) => (self.lanes(op, text, &inst.operands), first),
             _ => (String::new(), inst.ty),
         };
@@ -45,7 +43,6 @@ impl Costs<'_> {
     }
 
     fn binary(self, op: BinaryOp, right: Value, result: Value) -> String {
-        use BinaryOp::*;
         let Some(constant) = pattern::uniform_int(right) else { return String::new() };
         // ARM's arithmetic can shift an operand on the way.
         let can_shift = |only: Use| {
@@ -60,10 +57,10 @@ impl Costs<'_> {
     }
 
     fn cast(self, op: CastOp, cast: &Inst, result: Value) -> String {
-        if op == CastOp::BitCast && cast.ty.is_vector() {
+        if op == BitCast && cast.ty.is_vector() {
             return " vector".into();
         }
-        let is_scaled = matches!(op, CastOp::ZExt | CastOp::SExt)
+        let is_scaled = matches!(op, ZExt | SExt)
             && self.f.uses(result).all(|used| self.can_extend(used, cast));
         format!(
             " {}{}{}",
@@ -77,25 +74,25 @@ impl Costs<'_> {
     fn can_extend(self, Use { user, index }: Use, extension: &Inst) -> bool {
         let user = &self.f[user];
         match user.op {
-            Op::Binary(BinaryOp::Shl) => user.operands[1].as_int().is_some(),
+            Op::Binary(Shl) => user.operands[1].as_int().is_some(),
             Op::Gep(source) => {
                 let step = pointers::steps(self.f, source, &user.operands[1..=index]).last();
                 matches!(step, Some(Some(Step::Scaled(by))) if (1..=4).contains(&by.trailing_zeros()))
             }
-            Op::Cast(CastOp::Trunc) => user.ty == self.f.type_of(extension.operands[0]),
+            Op::Cast(Trunc) => user.ty == self.f.type_of(extension.operands[0]),
             _ => false,
         }
     }
 
     fn lanes(self, op: OtherOp, text: &str, operands: &[Value]) -> String {
         match (op, operands) {
-            (OtherOp::ShuffleVector, [_, second]) => chain([
+            (ShuffleVector, [_, second]) => chain([
                 ("single", second.is_undefined()),
                 ("splat", text.ends_with("zeroinitializer")),
             ]),
             (_, [.., index]) if !index.is_constant() => " variable".into(),
-            (OtherOp::ExtractElement, [_, index]) => chain([("first", index.is_zero())]),
-            (OtherOp::InsertElement, &[vector, lane, index]) => chain([
+            (ExtractElement, [_, index]) => chain([("first", index.is_zero())]),
+            (InsertElement, &[vector, lane, index]) => chain([
                 ("first", index.is_zero()),
                 ("fresh", vector.is_undefined()),
                 ("loaded", self.is_loaded(lane)),

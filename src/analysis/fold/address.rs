@@ -1,10 +1,7 @@
 //! Constant addresses: those of globals, offsets from them, and integers cast to pointers.
 
 use super::int;
-use crate::analysis::pointers;
-use crate::ir::{
-    CastOp, Constant, Flags, Function, GlobalKind, Inst, Int, Op, Predicate, Type, Value,
-};
+use crate::analysis::prelude::*;
 
 /// The address as a number, if it does not depend on where the linker puts anything.
 fn absolute(f: &Function, pointer: Value) -> Option<Int> {
@@ -14,7 +11,7 @@ fn absolute(f: &Function, pointer: Value) -> Option<Int> {
     if pointer.is_zero() {
         return Some(Int::new(width, 0));
     }
-    let cast = f.operation(pointer).filter(|cast| cast.op == Op::Cast(CastOp::IntToPtr))?;
+    let cast = f.operation(pointer).filter(|cast| cast.op == Op::Cast(IntToPtr))?;
     let number = cast.operands[0].as_int().filter(|_| !layout.is_non_integral(ty))?;
     Some(Int::new(width, number.unsigned()))
 }
@@ -22,8 +19,8 @@ fn absolute(f: &Function, pointer: Value) -> Option<Int> {
 pub fn cast(f: &Function, op: CastOp, inst: &Inst) -> Option<Value> {
     let operand = inst.operands[0];
     match (op, absolute(f, operand)) {
-        (CastOp::PtrToInt, Some(address)) => super::filled(inst.ty, address.unsigned()),
-        (CastOp::IntToPtr, _) if operand.is_zero() => super::zero(inst.ty),
+        (PtrToInt, Some(address)) => super::filled(inst.ty, address.unsigned()),
+        (IntToPtr, _) if operand.is_zero() => super::zero(inst.ty),
         _ => inst.as_expression(),
     }
 }
@@ -31,7 +28,7 @@ pub fn cast(f: &Function, op: CastOp, inst: &Inst) -> Option<Value> {
 /// A `getelementptr`, in LLVM's canonical form: so many bytes from a base.
 pub fn element(f: &Function, gep: &Inst) -> Option<Value> {
     let start = gep.operands[0];
-    if gep.ty.is_ptr() && gep.operands[1..].iter().all(|index| index.is_zero()) {
+    if gep.ty.is_ptr() && pointers::stays_put(gep) {
         return Some(start);
     }
     let added = pointers::constant_offset(f, gep)?;
@@ -42,7 +39,7 @@ pub fn element(f: &Function, gep: &Inst) -> Option<Value> {
     let offset = added.wrapping_add(Int::from_signed(added.width(), earlier));
     if let Some(address) = absolute(f, base).filter(|address| address.width() == offset.width()) {
         let number = address.wrapping_add(offset).into();
-        return super::constant(f, &Inst::new(Op::Cast(CastOp::IntToPtr), gep.ty, [number]));
+        return super::constant(f, &Inst::new(Op::Cast(IntToPtr), gep.ty, [number]));
     }
     let is_inside =
         pointers::variable_size(f, base).is_some_and(|size| offset.unsigned() <= size.into());
@@ -70,9 +67,7 @@ pub fn compare(f: &Function, predicate: Predicate, left: Value, right: Value) ->
         _ if a == b => (a_offset > b_offset, a_offset < b_offset),
         _ if right.is_zero() && is_surely_somewhere(f, a) => (true, false),
         _ if left.is_zero() && is_surely_somewhere(f, b) => (false, true),
-        Predicate::Eq | Predicate::Ne if is_unique(f, a, a_offset) && is_unique(f, b, b_offset) => {
-            (true, false)
-        }
+        Eq | Ne if is_unique(f, a, a_offset) && is_unique(f, b, b_offset) => (true, false),
         _ => return None,
     };
     Some(int::compare(predicate, stand_in(a), stand_in(b)))

@@ -19,10 +19,9 @@ fn member_count(ty: Type) -> Option<u64> {
 pub fn member(whole: Value, index: usize) -> Option<Value> {
     let whole = whole.as_const()?;
     // A scalable vector has at least the lanes that its type names.
-    let least = if let Type::Vector(vector) = whole.ty() {
-        Some(vector.len)
-    } else {
-        member_count(whole.ty())
+    let least = match whole.ty() {
+        Type::Vector(vector) => Some(vector.len),
+        ty => member_count(ty),
     };
     let ty = whole.ty().member(index).filter(|_| Some(index as u64) < least)?;
     match whole {
@@ -74,7 +73,7 @@ pub fn of_members(ty: Type, parts: Vec<Value>) -> Option<Value> {
     let (open, close) = match ty {
         _ if parts.iter().all(|&part| is_zero(part)) => return Some(Constant::Zero(ty).into()),
         _ if parts.iter().all(|part| part.is_poison()) => return Some(Value::poison(ty)),
-        _ if parts.iter().all(|part| part.is_undefined() && !part.is_poison()) => {
+        _ if parts.iter().all(|part| part.is_undef()) => {
             return Some(Value::undef(ty));
         }
         Type::Vector(_) if is_number && parts.iter().all(|&part| part == first) => {
@@ -85,8 +84,7 @@ pub fn of_members(ty: Type, parts: Vec<Value>) -> Option<Value> {
         Type::Struct(_) => ("{ ", " }"),
         _ => ("[", "]"),
     };
-    let typed = |part: &Value| part.as_const().map(|part| format!("{} {part}", part.ty()));
-    let listed = parts.iter().map(typed).collect::<Option<Vec<_>>>()?.join(", ");
+    let listed = Value::typed_list(&parts)?;
     Some(Constant::Aggregate { ty, text: format!("{open}{listed}{close}"), parts }.into())
 }
 

@@ -2,8 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::ir::{BinaryOp, CastOp, Constant, FLOAT_PREDICATES, FloatType, Function, Inst, Int};
-use crate::ir::{Type, Value};
+use crate::analysis::prelude::*;
 
 const EQUAL: u8 = 1;
 const GREATER: u8 = 2;
@@ -87,10 +86,10 @@ pub fn binary(f: &Function, op: BinaryOp, ty: Type, left: Value, right: Value) -
     let (a, b) = (input(f, left)?, input(f, right)?);
     // A `double` has so many more digits that rounding a `float` twice does no harm.
     let result = match op {
-        BinaryOp::FAdd => a + b,
-        BinaryOp::FSub => a - b,
-        BinaryOp::FMul => a * b,
-        BinaryOp::FDiv => a / b,
+        FAdd => a + b,
+        FSub => a - b,
+        FMul => a * b,
+        FDiv => a / b,
         _ => a % b,
     };
     if result.is_nan() && !a.is_nan() && !b.is_nan() {
@@ -102,14 +101,14 @@ pub fn binary(f: &Function, op: BinaryOp, ty: Type, left: Value, right: Value) -
 pub fn cast(f: &Function, op: CastOp, operand: Value, to: Type) -> Option<Value> {
     let int = || operand.as_int();
     match (op, to) {
-        (CastOp::FpExt | CastOp::FpTrunc, _) => literal(to, number(operand)?),
-        (CastOp::SiToFp, SINGLE) => literal(to, (int()?.signed() as f32).into()),
-        (CastOp::UiToFp, SINGLE) => literal(to, (int()?.unsigned() as f32).into()),
-        (CastOp::SiToFp, _) => literal(to, int()?.signed() as f64),
-        (CastOp::UiToFp, _) => literal(to, int()?.unsigned() as f64),
-        (CastOp::FpToSi | CastOp::FpToUi, Type::Int(width @ ..Int::MAX_WIDTH)) => {
+        (FpExt | FpTrunc, _) => literal(to, number(operand)?),
+        (SiToFp, SINGLE) => literal(to, (int()?.signed() as f32).into()),
+        (UiToFp, SINGLE) => literal(to, (int()?.unsigned() as f32).into()),
+        (SiToFp, _) => literal(to, int()?.signed() as f64),
+        (UiToFp, _) => literal(to, int()?.unsigned() as f64),
+        (FpToSi | FpToUi, Type::Int(width @ ..Int::MAX_WIDTH)) => {
             let whole = number(operand)?.trunc();
-            let lowest = if op == CastOp::FpToSi { -(2_f64.powi(width as i32 - 1)) } else { 0.0 };
+            let lowest = if op == FpToSi { -(2_f64.powi(width as i32 - 1)) } else { 0.0 };
             let fits = (lowest..lowest + 2_f64.powi(width as i32)).contains(&whole);
             Some(if fits {
                 Int::from_signed(width, whole as i128).into()
@@ -117,13 +116,13 @@ pub fn cast(f: &Function, op: CastOp, operand: Value, to: Type) -> Option<Value>
                 f.dead_value(to)
             })
         }
-        (CastOp::BitCast, SINGLE) => literal(to, f32::from_bits(int()?.unsigned() as u32).into()),
-        (CastOp::BitCast, DOUBLE) => literal(to, f64::from_bits(int()?.unsigned() as u64)),
-        (CastOp::BitCast, Type::Int(32)) => {
+        (BitCast, SINGLE) => literal(to, f32::from_bits(int()?.unsigned() as u32).into()),
+        (BitCast, DOUBLE) => literal(to, f64::from_bits(int()?.unsigned() as u64)),
+        (BitCast, Type::Int(32)) => {
             let single = number(operand).filter(|number| !number.is_nan())? as f32;
             Some(Value::int(32, single.to_bits().into()))
         }
-        (CastOp::BitCast, Type::Int(64)) => Some(Value::int(64, number(operand)?.to_bits().into())),
+        (BitCast, Type::Int(64)) => Some(Value::int(64, number(operand)?.to_bits().into())),
         _ => None,
     }
 }

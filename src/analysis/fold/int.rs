@@ -3,12 +3,10 @@
 use std::cmp::Ordering;
 
 use super::aggregate;
-use crate::analysis::pattern;
-use crate::ir::{BinaryOp, Function, Inst, Int, Predicate, Value};
+use crate::analysis::prelude::*;
 
 /// `None` where the result is poison or the operation undefined.
 pub fn binary(op: BinaryOp, a: Int, b: Int) -> Option<Int> {
-    use BinaryOp::*;
     let (x, y) = (a.unsigned(), b.unsigned());
     let amount = || u32::try_from(y).ok().filter(|&amount| amount < a.width());
     Some(a.with_bits(match op {
@@ -35,7 +33,6 @@ fn order(a: Int, b: Int, signed: bool) -> Ordering {
 }
 
 pub fn compare(predicate: Predicate, a: Int, b: Int) -> bool {
-    use Predicate::*;
     match order(a, b, predicate.is_signed()) {
         Ordering::Equal => holds_if_equal(predicate),
         Ordering::Less => matches!(predicate, Ne | Ult | Ule | Slt | Sle),
@@ -44,7 +41,6 @@ pub fn compare(predicate: Predicate, a: Int, b: Int) -> bool {
 }
 
 pub fn holds_if_equal(predicate: Predicate) -> bool {
-    use Predicate::*;
     matches!(predicate, Eq | Ule | Uge | Sle | Sge)
 }
 
@@ -52,11 +48,11 @@ pub fn holds_if_equal(predicate: Predicate) -> bool {
 fn overflows(op: BinaryOp, signed: bool, a: Int, b: Int) -> Option<bool> {
     let wrapped = binary(op, a, b)?;
     Some(match (op, signed) {
-        (BinaryOp::Add, true) => a.signed().checked_add(b.signed()) != Some(wrapped.signed()),
-        (BinaryOp::Sub, true) => a.signed().checked_sub(b.signed()) != Some(wrapped.signed()),
+        (Add, true) => a.signed().checked_add(b.signed()) != Some(wrapped.signed()),
+        (Sub, true) => a.signed().checked_sub(b.signed()) != Some(wrapped.signed()),
         (_, true) => a.signed().checked_mul(b.signed()) != Some(wrapped.signed()),
-        (BinaryOp::Add, false) => wrapped < a,
-        (BinaryOp::Sub, false) => a < b,
+        (Add, false) => wrapped < a,
+        (Sub, false) => a < b,
         (_, false) => a.unsigned().checked_mul(b.unsigned()) != Some(wrapped.unsigned()),
     })
 }
@@ -67,7 +63,7 @@ fn saturated(op: BinaryOp, signed: bool, a: Int, b: Int) -> Option<Int> {
         (false, _) => binary(op, a, b)?,
         (true, true) if a.signed() < 0 => lowest,
         (true, true) => a.with_bits(!lowest.unsigned()),
-        (true, false) => a.with_bits(if op == BinaryOp::Add { u128::MAX } else { 0 }),
+        (true, false) => a.with_bits(if op == Add { u128::MAX } else { 0 }),
     })
 }
 
@@ -96,8 +92,8 @@ pub fn intrinsic(f: &Function, inst: &Inst) -> Option<Value> {
         "bswap" => bits.swap_bytes() >> spare,
         "bitreverse" => bits.reverse_bits() >> spare,
         "ucmp" | "scmp" => order(a, b?, signed) as i128 as u128,
-        "uadd.sat" | "sadd.sat" => saturated(BinaryOp::Add, signed, a, b?)?.unsigned(),
-        "usub.sat" | "ssub.sat" => saturated(BinaryOp::Sub, signed, a, b?)?.unsigned(),
+        "uadd.sat" | "sadd.sat" => saturated(Add, signed, a, b?)?.unsigned(),
+        "usub.sat" | "ssub.sat" => saturated(Sub, signed, a, b?)?.unsigned(),
         "fshl" | "fshr" => {
             let amount = (args.get(2)?.unsigned() % u128::from(width)) as u32;
             let up = if name == "fshl" { amount } else { width - amount };

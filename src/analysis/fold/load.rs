@@ -1,8 +1,7 @@
 //! Loads from globals that are constant.
 
 use super::aggregate;
-use crate::analysis::pointers;
-use crate::ir::{CastOp, Constant, Flags, Function, Inst, Op, Type, Value};
+use crate::analysis::prelude::*;
 
 /// The value of type `ty` at `address`.
 pub fn load(f: &Function, address: Value, ty: Type) -> Option<Value> {
@@ -28,7 +27,7 @@ pub fn load(f: &Function, address: Value, ty: Type) -> Option<Value> {
             && ty == Type::Int(layout.pointer_width(f.type_of(part)))
             && !layout.is_non_integral(f.type_of(part)) =>
         {
-            super::constant(f, &Inst::new(Op::Cast(CastOp::PtrToInt), ty, [part]))
+            super::constant(f, &Inst::new(Op::Cast(PtrToInt), ty, [part]))
         }
         _ => (f.type_of(part) == ty).then_some(part),
     });
@@ -66,13 +65,11 @@ fn enclosing(f: &Function, whole: Value, offset: u64) -> impl Iterator<Item = (V
                 starts.enumerate().take_while(|&(_, start)| start <= offset).last()?
             }
             Type::Array(array) | Type::Vector(array) => {
+                let stride = layout.stride(array.element)?;
                 // The lanes of a vector have no padding.
-                if f.type_of(outer).is_vector()
-                    && layout.width(array.element)? != 8 * layout.stride(array.element)?
-                {
+                if f.type_of(outer).is_vector() && layout.width(array.element)? != 8 * stride {
                     return None;
                 }
-                let stride = layout.stride(array.element)?;
                 (offset.checked_div(stride)? as usize, offset - offset % stride)
             }
             _ => return None,
@@ -92,8 +89,7 @@ fn from_bytes(f: &Function, whole: Value, offset: u64, ty: Type) -> Option<Value
             let width = u32::try_from(layout.width(f.type_of(part))?)
                 .ok()
                 .filter(|width| width % 8 == 0)?;
-            let bits =
-                super::constant(f, &Inst::new(Op::Cast(CastOp::BitCast), Type::Int(width), [part]));
+            let bits = super::constant(f, &Inst::new(Op::Cast(BitCast), Type::Int(width), [part]));
             let (bits, size) = (bits?.as_int()?.unsigned(), u64::from(width / 8));
             // Padding is emitted as zeros.
             Some(if at < size { bits >> shift(at, size) & 0xFF } else { 0 })
@@ -103,8 +99,8 @@ fn from_bytes(f: &Function, whole: Value, offset: u64, ty: Type) -> Option<Value
         (0..size).try_fold(0, |bits, at| Some(bits | byte(offset + at)? << shift(at, size)))?;
     let cast = match ty {
         Type::Int(_) => return super::filled(ty, bits),
-        Type::Float(_) => CastOp::BitCast,
-        Type::Ptr(_) if !layout.is_non_integral(ty) => CastOp::IntToPtr,
+        Type::Float(_) => BitCast,
+        Type::Ptr(_) if !layout.is_non_integral(ty) => IntToPtr,
         _ => return None,
     };
     super::constant(f, &Inst::new(Op::Cast(cast), ty, [Value::int(8 * size as u32, bits)]))

@@ -4,15 +4,15 @@
 
 mod address;
 mod aggregate;
-pub(super) mod float;
+pub mod float;
 mod int;
 mod load;
 
 pub use int::compare as compare_ints;
+pub(super) use int::holds_if_equal;
 pub(super) use load::load_anywhere;
 
-use super::pattern;
-use crate::ir::{BinaryOp, CastOp, Constant, Function, Inst, Int, Op, OtherOp, Type, Value};
+use crate::analysis::prelude::*;
 
 /// The constant that `inst` gives, if its operands are constants and the answer can be written.
 pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
@@ -20,6 +20,7 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
     if !operands.iter().all(|operand| operand.is_constant()) {
         return None;
     }
+    let lane = || u32::try_from(operands.last()?.int_bits()?).ok();
     match inst.op {
         Op::Select if !f.type_of(operands[0]).is_vector() => select(operands),
         Op::Freeze => Some(operands[0]).filter(|&value| super::poison::is_well_defined(f, value)),
@@ -27,16 +28,11 @@ pub fn constant(f: &Function, inst: &Inst) -> Option<Value> {
             path.iter().try_fold(operands[0], |whole, &at| aggregate::member(whole, at as usize))
         }
         Op::InsertValue(path) => aggregate::with_member(operands[0], &path, operands[1]),
-        Op::Other(op @ (OtherOp::ExtractElement | OtherOp::InsertElement), _) => {
-            let lane = u32::try_from(operands.last()?.as_int()?.unsigned()).ok()?;
-            match op {
-                OtherOp::ExtractElement => aggregate::member(operands[0], lane as usize),
-                _ => aggregate::with_member(operands[0], &[lane], operands[1]),
-            }
-        }
-        Op::Cast(CastOp::BitCast) if f.type_of(operands[0]) == inst.ty => Some(operands[0]),
-        Op::Cast(CastOp::BitCast) if f.type_of(operands[0]).is_vector() => None,
-        Op::Cast(CastOp::BitCast) if is_int_of(operands[0], inst.ty.scalar()) => {
+        Op::Other(ExtractElement, _) => aggregate::member(operands[0], lane()? as usize),
+        Op::Other(InsertElement, _) => aggregate::with_member(operands[0], &[lane()?], operands[1]),
+        Op::Cast(BitCast) if f.type_of(operands[0]) == inst.ty => Some(operands[0]),
+        Op::Cast(BitCast) if f.type_of(operands[0]).is_vector() => None,
+        Op::Cast(BitCast) if is_int_of(operands[0], inst.ty.scalar()) => {
             Some(aggregate::splat(inst.ty, operands[0]))
         }
         Op::Call(_) if inst.call()?.has_attr("nobuiltin") => None,
@@ -78,13 +74,11 @@ fn scalar(f: &Function, inst: &Inst) -> Option<Value> {
 }
 
 fn cast(f: &Function, op: CastOp, operand: Value, inst: &Inst) -> Option<Value> {
-    let width = || inst.ty.int_width().filter(|&width| width <= Int::MAX_WIDTH);
+    let width = || inst.ty.small_int_width();
     match op {
-        CastOp::Trunc | CastOp::ZExt => Some(Value::int(width()?, operand.as_int()?.unsigned())),
-        CastOp::SExt => Some(Int::from_signed(width()?, operand.as_int()?.signed()).into()),
-        CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast => {
-            address::cast(f, op, inst)
-        }
+        Trunc | ZExt => Some(Value::int(width()?, operand.as_int()?.unsigned())),
+        SExt => Some(Int::from_signed(width()?, operand.as_int()?.signed()).into()),
+        PtrToInt | PtrToAddr | IntToPtr | AddrSpaceCast => address::cast(f, op, inst),
         _ => float::cast(f, op, operand, inst.ty),
     }
 }
@@ -103,7 +97,6 @@ fn select(operands: &[Value]) -> Option<Value> {
 ///
 /// Poison spreads. For `undef`, whichever value gives the simplest result is chosen.
 pub(super) fn with_undefined(f: &Function, inst: &Inst) -> Option<Value> {
-    use BinaryOp::*;
     let (ty, operands) = (inst.ty, &inst.operands[..]);
     if operands.iter().any(|operand| operand.is_poison()) {
         return Some(Value::poison(ty));
@@ -113,15 +106,10 @@ pub(super) fn with_undefined(f: &Function, inst: &Inst) -> Option<Value> {
     let is_odd =
         |value: &Value| pattern::uniform_int(*value).is_some_and(|int| int.unsigned() & 1 == 1);
     match inst.op {
-        Op::Cast(CastOp::ZExt | CastOp::SExt | CastOp::UiToFp | CastOp::SiToFp) => zero(ty),
-        Op::Cast(_) | Op::FNeg | Op::Binary(Add | Sub) => Some(undef),
-        Op::Binary(Xor) => {
-            if all_undef {
-                zero(ty)
-            } else {
-                Some(undef)
-            }
-        }
+        Op::Cast(ZExt | SExt | UiToFp | SiToFp) => zero(ty),
+        Op::Binary(Xor) if all_undef => zero(ty),
+        Op::Cast(_) | Op::FNeg | Op::Binary(Add | Sub | Xor) => Some(undef),
+
         Op::Binary(And | Or | Mul) if all_undef => Some(undef),
         Op::Binary(Mul) if operands.iter().any(is_odd) => Some(undef),
         Op::Binary(And | Mul) => zero(ty),
@@ -142,8 +130,6 @@ pub(super) fn with_undefined(f: &Function, inst: &Inst) -> Option<Value> {
     }
 }
 
-pub(super) use int::holds_if_equal;
-
 /// Zero, `null` or `zeroinitializer`.
 pub fn zero(ty: Type) -> Option<Value> {
     match ty {
@@ -155,7 +141,7 @@ pub fn zero(ty: Type) -> Option<Value> {
 
 /// An integer with these low bits, or a vector with it in every lane.
 pub fn filled(ty: Type, bits: u128) -> Option<Value> {
-    let width = ty.scalar().int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let width = ty.scalar().small_int_width()?;
     let lane = Value::int(width, bits);
     Some(if ty.is_vector() { aggregate::splat(ty, lane) } else { lane })
 }

@@ -6,8 +6,7 @@ use super::tbaa;
 use crate::analysis::captures::{Components, captured_by};
 use crate::analysis::fold::float;
 use crate::analysis::pointers::number_in;
-use crate::analysis::range::Range;
-use crate::ir::{Attachments, Function, Inst, Metadata, ModuleFacts, Op};
+use crate::analysis::prelude::*;
 
 /// Kinds that one instruction can bring along although the other has nothing to say.
 const KEPT_IF_ALONE: [&str; 4] = ["prof", "invariant.group", "callsite", "memprof"];

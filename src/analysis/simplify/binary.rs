@@ -1,9 +1,8 @@
 //! The identities of arithmetic and logic.
 
-use crate::analysis::Query;
 use crate::analysis::fold::{self, float};
-use crate::analysis::pattern::{self, Compare, other_than};
-use crate::ir::{BinaryOp, Flags, Inst, Int, Predicate, Type, Value};
+use crate::analysis::pattern::other_than;
+use crate::analysis::prelude::*;
 
 impl Query<'_> {
     pub(super) fn simplify_binary(self, op: BinaryOp, inst: &Inst) -> Option<Value> {
@@ -19,7 +18,6 @@ impl Query<'_> {
 
     /// `x + 0`, `x * 0`, `x & -1` and their kin.
     fn by_constant(self, op: BinaryOp, inst: &Inst, x: Value, y: Value) -> Option<Value> {
-        use BinaryOp::*;
         let ty = inst.ty;
         let is_one = pattern::uniform_int(y).is_some_and(|int| int.unsigned() == 1);
         let is_float = |number: f64| float::number(y).map(f64::to_bits) == Some(number.to_bits());
@@ -46,7 +44,6 @@ impl Query<'_> {
 
     /// `x - x`, `(a + y) - y`, `x & (x | a)` and their kin.
     fn by_cancelling(self, op: BinaryOp, ty: Type, x: Value, y: Value) -> Option<Value> {
-        use BinaryOp::*;
         let f = self.f;
         let is_complement = pattern::not(f, x) == Some(y);
         // The rest of `x`, if that is `y INNER rest` with these flags.
@@ -82,7 +79,6 @@ impl Query<'_> {
 
     /// A mask that changes nothing, a shift that is too far, a divisor that is too large.
     fn by_known_bits(self, op: BinaryOp, ty: Type, x: Value, y: Value) -> Option<Value> {
-        use BinaryOp::*;
         let f = self.f;
         match op {
             Shl | LShr | AShr => {
@@ -96,7 +92,7 @@ impl Query<'_> {
                 }
             }
             UDiv | URem => {
-                let is_smaller = self.decide(Compare::new(Predicate::Ult, x, y))?;
+                let is_smaller = self.decide(Compare::new(Ult, x, y))?;
                 is_smaller.then(|| if op == URem { Some(x) } else { fold::zero(ty) })?
             }
             SDiv | SRem => {
@@ -104,8 +100,7 @@ impl Query<'_> {
                 let holds = |predicate, limit: Int| {
                     self.decide(Compare::new(predicate, x, limit.into())) == Some(true)
                 };
-                let is_smaller =
-                    holds(Predicate::Slt, limit) && holds(Predicate::Sgt, limit.wrapping_neg());
+                let is_smaller = holds(Slt, limit) && holds(Sgt, limit.wrapping_neg());
                 is_smaller.then(|| if op == SRem { Some(x) } else { fold::zero(ty) })?
             }
             // LLVM tries only the masks that a shift has made needless.
@@ -123,8 +118,7 @@ impl Query<'_> {
     /// `x & y` or `x | y` of truth values, where `x` may settle `y`.
     fn by_implication(self, op: BinaryOp, x: Value, y: Value) -> Option<Value> {
         // `y` matters only when `x` is this.
-        let neutral =
-            [(BinaryOp::And, true), (BinaryOp::Or, false)].into_iter().find(|row| row.0 == op)?.1;
+        let neutral = [(And, true), (Or, false)].into_iter().find(|row| row.0 == op)?.1;
         let settled = self.implied(x, neutral, y)?;
         Some(if settled == neutral { x } else { Value::bool(settled) })
     }

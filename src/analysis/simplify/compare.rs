@@ -1,10 +1,8 @@
 //! Comparisons whose outcome is known, or is one of the operands.
 
 use crate::analysis::assumptions::entry_condition;
-use crate::analysis::pattern::{self, Compare};
-use crate::analysis::range::Range;
-use crate::analysis::{Query, fold, pointers};
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, Int, Op, Predicate, Type, Value};
+use crate::analysis::fold;
+use crate::analysis::prelude::*;
 
 impl Query<'_> {
     /// The outcome of a comparison, if it is always the same at the query's place.
@@ -21,7 +19,6 @@ impl Query<'_> {
     }
 
     fn decide_against_zero(self, Compare { predicate, left, right, .. }: Compare) -> Option<bool> {
-        use Predicate::*;
         let is_negative = || self.known_bits(left)?.sign();
         match predicate {
             _ if !right.is_zero() => None,
@@ -40,25 +37,24 @@ impl Query<'_> {
             let first = Int::from_signed(constant.width(), lowest(narrow).signed());
             Some(Range::half_open(first, first.wrapping_add(first.with_bits(1 << narrow))))
         };
-        let range = extended(CastOp::ZExt, |width| Int::new(width, 0))
-            .or_else(|| extended(CastOp::SExt, Int::signed_min))
+        let range = extended(ZExt, |width| Int::new(width, 0))
+            .or_else(|| extended(SExt, Int::signed_min))
             .or_else(|| Self { context: None, ..self }.range(left))?;
         range.compare(predicate, Range::single(constant)).or_else(|| {
             let differs = predicate.is_equality() && !self.known_bits(left)?.allows(constant);
-            differs.then_some(predicate == Predicate::Ne)
+            differs.then_some(predicate == Ne)
         })
     }
 
     /// One side is computed from the other, as in `x & y <= x` or `x + 1 != x`.
     fn decide_by_operands(self, compare: Compare) -> Option<bool> {
-        use Predicate::*;
         [compare, compare.swapped()].into_iter().find_map(
             |Compare { predicate, left, right, .. }| {
                 let change = |op| pattern::other_than(right, pattern::binary(self.f, left, op)?);
                 let signed = predicate.is_signed();
                 match predicate {
                     Eq | Ne => {
-                        let amount = change(BinaryOp::Add).or_else(|| change(BinaryOp::Xor))?;
+                        let amount = change(Add).or_else(|| change(Xor))?;
                         self.is_nonzero(amount).then_some(predicate == Ne)
                     }
                     Ule | Sle | Ugt | Sgt => self
@@ -90,7 +86,7 @@ impl Query<'_> {
         let are_apart = is_inside(a, a_offset)
             && is_inside(b, b_offset)
             && !(a.is_constant() && b.is_constant());
-        (are_apart && predicate.is_equality()).then_some(predicate == Predicate::Ne)
+        (are_apart && predicate.is_equality()).then_some(predicate == Ne)
     }
 
     fn decide_by_conditions(self, compare: Compare) -> Option<bool> {
@@ -108,8 +104,8 @@ impl Query<'_> {
         let compare = if compare.left.is_constant() { compare.swapped() } else { compare };
         let constant = compare.right.as_int()?;
         let (truth, when_true) = match f.def(compare.left).map(|def| (def.op, &def.operands[..])) {
-            Some((Op::Cast(CastOp::ZExt), &[narrow])) => (narrow, 1),
-            Some((Op::Cast(CastOp::SExt), &[narrow])) => (narrow, u128::MAX),
+            Some((Op::Cast(ZExt), &[narrow])) => (narrow, 1),
+            Some((Op::Cast(SExt), &[narrow])) => (narrow, u128::MAX),
             _ => (compare.left, 1),
         };
         let holds =

@@ -6,17 +6,14 @@ mod binary;
 mod compare;
 mod select;
 
-use super::pattern::{self, Compare};
-use super::{Query, fold, pointers, poison};
-use crate::ir::{CastOp, Inst, InstId, Int, Op, Value};
+use super::fold;
+use crate::analysis::prelude::*;
 
 impl Query<'_> {
     /// LLVM's `simplifyInstruction`, for anything but a phi. `inst` need not be in the function.
     pub fn simplify(self, inst: &Inst) -> Option<Value> {
         self.by_identities(inst).or_else(|| {
-            let is_tried =
-                |&width: &u32| self.precision.folds_known_bits && width <= Int::MAX_WIDTH;
-            let width = inst.ty.int_width().filter(is_tried)?;
+            let width = inst.ty.small_int_width().filter(|_| self.precision.folds_known_bits)?;
             Some(self.deeper()?.bits_of_operation(inst, width)?.constant()?.into())
         })
     }
@@ -49,10 +46,8 @@ impl Query<'_> {
             }
             // Typed pointers made an offset of zero into a cast, which had to stay.
             Op::Gep(_) if self.precision.has_typed_pointers && operands.len() > 2 => None,
-            Op::Gep(_) => {
-                let is_zero = pointers::constant_offset(f, inst)?.is_zero();
-                (is_zero && operands[1..].iter().all(|index| index.is_zero()))
-                    .then_some(operands[0])
+            Op::Gep(_) if pointers::stays_put(inst) => {
+                pointers::constant_offset(f, inst).and(Some(operands[0]))
             }
             Op::ExtractValue(path) => self.inserted_member(operands[0], &path),
             Op::InsertValue(_) => operands[1].is_poison().then_some(operands[0]),
@@ -127,7 +122,6 @@ impl Query<'_> {
 
     /// A cast that undoes the one before it.
     fn simplify_cast(self, op: CastOp, inst: &Inst) -> Option<Value> {
-        use CastOp::*;
         let (f, operand) = (self.f, inst.operands[0]);
         if op == BitCast && f.type_of(operand) == inst.ty {
             // A cast between typed pointers reads as one from `ptr` to `ptr`, but was not idle.

@@ -1,9 +1,7 @@
 //! Selects that have no real choice to make.
 
 use crate::analysis::assumptions::entry_condition;
-use crate::analysis::pattern;
-use crate::analysis::{Query, poison};
-use crate::ir::{BinaryOp, Predicate, Type, Value};
+use crate::analysis::prelude::*;
 
 impl Query<'_> {
     pub(super) fn simplify_select(self, condition: Value, yes: Value, no: Value) -> Option<Value> {
@@ -47,10 +45,10 @@ impl Query<'_> {
         match (arm(yes, true), arm(no, false)) {
             (Some(true), Some(false)) => Some(condition),
             (Some(a), Some(b)) if a == b => Some(Value::bool(a)),
-            (_, Some(false)) if holds(BinaryOp::And, yes) => Some(condition),
-            (_, Some(false)) if holds(BinaryOp::Or, yes) => Some(yes),
-            (Some(true), _) if holds(BinaryOp::Or, no) => Some(condition),
-            (Some(true), _) if holds(BinaryOp::And, no) => Some(no),
+            (_, Some(false)) if holds(And, yes) => Some(condition),
+            (_, Some(false)) if holds(Or, yes) => Some(yes),
+            (Some(true), _) if holds(Or, no) => Some(condition),
+            (Some(true), _) if holds(And, no) => Some(no),
             _ => None,
         }
     }
@@ -59,8 +57,7 @@ impl Query<'_> {
     fn select_by_equality(self, condition: Value, yes: Value, no: Value) -> Option<Value> {
         let compare = pattern::compare(self.f, condition)?.about(yes)?;
         let is_pointer = self.f.type_of(yes).scalar().is_ptr();
-        let (if_equal, otherwise) =
-            if compare.predicate == Predicate::Eq { (yes, no) } else { (no, yes) };
+        let (if_equal, otherwise) = if compare.predicate == Eq { (yes, no) } else { (no, yes) };
         let are_alike = compare.right == no && (!is_pointer || if_equal.is_zero());
         (compare.predicate.is_equality() && are_alike).then_some(otherwise)
     }

@@ -9,7 +9,7 @@ use std::cell::RefCell;
 
 use self::column::Column;
 use self::table::{Features, Table};
-use crate::ir::{Attrs, BinaryOp, Flags, Function, InstId, ModuleFacts, Op, Type};
+use crate::analysis::prelude::*;
 
 fn architecture(facts: &ModuleFacts) -> &str {
     facts.triple().split('-').next().unwrap_or("")
@@ -153,7 +153,6 @@ impl<'f> Target<'f> {
 
     /// False for a multiplication that the target would rather fuse with the addition after it.
     pub fn is_profitable_to_hoist(self, inst: InstId) -> bool {
-        use BinaryOp::{FAdd, FMul, FSub};
         let (f, product) = (self.f, &self.f[inst]);
         let is_added = |user: InstId| matches!(f[user].op, Op::Binary(FAdd | FSub));
         let row = if product.flags.contains(Flags::CONTRACT) { "fuses contract" } else { "fuses" };

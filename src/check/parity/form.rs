@@ -5,6 +5,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashMap;
 
 use super::printed::{self, Printed};
+use crate::graph::{self, Move};
 use crate::text::{self, Cursor, Instruction, Kind, locals, rewrite};
 
 /// Blocks in depth-first order from the entry, then the unreachable ones.
@@ -37,15 +38,24 @@ impl Form {
             }
         }
 
-        let order = depth_first(&blocks);
+        let positions: FxHashMap<_, _> = blocks.iter().map(|it| it.0.as_str()).zip(0..).collect();
+        let position = |name| positions.get(name).copied();
+        let graph = graph::plain(blocks.iter().map(|it| targets(&it.1).filter_map(position)));
+        let mut order = Vec::with_capacity(blocks.len());
+        graph::walk(&graph, 0..blocks.len(), |step| {
+            if let Move::Enter { node, .. } = step {
+                order.push(&blocks[node]);
+            }
+        });
+
         let results = order.iter().flat_map(|(_, code)| code).filter_map(|line| result(line));
         let values = arguments.iter().copied().chain(results).zip((0..).map(|n| ('v', n)));
         let labels = order.iter().map(|(name, _)| name.as_str()).zip((0..).map(|n| ('b', n)));
         let numbering: Numbering = values.chain(labels).collect();
-        let positions: FxHashMap<_, _> = blocks.iter().map(|it| &it.0).zip(0..).collect();
+
         let block = |(name, text): &&printed::Block| Block {
             name: name.clone(),
-            position: positions[name],
+            position: positions[name.as_str()],
             text: text.clone(),
             code: text.iter().map(|line| with_sorted_entries(renamed(line, &numbering))).collect(),
             successors: targets(text).filter_map(|it| Some(numbering.get(it)?.1)).collect(),
@@ -68,21 +78,6 @@ impl Block {
         let terminator = self.code.last().map_or("", String::as_str);
         (Instruction::new(terminator).opcode(), &self.successors)
     }
-}
-
-fn depth_first(blocks: &[printed::Block]) -> Vec<&printed::Block> {
-    let mut unvisited: FxHashMap<_, _> = blocks.iter().map(|it| (it.0.as_str(), it)).collect();
-    let mut stack: Vec<&str> = blocks.iter().rev().map(|it| it.0.as_str()).collect();
-    let mut order = Vec::with_capacity(blocks.len());
-    while let Some(name) = stack.pop() {
-        if let Some(block) = unvisited.remove(name) {
-            order.push(block);
-            let first = stack.len();
-            stack.extend(targets(&block.1));
-            stack[first..].reverse();
-        }
-    }
-    order
 }
 
 fn targets(code: &[String]) -> impl Iterator<Item = &str> {

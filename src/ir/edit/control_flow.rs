@@ -108,11 +108,9 @@ impl Function {
 impl Function {
     /// Ends `block` with a jump to one of its successors, and drops its other edges.
     pub fn fold_to_jump(&mut self, block: BlockId, target: BlockId) {
-        let mut lost: SmallVec<[BlockId; 4]> = self.successors(block).collect();
-        if let Some(kept) = lost.iter().position(|&successor| successor == target) {
-            lost.remove(kept);
+        for lost in self.lost_edges(block, &[target]) {
+            self.remove_predecessor(lost, block);
         }
-        lost.into_iter().for_each(|successor| self.remove_predecessor(successor, block));
         let old = &self[self.terminator(block)];
         // As in LLVM, only a two-way branch hands on its hints.
         let kept = match old.op {
@@ -122,23 +120,29 @@ impl Function {
         self.replace_terminator(block, Inst::void(Op::Jump, []).with_metadata(kept), [target]);
     }
 
+    /// The targets of the edges that `block` loses if it keeps just one to each of `kept`.
+    pub(crate) fn lost_edges(&self, block: BlockId, kept: &[BlockId]) -> SmallVec<[BlockId; 4]> {
+        let mut lost: SmallVec<_> = self.successors(block).collect();
+        for target in kept {
+            if let Some(at) = lost.iter().position(|other| other == target) {
+                lost.remove(at);
+            }
+        }
+        lost
+    }
+
     /// Replaces `inst` and all after it by `unreachable`.
     pub(crate) fn truncate_at(&mut self, inst: InstId) {
         let block = self.block_of(inst);
         let unreachable = Inst::void(Op::Unreachable, []).located_like(&self[inst]);
         let records = self.records(inst).to_vec();
-        let doomed: Vec<_> =
-            std::iter::successors(Some(inst), |&inst| self.next_inst(inst)).collect();
-        self.abandon_successors(block);
-        doomed.into_iter().for_each(|inst| self.erase_with_records(inst));
-        let terminator = self.terminate(block, unreachable, []);
-        self.set_records(terminator, records);
-    }
-
-    fn abandon_successors(&mut self, block: BlockId) {
+        let doomed: Vec<_> = self.insts_from(inst).collect();
         for slot in 0..self.successor_count(block) {
             self.remove_predecessor(self.successor(block, slot), block);
         }
+        doomed.into_iter().for_each(|inst| self.erase_with_records(inst));
+        let terminator = self.terminate(block, unreachable, []);
+        self.set_records(terminator, records);
     }
 }
 

@@ -296,11 +296,8 @@ fn flags(text: &mut Cursor) -> Flags {
     let (mut flags, mut ahead) = (Flags::empty(), *text);
     // No flag starts like the commonest types, which spares them the search.
     while ahead.eat(" ") && !ahead.at("ptr") && !ahead.at("i3") && !ahead.at("i6") {
-        let word = ahead.word();
-        let Some((_, flag)) = Flags::KEYWORDS.iter().find(|(keyword, _)| *keyword == word) else {
-            break;
-        };
-        flags |= *flag;
+        let Some(flag) = Flags::from_keyword(ahead.word()) else { break };
+        flags |= flag;
         *text = ahead;
     }
     flags

@@ -39,8 +39,7 @@ impl Positions {
         let is_new = |inst: &InstId| self.0[inst.index()] == 0;
         let upwards = successors(Some(inst), |&inst| f.previous_inst(inst));
         let Some(first) = upwards.take_while(is_new).last() else { return };
-        let run: Vec<_> =
-            successors(Some(first), |&inst| f.next_inst(inst)).take_while(is_new).collect();
+        let run: Vec<_> = f.insts_from(first).take_while(is_new).collect();
         let above = f.previous_inst(first).map_or(0, |above| self.0[above.index()]);
         let gap = f.next_inst(run[run.len() - 1]).map_or(ROOM, |below| {
             SHARE.min((self.0[below.index()] - above) / (run.len() as u64 + 1))

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::mem::take;
 use std::ops::Range;
 
-use super::flow::{ENTRY, Flow};
-use super::rows::Rows;
 use super::silhouette::Silhouette;
 use super::spine::Spine;
-use super::tree::{Child, Tree};
+use super::{Child, ENTRY, Flow, Rows, Tree};
 
 /// The space kept free on each side.
 pub const BLOCK_MARGIN: i32 = 12;

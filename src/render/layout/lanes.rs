@@ -5,9 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use super::flow::Flow;
-use super::rows::Rows;
-use super::tree::Tree;
+use super::{Flow, Rows, Tree};
 
 /// For each arc that needs a lane, the arc that opened it.
 pub fn assign(flow: &Flow, rows: &Rows, tree: &Tree) -> Vec<Option<usize>> {

@@ -31,6 +31,11 @@ mod steady;
 mod tests;
 mod tree;
 
+use columns::Columns;
+use flow::{ENTRY, Flow};
+use rows::Rows;
+use tree::{Child, Tree};
+
 /// A block to be placed.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Node {
@@ -130,11 +135,11 @@ impl Layout {
         if nodes.is_empty() {
             return Self::default();
         }
-        let flow = flow::Flow::new(nodes);
-        let rows = rows::Rows::new(&flow);
-        let tree = tree::Tree::new(&flow, &rows);
+        let flow = Flow::new(nodes);
+        let rows = Rows::new(&flow);
+        let tree = Tree::new(&flow, &rows);
         let lanes = lanes::assign(&flow, &rows, &tree);
-        let mut columns = columns::Columns::new(&flow, &rows, &tree, &lanes);
+        let mut columns = Columns::new(&flow, &rows, &tree, &lanes);
         if earlier.iter().any(Option::is_some) {
             steady::hold(&flow, &rows, &tree, &mut columns, earlier);
         }

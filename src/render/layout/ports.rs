@@ -2,9 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Link;
-use super::columns::Columns;
-use super::flow::Flow;
+use super::{Columns, Flow, Link};
 
 /// No arc is closer than this to a corner, or to another arc or its label.
 const CLEARANCE: i32 = 14;

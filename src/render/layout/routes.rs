@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::columns::Columns;
-use super::flow::Flow;
 use super::ports::{LABEL_INSET, Ports};
-use super::rows::Rows;
-use super::{Layout, Node, Point, Rect, Route, Size};
+use super::{Columns, Flow, Layout, Node, Point, Rect, Route, Rows, Size};
 
 /// From a row down to the first track: room for the labels beside the ports.
 const ABOVE_TRACKS: i32 = 22;

@@ -1,6 +1,6 @@
 //! Rows: every block below its predecessors, and what follows a loop below the whole loop.
 
-use super::flow::Flow;
+use super::Flow;
 use crate::graph::{Groups, enclosing_headers};
 
 pub struct Rows {

@@ -4,9 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::columns::{BLOCK_MARGIN, Columns, LANE_MARGIN};
-use super::flow::{ENTRY, Flow};
-use super::rows::Rows;
+use super::columns::{BLOCK_MARGIN, LANE_MARGIN};
+use super::{Columns, ENTRY, Flow, Rows};
 
 /// Stands for "no limit", with room left to add to it.
 const FAR: i32 = i32::MAX / 2;

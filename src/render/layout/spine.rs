@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use super::flow::Flow;
-use super::rows::Rows;
-use super::tree::{Child, Tree};
+use super::{Child, Flow, Rows, Tree};
 
 pub struct Spine<'a> {
     flow: &'a Flow,

@@ -8,11 +8,8 @@
 //! The tidy layout decides the rows and the order within them. Here each block only gets a *shift*
 //! from its tidy x. Once the shifts have added up to too much slack, they are all dropped at once.
 
-use super::columns::Columns;
-use super::flow::Flow;
-use super::rows::Rows;
 use super::spacing::Spacing;
-use super::tree::{Child, Tree};
+use super::{Child, Columns, Flow, Rows, Tree};
 
 /// A block moves this far to be in its tidy place under its dominator.
 const SHORT_MOVE: i32 = 100;

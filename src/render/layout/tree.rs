@@ -8,8 +8,7 @@
 //!         join
 //! ```
 
-use super::flow::Flow;
-use super::rows::Rows;
+use super::{Flow, Rows};
 
 /// What hangs from a node.
 #[derive(Clone, Copy)]

@@ -1,8 +1,7 @@
 //! An edge that brings a phi a value which the block cannot survive.
 
-use crate::analysis::undefined::{Reach, undefined_use_within};
+use crate::analysis::undefined::undefined_use_within;
 use crate::rules::prelude::*;
-use crate::rules::shared::edges::assume_not_taken;
 
 pub struct CutEdgeIntoUndefinedBehavior {
     pub(super) phi: InstId,
@@ -76,7 +75,7 @@ impl CutEdgeIntoUndefinedBehavior {
         let mut miss = Miss::OtherShape;
         for phi in f.phis(block) {
             // A phi may have very many entries, but only a few values can be at fault.
-            let mut harmless = smallvec::SmallVec::<[Value; 4]>::new();
+            let mut harmless = SmallVec::<[Value; 4]>::new();
             for (value, source) in f[phi].entries().filter(is_suspect) {
                 if harmless.contains(&value) {
                     continue;

@@ -1,7 +1,6 @@
 //! Conditional branches that leave no choice.
 
 use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
 
 pub struct FoldSameTargetBranch {
     block: BlockId,
@@ -67,12 +66,11 @@ impl Rule for FoldConstantBranch {
         let (condition, [on_true, on_false]) = f.branch(block).shape()?;
         let Some(condition) = condition.as_bool() else {
             shape!(condition.is_constant() || f.def(condition).is_some_and(is_unevaluated));
-            return refusal!(
+            refuse!(
                 Shape,
                 "{} is not a literal `true` or `false`, and this pass does not evaluate it",
                 condition
-            )
-            .into();
+            );
         };
         let (taken, skipped) = if condition { (on_true, on_false) } else { (on_false, on_true) };
         Ok(Self { block, condition, taken, skipped })

@@ -1,6 +1,5 @@
 //! A computed goto whose address is known.
 
-use crate::ir::Constant;
 use crate::rules::prelude::*;
 
 pub struct FoldConstantIndirectBr {

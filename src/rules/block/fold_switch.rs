@@ -1,9 +1,6 @@
 //! Switches with less choice than they seem to have.
 
-use crate::ir::{Predicate, Weights};
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::dead_code::dropping_condition;
 
 pub struct DropCasesToDefault {
     block: BlockId,

@@ -1,9 +1,7 @@
 //! What LLVM 9 did otherwise. A rule that is not redefined here was as it is today.
 
 pub use super::*;
-use crate::analysis::undefined::Reach;
-use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::prelude::*;
+use crate::rules::llvm9::*;
 
 pub type CutEdgeIntoUndefinedBehavior = Llvm9<super::CutEdgeIntoUndefinedBehavior>;
 pub type FoldConstantIndirectBr = Llvm9<super::FoldConstantIndirectBr>;

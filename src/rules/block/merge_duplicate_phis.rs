@@ -1,7 +1,5 @@
 //! Two phis that always have the same value.
 
-use rustc_hash::FxHashMap;
-
 use crate::rules::prelude::*;
 
 pub struct MergeDuplicatePhis {

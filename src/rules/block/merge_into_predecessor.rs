@@ -34,17 +34,16 @@ impl Rule for MergeIntoPredecessor {
             Op::Jump | Op::Branch | Op::Switch | Op::IndirectBr
         );
         safety!(only_jumps, "{} does more than jump", f.terminator(predecessor));
-        if let Some(phi) = f.phis(block).find(|&phi| f[phi].operands.contains(&phi.into())) {
-            return refusal!(Safety, "{} feeds itself", phi).into();
+        for phi in f.phis(block) {
+            safety!(!f[phi].operands.contains(&phi.into()), "{} feeds itself", phi);
         }
         if let Some((heart, earlier)) = convergence_conflict(f, predecessor, block) {
-            return refusal!(
+            refuse!(
                 Safety,
                 "{} must be the first convergent operation of its block, but would follow {}",
                 heart,
                 earlier
-            )
-            .into();
+            );
         }
         Ok(Self { block, predecessor })
     }
@@ -69,8 +68,7 @@ impl Rule for MergeIntoPredecessor {
 /// A GPU's threads meet at `llvm.experimental.convergence.loop`, so it must start its block.
 fn convergence_conflict(f: &Function, first: BlockId, second: BlockId) -> Option<(InstId, InstId)> {
     f.facts().has_convergence_loops().then_some(())?;
-    let is_convergent =
-        |&inst: &InstId| f[inst].call().is_some_and(|call| call.has_attr("convergent"));
+    let is_convergent = |&inst: &InstId| f[inst].has_attr("convergent");
     let heart = f.body(second).find(is_convergent);
     let heart = heart.filter(|&inst| f[inst].is_intrinsic("experimental.convergence.loop"))?;
     Some((heart, f.body(first).find(is_convergent)?))

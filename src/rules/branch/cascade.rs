@@ -10,10 +10,8 @@
 //!
 //! `shared` is what LLVM calls their common destination.
 
-use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::odds::{self, Odds};
+use crate::rules::shared::odds::{self};
 
 #[derive(Debug, Clone, Copy)]
 pub struct Cascade {

@@ -1,9 +1,7 @@
 //! A branch whose outcome follows from the branch before it.
 
 use super::premise::Premise;
-use crate::analysis::pattern;
 use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
 
 /// How many edges further up a refusal looks for the branch that this rule cannot see.
 const HINDSIGHT: usize = 3;

@@ -1,11 +1,7 @@
 //! Folding a block that is nothing but a branch into the branch above it.
 
 use super::cascade::{Cascade, Join, SHORT_CIRCUIT, Test, negated, weigh_select};
-use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::edges::add_endless_loop;
-use crate::rules::shared::odds::Odds;
 
 /// Each phi of the shared target may need a select.
 const MOST_PHIS: usize = 3;

@@ -21,11 +21,7 @@ use super::cascade::{Cascade, Join, SHORT_CIRCUIT, negated};
 use super::first_match;
 use crate::analysis::cost;
 use crate::analysis::merged::location;
-use crate::ir::{BinaryOp, CastOp, Use};
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::copying::Copier;
-use crate::rules::shared::moving;
 
 pub struct MergeConditions {
     pub(super) cascade: Cascade,

@@ -1,9 +1,6 @@
 //! Three branches that only ask whether two conditions agree.
 
-use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::odds::Odds;
 
 pub struct NestedBranchesToXor {
     block: BlockId,

@@ -17,15 +17,10 @@
 //!
 //! Nothing is speculated, so the code may have effects: every path runs it as often as before.
 
-use indexmap::IndexSet;
-
 use super::first_match;
 use super::premise::Premise;
 use super::threadable::*;
-use crate::analysis::effects;
 use crate::rules::prelude::*;
-use crate::rules::shared::copying::Copier;
-use crate::rules::shared::moving;
 
 pub enum ThreadKnownCondition {
     /// The condition is a phi with one entry, which only hides the real one.

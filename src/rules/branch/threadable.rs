@@ -3,11 +3,6 @@
 //! A value of the block then has two definitions. SimplifyCFG does not build the phis that would
 //! join them again, so no path from the copy may lead to a use.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
-
-use crate::analysis::effects;
-use crate::ir::OtherOp;
 use crate::rules::prelude::*;
 
 /// GPU threads that met at one `convergent` call would wait for each other at two. And a
@@ -15,7 +10,7 @@ use crate::rules::prelude::*;
 pub fn check_safe_to_copy(f: &Function, block: BlockId) -> Verdict<()> {
     for inst in f.body(block) {
         let is_funclet_pad = f[inst].op.is_pad() && !f[inst].op.is(OtherOp::LandingPad);
-        let has = |attr| f[inst].call().is_some_and(|call| call.has_attr(attr));
+        let has = |attr| f[inst].has_attr(attr);
         let is_unique = is_funclet_pad || has("noduplicate") || has("convergent");
         safety!(!is_unique, "{} must not be copied", inst);
     }
@@ -24,18 +19,9 @@ pub fn check_safe_to_copy(f: &Function, block: BlockId) -> Verdict<()> {
 
 /// The copy makes the function larger by `size` instructions, to spare some paths one branch.
 pub fn check_small(block: BlockId, size: usize, cx: &Context) -> Verdict<()> {
-    let (size, limit) = (size as u64, cx.limit(Threshold::SmallBlockSize));
-    if size > limit {
-        let refusal = refusal!(
-            Profit,
-            "{} has {} instructions to copy, and the limit is {}",
-            block,
-            size,
-            limit
-        );
-        return refusal.unless(Remedy::Raise(Threshold::SmallBlockSize, size)).into();
-    }
-    Ok(())
+    cx.check_limit(size as u64, Threshold::SmallBlockSize, |limit| {
+        refusal!(Profit, "{} has {} instructions to copy, and the limit is {}", block, size, limit)
+    })
 }
 
 /// How many instructions a copy adds. Phis and the branch are not copied, and *ephemeral* code,
@@ -61,14 +47,13 @@ pub fn for_each_outside_use(
     mut visit: impl FnMut(InstId, BlockId) -> Verdict<()>,
 ) -> Verdict<()> {
     for inst in f.insts(block) {
-        for user in f.uses(inst).map(|used| used.user) {
+        for user in f.users(inst) {
             if f.block_of(user) != block {
                 visit(inst, f.block_of(user))?;
             } else if f[user].is_phi() {
                 // If the last trip round the loop went through the copy, the phi needs the copy's value.
                 let [value, phi] = [inst, user].map(Value::Inst);
-                return refusal!(Safety, "{} comes round a loop into the phi {}", value, phi)
-                    .into();
+                refuse!(Safety, "{} comes round a loop into the phi {}", value, phi);
             }
         }
     }

@@ -1,7 +1,5 @@
 //! Letting two checks of a JIT compiler's share one way back to the interpreter.
 
-use crate::analysis::{effects, pattern};
-use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
 
 pub struct WidenGuardBranch {

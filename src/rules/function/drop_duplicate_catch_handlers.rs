@@ -1,7 +1,5 @@
 //! A `catch` that repeats an earlier one.
 
-use rustc_hash::FxHashSet;
-
 use crate::rules::prelude::*;
 
 pub struct DropDuplicateCatchHandlers {

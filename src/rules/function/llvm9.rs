@@ -2,9 +2,7 @@
 
 use super::nounwind_invoke_to_call::leaves_no_trace;
 pub use super::*;
-use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
+use crate::rules::llvm9::*;
 
 pub type NounwindInvokeToCall = Llvm9<super::NounwindInvokeToCall>;
 pub type TruncateAfterNoreturn = Llvm9<super::TruncateAfterNoreturn>;

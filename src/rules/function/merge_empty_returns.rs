@@ -83,10 +83,7 @@ fn result_phi(f: &mut Function, block: BlockId) -> InstId {
     if first != ret {
         return first;
     }
-    let value = f[ret].operands[0];
-    let phi = Inst::phi(f.type_of(value), f.predecessors(block).map(|source| (value, source)))
-        .named("merge");
-    let phi = f.insert_phi(block, phi);
+    let phi = f.create_phi(block, f[ret].operands[0], "merge");
     f.set_operand(ret, 0, phi.into());
     phi
 }

@@ -1,8 +1,6 @@
 //! An `invoke` whose unwind edge is never taken.
 
-use crate::analysis::effects;
 use crate::rules::prelude::*;
-use crate::rules::shared::unwinding::invoke_to_call;
 
 /// These also catch what hardware raises, which `nounwind` says nothing about.
 const ASYNCHRONOUS_PERSONALITIES: [&str; 3] =
@@ -32,7 +30,7 @@ impl Rule for NounwindInvokeToCall {
     fn find(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {
         let invoke = f.terminator(block);
         shape!(matches!(f[invoke].op, Op::Invoke(_)));
-        shape!(f[invoke].call().is_some_and(|call| call.has_attr("nounwind")));
+        shape!(f[invoke].has_attr("nounwind"));
         let personality =
             f.personality().and_then(Value::as_global).map_or("", |global| global.name.text());
         safety!(

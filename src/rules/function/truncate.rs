@@ -1,7 +1,6 @@
 //! Ending a block at the point past which no execution goes.
 
 use crate::analysis::pointers::is_null_valid;
-use crate::ir::Tail;
 use crate::rules::prelude::*;
 
 pub struct TruncateAtUndefinedBehavior {

@@ -1,6 +1,5 @@
 //! One `ret` for the whole function, and one `resume`.
 
-use crate::ir::Tail;
 use crate::rules::prelude::*;
 use crate::rules::shared::moving::merged_location;
 

@@ -21,7 +21,6 @@
 //! and deletes the block. With one, `bypass-empty-block-partly` leaves the block to the common
 //! predecessor, if there is only one and the block has phis, and redirects the other edges.
 
-use crate::ir::{Metadata, Use};
 use crate::rules::prelude::*;
 
 /// Phis with more entries than this are not searched for a mix of `undef` and `poison`.
@@ -208,7 +207,7 @@ fn add_agreeing_entry(f: &mut Function, phi: InstId, value: Value, predecessor: 
 fn unify_undefined_entries(f: &mut Function, phi: InstId) {
     let operands =
         if f[phi].operands.len() <= LARGEST_SEARCHED_PHI { &f[phi].operands[..] } else { &[] };
-    if let Some(&undef) = operands.iter().find(|value| value.is_undefined() && !value.is_poison()) {
+    if let Some(&undef) = operands.iter().find(|value| value.is_undef()) {
         let poisoned: Vec<_> = (0..operands.len()).filter(|&at| operands[at].is_poison()).collect();
         poisoned.into_iter().for_each(|index| f.set_operand(phi, index, undef));
     }

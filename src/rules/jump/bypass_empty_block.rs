@@ -1,8 +1,6 @@
 //! Removing a block that only passes control on. [`bypass`] explains the guards.
 
 use super::bypass::{self, Disagreement, EmptyBlock};
-use crate::analysis::poison::is_never_poison;
-use crate::ir::Metadata;
 use crate::rules::prelude::*;
 
 pub struct BypassEmptyBlock(pub(super) EmptyBlock);
@@ -46,7 +44,7 @@ impl Rule for BypassEmptyBlock {
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
         self.0.disagreements(f).find_map(|Disagreement { phi, direct, through_block, .. }| {
             let (undef, value) = if direct.is_undefined() { (direct, through_block) } else { (through_block, direct) };
-            (!undef.is_poison() && !value.is_undefined() && !is_never_poison(f, value)).then(|| {
+            (!undef.is_poison() && !value.is_undefined() && !poison::is_never_poison(f, value)).then(|| {
                 sentence!("an `undef` input of {} becomes {}, which may be poison (llvm-project issue 189526)", Value::Inst(phi), value)
             })
         })

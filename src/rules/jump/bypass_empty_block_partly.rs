@@ -1,7 +1,6 @@
 //! Taking all traffic off an empty block but that of the one predecessor which needs it.
 
 use super::bypass::{self, Disagreement, EmptyBlock};
-use crate::ir::Slot;
 use crate::rules::prelude::*;
 
 pub struct BypassEmptyBlockPartly {

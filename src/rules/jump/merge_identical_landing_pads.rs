@@ -1,6 +1,5 @@
 //! Two landing pads that do the same nothing.
 
-use crate::ir::OtherOp;
 use crate::rules::prelude::*;
 
 pub struct MergeIdenticalLandingPads {

@@ -1,7 +1,6 @@
 //! Doing once, before a branch, what all of its successors do. [`lockstep`] explains the guards.
 
-use super::lockstep::{self, Lockstep};
-use crate::rules::prelude::*;
+use super::prelude::*;
 
 pub struct HoistCommonCode(pub(super) Lockstep);
 

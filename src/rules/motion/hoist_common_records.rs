@@ -1,8 +1,6 @@
 //! Telling a debugger once, before a branch, what all of its successors would tell it.
 
-use super::lockstep::Lockstep;
-use crate::ir::Record;
-use crate::rules::prelude::*;
+use super::prelude::*;
 
 pub struct HoistCommonRecords(Lockstep);
 

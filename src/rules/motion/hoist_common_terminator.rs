@@ -1,14 +1,9 @@
 //! Removing a branch whose successors do nothing but leave in the same way.
 
-use rustc_hash::FxHashMap;
-
 use super::hoist_common_records::{append_records, take_common_records};
-use super::if_shape::{check_inputs_are_defined, select_like_branch};
-use super::lockstep::{self, Lockstep, Row};
-use super::twins;
-use crate::analysis::undefined::Reach;
-use crate::ir::Flags;
-use crate::rules::prelude::*;
+use super::if_shape::check_inputs_are_defined;
+use super::lockstep::Row;
+use super::prelude::*;
 use crate::rules::shared::dead_code;
 
 pub struct HoistCommonTerminator {

@@ -9,7 +9,7 @@
 //!       join              join
 //! ```
 
-use crate::analysis::undefined::{Reach, undefined_use_within};
+use crate::analysis::undefined::undefined_use_within;
 use crate::rules::prelude::*;
 use crate::rules::shared::odds;
 
@@ -125,7 +125,7 @@ pub fn check_inputs_are_defined(
 
 /// Whether the value is a constant that has to be computed, such as `ptrtoint (ptr @g to i64)`.
 pub fn is_expression(value: Value) -> bool {
-    matches!(value.as_const(), Some(crate::ir::Constant::Expression { .. }))
+    matches!(value.as_const(), Some(Constant::Expression { .. }))
 }
 
 /// Sample profilers count how often a probe runs, so one that would run more often is deleted.

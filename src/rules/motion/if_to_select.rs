@@ -1,10 +1,7 @@
 //! Computing both sides of an if, and choosing between the results.
 
-use super::if_shape::{If, check_speculatable, is_probe, select_like_branch};
+use super::prelude::*;
 use super::speculation_cost::check_worth_flattening;
-use crate::ir::Flags;
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
 
 pub struct IfToSelect(pub(super) If);
 

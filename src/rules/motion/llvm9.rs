@@ -3,8 +3,6 @@
 //! None of these rules heeded branch weights or a block's taken address, and no select took over
 //! the fast-math flags of its phi. Each variant says what else was different.
 
-use smallvec::SmallVec;
-
 use super::if_shape::If;
 use super::lockstep::Lockstep;
 use super::merge_conditional_stores::{ConditionalStore, add_if_either, check_arithmetic};
@@ -13,11 +11,7 @@ use super::tails::Tails;
 use super::triangle::Speculation;
 use super::twins::{differing_operands, operands_at};
 pub use super::*;
-use crate::analysis::undefined::Reach;
-use crate::analysis::{Precision, Query, poison};
-use crate::ir::{CastOp, Flags};
 use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::shared::moving;
 
 pub type HoistCommonCode = Llvm9<super::HoistCommonCode>;
 pub type HoistCommonTerminator = Llvm9<super::HoistCommonTerminator>;
@@ -186,10 +180,8 @@ impl Variant for super::SimplifyIfPhi {
     fn find_in_9(f: &Function, join: BlockId, cx: &Context) -> Verdict<Self> {
         let fork = If::above(f, join).shape()?;
         shape!(check_few_selects(f, fork).is_ok());
-        let known_constant = |phi| {
-            let bits = cx.query(f).at(phi).known_bits(phi.into())?;
-            (bits.unknown_count() == 0).then_some(Value::int(f[phi].ty.int_width()?, bits.ones))
-        };
+        let known_constant =
+            |phi| Some(cx.query(f).at(phi).known_bits(phi.into())?.constant()?.into());
         let simplify = |phi| {
             simplify_if_phi::only_input(f, phi, cx).or_else(|it| known_constant(phi).ok_or(it))
         };
@@ -200,7 +192,7 @@ impl Variant for super::SimplifyIfPhi {
 
     fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
         let (phi, value) = self.trivial.iter().copied().find(|&(phi, value)| {
-            let has_undef = f[phi].operands.iter().any(|it| it.is_undefined() && !it.is_poison());
+            let has_undef = f[phi].operands.iter().any(|it| it.is_undef());
             has_undef && !value.is_undefined() && !poison::is_never_poison(f, value)
         })?;
         let phi = Value::Inst(phi);

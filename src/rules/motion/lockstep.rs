@@ -23,15 +23,10 @@
 //! `hoist-common-code` then moves the rows that the scan has taken, if there are any. Once the arms
 //! hold only twin terminators, `hoist-common-terminator` puts one in place of the head's.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 use super::hoist_common_records::{append_records, take_common_records};
-use super::twins::{self, Equality};
-use crate::analysis::effects::{self, may_read_memory};
-use crate::analysis::target::Target;
-use crate::ir::Tail;
-use crate::rules::prelude::*;
+use super::prelude::*;
+use super::twins::Equality;
+use crate::analysis::effects::may_read_memory;
 
 /// One instruction from each arm. Of twins, the first is the one that is kept.
 pub type Row = SmallVec<[InstId; 2]>;

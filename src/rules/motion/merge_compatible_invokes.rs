@@ -1,12 +1,7 @@
 //! Sharing one `invoke` among blocks that call the same function and go on in the same way.
 
-use rustc_hash::FxHashMap;
-
-use super::twins::{self, differing_operands};
-use crate::ir::OtherOp;
-use crate::rules::Fact;
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use super::prelude::*;
+use super::twins::differing_operands;
 
 /// So many unlike invokes of one function are told apart, which keeps the search linear.
 const MOST_VARIANTS: usize = 64;
@@ -150,9 +145,8 @@ fn merge(f: &mut Function, set: &[InstId], pad: BlockId) {
 
     for &invoke in set {
         let block = f.block_of(invoke);
-        [f.successor(block, 0), pad]
-            .into_iter()
-            .for_each(|target| f.remove_predecessor(target, block));
+        f.remove_predecessor(f.successor(block, 0), block);
+        f.remove_predecessor(pad, block);
         twins::share_attributes(f, merged, invoke);
         f.replace_all_uses(invoke, merged.into());
         f.set_jump(block, shared);

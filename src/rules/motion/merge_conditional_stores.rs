@@ -13,13 +13,7 @@
 //! whether `p` is valid where neither ran. It pays because arms without stores can be flattened,
 //! which leaves one branch of the two.
 
-use super::if_shape::If;
-use crate::analysis::effects;
-use crate::ir::{Access, BinaryOp};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::moving;
-use crate::rules::shared::odds::Odds;
+use super::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct MergeConditionalStores {
@@ -117,7 +111,7 @@ impl MergeConditionalStores {
         // The first store moves past the rest of its arm, the middle and the arms below. There a
         // load, whatever its address, might miss the value, and another write might be overwritten.
         // After an exception, the store would never happen.
-        let rest_of_arm = std::iter::successors(f.next_inst(a), |&inst| f.next_inst(inst));
+        let rest_of_arm = f.insts_from(a).skip(1);
         let second_if = second.fork.blocks().into_iter().flat_map(|block| f.insts(block));
         for inst in rest_of_arm.chain(second_if).filter(|&inst| inst != b) {
             let may_notice = effects::may_access_memory(&f[inst]) || effects::may_throw(f, inst);

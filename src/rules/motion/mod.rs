@@ -25,6 +25,7 @@ mod twins;
 pub use hoist_common_code::HoistCommonCode;
 pub use hoist_common_records::HoistCommonRecords;
 pub use hoist_common_terminator::HoistCommonTerminator;
+pub use if_shape::If;
 pub use if_to_select::IfToSelect;
 pub use merge_compatible_invokes::MergeCompatibleInvokes;
 pub use merge_conditional_stores::MergeConditionalStores;
@@ -35,6 +36,15 @@ pub use speculate_block::SpeculateBlock;
 pub use speculate_store::SpeculateStore;
 
 use super::prelude::*;
+
+/// What most rules that move code need.
+mod prelude {
+    pub use super::if_shape::{If, check_speculatable, is_probe, select_like_branch};
+    pub use super::lockstep::Lockstep;
+    pub use super::triangle::Speculation;
+    pub(super) use super::{lockstep, triangle, twins};
+    pub(crate) use crate::rules::prelude::*;
+}
 
 /// Refuses while one of `opt`'s hidden flags has the rule turned off.
 fn check_turned_on(flag: Threshold, cx: &Context) -> Verdict<()> {

@@ -1,13 +1,6 @@
 //! Loads and stores that do nothing unless a condition holds, for targets that have them.
 
-use super::triangle::{self, Speculation};
-use crate::analysis::pattern;
-use crate::analysis::range::Range;
-use crate::analysis::target::Target;
-use crate::ir::{Attr, Attrs, CallSite, CastOp};
-use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::odds::Odds;
+use super::prelude::*;
 
 pub struct PredicateLoadsStores {
     head: BlockId,

@@ -1,10 +1,7 @@
 //! Removing the phis at an if's join that have nothing to choose between.
 
-use super::if_shape::If;
+use super::prelude::*;
 use super::speculation_cost::{SpeculationCost, check_few_selects};
-use crate::analysis::{Precision, Query};
-use crate::rules::Fact;
-use crate::rules::prelude::*;
 
 pub struct SimplifyIfPhi {
     join: BlockId,

@@ -1,8 +1,7 @@
 //! Doing once, after paths have met, what each of them ends with. [`tails`] explains the guards.
 
+use super::prelude::*;
 use super::tails::{self, Tails};
-use super::twins;
-use crate::rules::prelude::*;
 
 pub struct SinkCommonCode(pub(super) Tails);
 
@@ -77,7 +76,7 @@ fn sink(f: &mut Function, row: &[InstId], below: InstId) {
         f.set_operand(kept, index, phi.into());
     }
     f.move_ahead_of_records(kept, Place::Before(below));
-    for phi in f.uses(kept).map(|used| used.user).collect::<Vec<_>>() {
+    for phi in f.users(kept).collect::<Vec<_>>() {
         f.replace(phi, kept.into());
     }
     twins::merge_into_first(f, row);

@@ -1,7 +1,6 @@
 //! Running the one instruction of a triangle's arm whatever the condition.
 
-use super::triangle::{self, Speculation};
-use crate::rules::prelude::*;
+use super::prelude::*;
 
 pub struct SpeculateBlock(pub(super) Speculation);
 

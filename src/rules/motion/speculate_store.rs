@@ -1,10 +1,6 @@
 //! Making a conditional store unconditional, by storing the old value again where it was skipped.
 
-use super::if_shape::{is_probe, select_like_branch};
-use super::triangle::{self, Speculation};
-use crate::analysis::effects;
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use super::prelude::*;
 
 /// How many instructions of the head, its branch included, are searched for an earlier access.
 const LOOK_BACK: usize = 9;
@@ -117,13 +113,13 @@ fn earlier_access(f: &Function, head: BlockId, store: InstId, cx: &Context) -> V
 /// The last write of `head`, which must be to the same place: any other might change what is there.
 pub fn earlier_store(f: &Function, head: BlockId, store: InstId) -> Verdict<InstId> {
     let Some(last) = look_back(f, head).find(|&inst| effects::may_write_memory(&f[inst])) else {
-        return Err(Miss::from(refusal!(
+        refuse!(
             Safety,
             "{} must stay conditional: nothing near the end of {} shows that {} may be written",
             store,
             head,
             f[store].operands[1]
-        )));
+        );
     };
     safety!(
         covers(f, last, store),

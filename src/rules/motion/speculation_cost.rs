@@ -17,14 +17,11 @@
 //! in this file are its third part, [`check_worth_flattening`]: without them the result would still
 //! be right, but the wasted work might cost more than the branch did.
 
-use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
-use super::if_shape::{If, check_speculatable, is_expression};
-use crate::analysis::pattern;
-use crate::analysis::target::Target;
-use crate::rules::prelude::*;
+use super::if_shape::is_expression;
+use super::prelude::*;
 
 const MOST_PHIS: usize = 3;
 

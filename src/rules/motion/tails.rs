@@ -22,12 +22,8 @@
 //! 2. safety: [`Tails::check_used_alike`] for each row, and [`check_phi_allowed`] for each operand;
 //! 3. profit: [`check_keeps_fast_constant`] for each operand, then [`Tails::keep_profitable`].
 
-use rustc_hash::FxHashMap;
-
-use super::twins::{self, differing_operands, operands_at};
-use crate::ir::{BinaryOp, Constant, Use};
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use super::prelude::*;
+use super::twins::{differing_operands, operands_at};
 
 /// How many blocks, from the join on, are searched for the end of the program.
 const LOOK_AHEAD: usize = 8;

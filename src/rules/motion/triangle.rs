@@ -21,14 +21,8 @@
 //! The shape is found by [`below`] and [`Speculation::of`]. Then come [`Speculation::check_safe`]
 //! and [`Speculation::check_profitable`].
 
-use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
-
-use super::if_shape::{self, If, check_speculatable, is_expression, is_probe, select_like_branch};
-use crate::analysis::effects;
-use crate::analysis::undefined::Reach;
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use super::if_shape::{self, is_expression};
+use super::prelude::*;
 
 /// What becomes of the code of a triangle's arm.
 pub struct Speculation {

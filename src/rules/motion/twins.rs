@@ -1,9 +1,8 @@
 //! Twins are instructions on different paths that one instruction can stand in for.
 
+use crate::analysis::fold::float;
 use crate::analysis::merged::metadata;
-use crate::ir::Metadata;
 use crate::rules::prelude::*;
-use crate::rules::shared::moving;
 
 /// Intrinsics whose first two arguments may be exchanged.
 const COMMUTATIVE: &[&str] = &[
@@ -60,11 +59,7 @@ fn all_same(left: &[Value], right: &[Value], same: impl Equality) -> bool {
 fn commutes(a: &Inst, b: &Inst) -> bool {
     match (a.op, b.op) {
         (Op::ICmp(a), Op::ICmp(b)) => a == b.swapped(),
-        (Op::FCmp(a), Op::FCmp(b)) => match b.split_at(1) {
-            (order, "gt" | "ge") => a == format!("{order}l{}", &b[2..]),
-            (order, "lt" | "le") => a == format!("{order}g{}", &b[2..]),
-            _ => a == b,
-        },
+        (Op::FCmp(a), Op::FCmp(b)) => float::outcomes(a) == float::swapped(float::outcomes(b)),
         (Op::Binary(op), other) => other == a.op && op.is_commutative(),
         (Op::Call(site), other) => {
             other == a.op

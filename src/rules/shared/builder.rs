@@ -1,7 +1,5 @@
 //! Writing new instructions at one place. Like LLVM's `IRBuilder`, it folds those made of constants.
 
-use crate::analysis::{fold, poison};
-use crate::ir::{BinaryOp, CallSite, CastOp, Flags, FunctionType, Metadata, Predicate};
 use crate::rules::prelude::*;
 
 /// Each method gives the result, which is a constant if nothing had to be inserted.

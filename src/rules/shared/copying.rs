@@ -1,8 +1,6 @@
 //! Copying a run of instructions, so that each copy uses the copies before it.
 
-use rustc_hash::FxHashMap;
-
-use crate::ir::{Function, InstId, Value};
+use crate::rules::prelude::*;
 
 /// Remembers what stands for each value among the copies.
 #[derive(Debug, Default)]

@@ -1,7 +1,6 @@
 //! SimplifyCFG has no general clean-up, but a rule that drops a condition also drops what fed only that.
 
-use crate::analysis::effects;
-use crate::ir::{BlockId, Function, Value};
+use crate::rules::prelude::*;
 
 /// Deletes `value` if nothing needs it, then whatever only it needed.
 pub fn delete_if_dead(f: &mut Function, value: Value) {

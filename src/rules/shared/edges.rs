@@ -1,7 +1,5 @@
 //! Giving a block fewer edges out, or an edge a new target.
 
-use super::builder::Builder;
-use super::weights::weigh_unless_zero;
 use crate::rules::prelude::*;
 
 /// A new block that only jumps to itself.
@@ -21,17 +19,6 @@ pub fn assume_not_taken(f: &mut Function, block: BlockId, never: BlockId) {
     f.set_jump(block, if on_true == never { on_false } else { on_true });
 }
 
-/// The targets of the edges that `block` loses if it keeps just one to each of `kept`.
-pub fn lost_edges(f: &Function, block: BlockId, kept: &[BlockId]) -> Vec<BlockId> {
-    let mut lost: Vec<_> = f.successors(block).collect();
-    for target in kept {
-        if let Some(at) = lost.iter().position(|other| other == target) {
-            lost.remove(at);
-        }
-    }
-    lost
-}
-
 /// Ends `block` with a branch between two of its successors, or a jump if they are the same.
 /// Phis lose the entries of its other edges, but stay even if one value is left.
 pub fn narrow_to_branch(
@@ -42,7 +29,7 @@ pub fn narrow_to_branch(
     weights: Option<[u64; 2]>,
 ) {
     let kept = if on_true == on_false { &targets[..1] } else { &targets };
-    let lost = lost_edges(f, block, kept);
+    let lost = f.lost_edges(block, kept);
     if on_true == on_false {
         f.set_jump(block, on_true);
     } else {

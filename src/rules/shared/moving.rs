@@ -5,9 +5,8 @@
 
 use crate::analysis::merged::{attributes, location, metadata};
 use crate::analysis::poison::WELL_DEFINED;
-use crate::analysis::{Precision, vocabulary};
-use crate::ir::{Attrs, CallSite, Function, Inst, InstId, Metadata, Op, OtherOp, Type, Value};
-use crate::{Sentence, Verdict, refusal, sentence};
+use crate::analysis::vocabulary;
+use crate::rules::prelude::*;
 
 /// Metadata that at worst makes a result poison, or that promises nothing.
 const HARMLESS: [&str; 7] =

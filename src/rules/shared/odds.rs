@@ -1,6 +1,5 @@
 //! The weights of a two-way choice, and how those of two choices combine.
 
-use super::weights::weigh_unless_zero;
 use crate::rules::prelude::*;
 
 /// How often something is so, against how often it is not. Products of weights fit with room to spare.

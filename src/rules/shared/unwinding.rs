@@ -1,6 +1,6 @@
 //! Taking away the edge along which an exception leaves a block.
 
-use crate::ir::{BlockId, Function, Inst, InstId, Op, Weights};
+use crate::rules::prelude::*;
 
 /// After this, an exception in `block` goes to the function's caller.
 pub fn remove_unwind_edge(f: &mut Function, block: BlockId) {

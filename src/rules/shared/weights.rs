@@ -1,6 +1,6 @@
 //! Branch weights: how often each edge of a terminator, or each arm of a select, is taken.
 
-use crate::ir::{BlockId, Function, InstId, Weights};
+use crate::rules::prelude::*;
 
 /// The weight of each edge out of the block.
 pub fn branch_weights(f: &Function, block: BlockId) -> Option<Vec<u64>> {

@@ -2,12 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use rustc_hash::FxHashSet;
-
 use super::equality_test::comparison;
-use super::prelude::*;
-use crate::analysis::pattern;
-use crate::analysis::range::Range;
+use crate::rules::prelude::*;
 
 /// A compare such as `x < 3` counts as its constants only if there are at most this many.
 const WIDEST_RANGE: u128 = 8;
@@ -51,15 +47,14 @@ impl Chain {
             if let Some(member) = read(term).filter(|member| member.compared == compared) {
                 chain.constants.extend(member.constants);
             } else if let Some(other) = chain.extra.replace(term) {
-                return refusal!(
+                refuse!(
                     Shape,
                     "neither {} nor {} compares {} with a few constants, and only one such term \
                     can be tested apart",
                     term,
                     other,
                     compared
-                )
-                .into();
+                );
             }
         }
         Ok(chain)

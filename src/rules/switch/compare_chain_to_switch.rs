@@ -2,10 +2,7 @@
 
 use super::compare_chain::Chain;
 use super::equality_test::{as_integer, set_switch};
-use super::prelude::*;
-use crate::analysis::poison;
-use crate::analysis::range::Range;
-use crate::ir::Metadata;
+use crate::rules::prelude::*;
 
 pub struct CompareChainToSwitch {
     pub(super) block: BlockId,

@@ -1,7 +1,6 @@
 //! A switch whose cases stand evenly spaced, renumbered to stand side by side.
 
 use super::prelude::*;
-use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE};
 
 pub struct CompressSwitchRange {
     switch: SwitchInst,

@@ -1,7 +1,6 @@
 //! Edges of a switch that its value can never take.
 
 use super::prelude::*;
-use super::switch_inst::drop_cases;
 use crate::analysis::bits::Bits;
 use crate::analysis::sign_bits::significant_bits_of;
 use crate::analysis::value_range::possible_constants;

@@ -2,9 +2,7 @@
 //!
 //! Reading both as a list of cases and a default lets the rules treat them alike.
 
-use super::prelude::*;
-use crate::analysis::pattern;
-use crate::ir::{CastOp, Constant};
+use crate::rules::prelude::*;
 
 /// Merging copies a switch into each predecessor, so its edges in times its edges out are limited.
 const MOST_EDGES: usize = 128;
@@ -117,7 +115,7 @@ pub fn comparison(f: &Function, condition: Value) -> Option<(Predicate, Value, I
         return Some((compare.predicate, compare.left, constant));
     }
     let compared = pattern::truth_of(f, condition)?;
-    let width = f.type_of(compared).int_width().filter(|&width| width <= Int::MAX_WIDTH)?;
+    let width = f.type_of(compared).small_int_width()?;
     Some((Predicate::Ne, compared, Int::new(width, 0)))
 }
 

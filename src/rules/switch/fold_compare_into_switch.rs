@@ -1,7 +1,6 @@
 //! The last compare of `x == 1 || x == 2 || x == 3`, left behind when the others became a switch.
 
-use super::prelude::*;
-use crate::analysis::pattern;
+use crate::rules::prelude::*;
 
 pub struct FoldCompareIntoSwitch {
     block: BlockId,

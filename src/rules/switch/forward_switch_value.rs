@@ -95,13 +95,12 @@ impl ForwardSwitchValue {
         }
         if self.inputs.is_empty() {
             let (phi, arm) = last.shape()?;
-            return refusal!(
+            refuse!(
                 Profit,
                 "only {} gives the phi {} its case's constant, so no blocks would become alike",
                 arm,
                 phi
-            )
-            .into();
+            );
         }
         Ok(self)
     }

@@ -1,9 +1,7 @@
 //! Arms of a switch that no phi can tell apart.
 
-use rustc_hash::FxHashMap;
-
-use super::prelude::*;
 use super::results::Row;
+use crate::rules::prelude::*;
 
 pub struct MergeDuplicateSwitchArms {
     block: BlockId,
@@ -49,13 +47,7 @@ impl Rule for MergeDuplicateSwitchArms {
             let mut alike =
                 shared.iter().filter_map(|(arm, it)| Some((*arm, *first_alike.get(it)?)));
             let (arm, twin) = alike.next().shape()?;
-            return refusal!(
-                Profit,
-                "{} does the same as {}, but other blocks lead to it too",
-                arm,
-                twin
-            )
-            .into();
+            refuse!(Profit, "{} does the same as {}, but other blocks lead to it too", arm, twin);
         }
         Ok(Self { block, twins })
     }

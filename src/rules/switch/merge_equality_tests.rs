@@ -17,7 +17,7 @@
 //! The later block stays for its other predecessors, if it has any. One switch saves a branch, and
 //! lets the back end choose a jump table or a binary search.
 
-use super::equality_test::{EqualityTest, as_integer, set_switch};
+use super::equality_test::{as_integer, set_switch};
 use super::prelude::*;
 
 pub struct MergeEqualityTests {
@@ -95,15 +95,14 @@ impl MergeEqualityTests {
         // Why it is safe. The new edges go round the block, so a store there would be lost, and a
         // phi or any other value would be undefined where it is used.
         if let Some(inst) = test.other_code(f) {
-            return refusal!(
+            refuse!(
                 Safety,
                 "{} tests {} as {} does, but also holds {}",
                 block,
                 test.compared,
                 first.block,
                 inst
-            )
-            .into();
+            );
         }
 
         // Why it pays: in neither test would a compare stay behind, or a switch be too large to copy.

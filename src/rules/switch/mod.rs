@@ -39,11 +39,8 @@ pub use three_way_compare_to_branch::ThreeWayCompareToBranch;
 
 /// What most rules for switches need.
 mod prelude {
-    pub use super::switch_inst::SwitchInst;
-    pub use crate::ir::{BinaryOp, Int, Predicate};
+    pub use super::equality_test::EqualityTest;
+    pub use super::results::CaseResults;
+    pub use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst, drop_cases};
     pub(crate) use crate::rules::prelude::*;
-    pub use crate::rules::shared::builder::Builder;
-    pub use crate::rules::shared::dead_code::dropping_condition;
-    pub use crate::rules::shared::edges::*;
-    pub use crate::rules::shared::weights::*;
 }

@@ -1,7 +1,6 @@
 //! A switch on flags, renumbered by the position of each flag's bit.
 
 use super::prelude::*;
-use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE};
 
 /// Where `cttz` is no instruction, it would cost more than a jump table saves.
 const CTTZ_BUDGET: u32 = 2;

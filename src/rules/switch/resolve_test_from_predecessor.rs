@@ -1,8 +1,6 @@
 //! A test whose answer the test before it has already given.
 
-use super::equality_test::EqualityTest;
 use super::prelude::*;
-use super::switch_inst::drop_cases;
 
 pub struct ResolveTestFromPredecessor {
     pub(super) test: EqualityTest,
@@ -62,7 +60,7 @@ impl Rule for ResolveTestFromPredecessor {
         let block = self.test.block;
         if let Some(target) = self.sure_target(f) {
             dropping_condition(f, block, |f| {
-                for lost in lost_edges(f, block, &[target]) {
+                for lost in f.lost_edges(block, &[target]) {
                     f.remove_predecessor(lost, block);
                 }
                 f.set_jump(block, target);

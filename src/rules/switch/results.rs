@@ -8,12 +8,7 @@
 //! The case for 1 has the *result* 7, and that for 2 has 20. An edge may lead through one block on
 //! its way to the *join*, LLVM's common destination, if all the code there folds to constants.
 
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
-
 use super::prelude::*;
-use crate::analysis::fold;
-use crate::ir::Constant;
 
 /// A constant for each phi of the join.
 pub type Row = SmallVec<[Value; 2]>;
@@ -43,14 +38,7 @@ impl CaseResults {
             None => sentence!("the default"),
         };
         if let Some(inst) = walk.obstacle.filter(|_| walk.end != self.join) {
-            return refusal!(
-                Shape,
-                "{} does more than pick a constant: {} holds {}",
-                way(),
-                target,
-                inst
-            )
-            .into();
+            refuse!(Shape, "{} does more than pick a constant: {} holds {}", way(), target, inst);
         }
         shape!(
             walk.end == self.join,
@@ -63,14 +51,7 @@ impl CaseResults {
             let input = f.incoming_value(phi, walk.last_source);
             let Some(constant) = walk.constant(input) else {
                 let phi = Value::Inst(phi);
-                return refusal!(
-                    Shape,
-                    "{} gives the phi {} no constant, but {}",
-                    way(),
-                    phi,
-                    input
-                )
-                .into();
+                refuse!(Shape, "{} gives the phi {} no constant, but {}", way(), phi, input);
             };
             // A table is filled once, but a thread-local variable has another address in each thread.
             safety!(

@@ -1,8 +1,6 @@
 //! A switch on a value that has been capped.
 
 use super::prelude::*;
-use super::switch_inst::drop_cases;
-use crate::analysis::pattern;
 
 pub struct StripSwitchUmin {
     switch: SwitchInst,

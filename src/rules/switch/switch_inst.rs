@@ -1,8 +1,6 @@
 //! Reading and editing a switch, for all the rules that work on one.
 
-use rustc_hash::FxHashMap;
-
-use super::prelude::*;
+use crate::rules::prelude::*;
 
 /// The share of their range, in percent, that cases must fill for a table to pay.
 pub const DENSE: u128 = 40;
@@ -24,9 +22,9 @@ pub struct SwitchInst {
 impl SwitchInst {
     pub fn at(f: &Function, block: BlockId) -> Verdict<Self> {
         let (condition, default) = f.switch(block).shape()?;
-        let width = f.type_of(condition).int_width().shape()?;
+        let width = f.type_of(condition).small_int_width().shape()?;
         let case_count = f.successor_count(block) - 1;
-        shape!(width <= Int::MAX_WIDTH && case_count >= 2 && condition.as_int().is_none());
+        shape!(case_count >= 2 && condition.as_int().is_none());
         Ok(Self { block, condition, width, default, case_count })
     }
 

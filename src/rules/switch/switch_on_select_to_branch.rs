@@ -1,6 +1,5 @@
 //! A switch on a value that is one of two constants.
 
-use super::equality_test::EqualityTest;
 use super::prelude::*;
 
 pub struct SwitchOnSelectToBranch {

@@ -1,7 +1,6 @@
 //! A switch that only asks whether its value lies in a range.
 
 use super::prelude::*;
-use crate::analysis::range::Range;
 
 pub struct SwitchRangeToCompare {
     switch: SwitchInst,

@@ -14,7 +14,6 @@
 //! The compares and selects cannot trap, and the arms that they replace had no effects.
 
 use super::prelude::*;
-use super::results::CaseResults;
 
 pub struct SwitchToSelect {
     results: CaseResults,
@@ -68,8 +67,7 @@ impl Rule for SwitchToSelect {
             return Self::for_two_cases(results, &groups, default);
         };
         let Some(test) = Test::for_group(f, results.switch, &only.values, cx) else {
-            return refusal!(Shape, "no one mask tells {} from all other values", &only.values[..])
-                .into();
+            refuse!(Shape, "no one mask tells {} from all other values", &only.values[..]);
         };
         Ok(Self { results, choices: vec![(test, only.result)], otherwise })
     }
@@ -116,13 +114,9 @@ pub(super) fn groups(f: &Function, results: CaseResults) -> Verdict<Vec<Group>> 
 /// LLVM looks no further than this, though the mask for a larger group would be as cheap.
 fn check_group_size(groups: &[Group], cx: &Context) -> Verdict<()> {
     let largest = groups.iter().map(|group| group.values.len() as u64).max().shape()?;
-    let limit = cx.limit(Threshold::SwitchCasesPerResult);
-    if largest > limit {
-        let refusal =
-            refusal!(Profit, "{} cases give one result, and the limit is {}", largest, limit);
-        return refusal.unless(Remedy::Raise(Threshold::SwitchCasesPerResult, largest)).into();
-    }
-    Ok(())
+    cx.check_limit(largest, Threshold::SwitchCasesPerResult, |limit| {
+        refusal!(Profit, "{} cases give one result, and the limit is {}", largest, limit)
+    })
 }
 
 /// What the default gives the join's one phi. Only an `unreachable` default may give nothing.
@@ -146,13 +140,12 @@ impl SwitchToSelect {
         default: Option<Value>,
     ) -> Verdict<Self> {
         if let Some(Group { result, values }) = groups.iter().find(|it| it.values.len() > 1) {
-            return refusal!(
+            refuse!(
                 Shape,
                 "the cases for {} share the result {}, but here a select can test for just one",
                 &values[..],
                 *result
-            )
-            .into();
+            );
         }
         let mut choices: Vec<_> =
             groups.iter().map(|it| (Test::Is(it.values[0]), it.result)).collect();

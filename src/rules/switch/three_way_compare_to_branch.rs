@@ -43,8 +43,7 @@ impl Rule for ThreeWayCompareToBranch {
             *a > 0 && *b > 0 && f.successor(block, *a) == f.successor(block, *b)
         });
         let Some((predicate, slots)) = two_ways.next() else {
-            return refusal!(Shape, "no two cases of {} lead to the same block", switch.condition)
-                .into();
+            refuse!(Shape, "no two cases of {} lead to the same block", switch.condition);
         };
         // The rewrite deletes the call.
         safety!(f.use_count(call) == 1, "{} has other uses than the switch", call);
@@ -68,7 +67,7 @@ impl Rule for ThreeWayCompareToBranch {
         let Self { block, call, predicate, slots: [odd, a, b] } = self;
         let (left, right) = (f[call].operands[0], f[call].operands[1]);
         let targets = [odd, a].map(|slot| f.successor(block, slot));
-        let (weights, lost) = (branch_weights(f, block), lost_edges(f, block, &targets));
+        let (weights, lost) = (branch_weights(f, block), f.lost_edges(block, &targets));
         let hint = f[f.terminator(block)].metadata.get("unpredictable").cloned();
 
         let condition = Builder::before_terminator(f, block).compare(predicate, left, right, "");

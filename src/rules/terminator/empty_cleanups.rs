@@ -20,12 +20,7 @@
 //!
 //! None of these rules asks whether it pays: each only removes code.
 
-use indexmap::IndexSet;
-
-use crate::ir::OtherOp;
 use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::delete_if_orphan;
-use crate::rules::shared::unwinding::remove_unwind_edge;
 
 /// The first instruction between the block's pad and its terminator that must not be skipped.
 ///

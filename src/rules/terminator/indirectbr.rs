@@ -1,10 +1,6 @@
 //! Computed gotos with fewer targets than they list.
 
-use rustc_hash::FxHashSet;
-
 use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::dropping_condition;
-use crate::rules::shared::edges::narrow_to_branch;
 
 pub struct PruneIndirectBrTargets {
     block: BlockId,
@@ -87,8 +83,7 @@ impl Rule for IndirectBrOnSelectToBranch {
         shape!(f[select].op == Op::Select);
         let [Some(yes), Some(no)] = [1, 2].map(|arm| f.addressed_block(f[select].operands[arm]))
         else {
-            return refusal!(Shape, "{} does not choose between two addresses of blocks", select)
-                .into();
+            refuse!(Shape, "{} does not choose between two addresses of blocks", select);
         };
         Ok(Self { block, select, targets: [yes, no] })
     }

@@ -1,11 +1,6 @@
 //! Working backwards from `unreachable`.
 
-use crate::analysis::effects;
-use crate::ir::{Attr, CallSite, OtherOp};
 use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::delete_if_orphan;
-use crate::rules::shared::edges::assume_not_taken;
-use crate::rules::shared::unwinding::{invoke_to_call, remove_unwind_edge};
 
 pub struct DropCodeBeforeUnreachable {
     block: BlockId,
@@ -102,12 +97,11 @@ impl Rule for CutEdgesToUnreachable {
             Op::Switch => edge.index > 0,
             _ => f.unwind_slot(edge.block) == Some(edge.index),
         });
-        let sources: indexmap::IndexSet<_> = can_be_cut.map(|edge| edge.block).collect();
+        let sources: IndexSet<_> = can_be_cut.map(|edge| edge.block).collect();
         if sources.is_empty() {
             let source = f.predecessors(block).next().shape()?;
             let kind = f.terminator_op(source).keyword();
-            return refusal!(Shape, "the `{}` in {} cannot do without its edge here", kind, source)
-                .into();
+            refuse!(Shape, "the `{}` in {} cannot do without its edge here", kind, source);
         }
         Ok(Self { block, sources: sources.into_iter().collect() })
     }

@@ -39,6 +39,22 @@ fn every_refusal_has_a_fixture() {
     );
 }
 
+#[test]
+fn every_refusal_of_a_rule_names_its_part() {
+    let mut unnamed = Vec::new();
+    for_each_source(&project("src/rules"), &mut |file, source| {
+        for (at, opening) in source.match_indices("refusal!(") {
+            let (first, line) = (source[at + opening.len()..].trim_start(), line_at(source, at));
+            let is_named = ["Shape,", "Safety,", "Profit,"].iter().any(|it| first.starts_with(it));
+            // A macro that takes the part passes it on.
+            if !is_named && !first.starts_with('$') {
+                unnamed.push(format!("{}:{line}", file.display()));
+            }
+        }
+    });
+    assert!(unnamed.is_empty(), "these refusals name no `Part`:\n{}", unnamed.join("\n"));
+}
+
 fn fits(message: &str, reason: &str) -> bool {
     match message.split_once("{}") {
         None => message == reason,
@@ -48,19 +64,28 @@ fn fits(message: &str, reason: &str) -> bool {
     }
 }
 
-fn collect_messages(path: &Path, messages: &mut Messages) {
-    if let Ok(entries) = fs::read_dir(path) {
-        return entries.for_each(|entry| collect_messages(&entry.unwrap().path(), messages));
-    }
-    let (source, file) =
-        (fs::read_to_string(path).unwrap(), path.strip_prefix(project("")).unwrap());
-    let macros = ["shape!(", "safety!(", "profit!(", "refusal!("];
-    for (at, opening) in macros.iter().flat_map(|name| source.match_indices(name)) {
-        if let Some(message) = literal_argument(&source[at + opening.len()..]) {
-            let line = source[..=at].lines().count();
-            messages.insert(message, format!("{}:{line}", file.display()));
+fn for_each_source(path: &Path, visit: &mut dyn FnMut(&Path, &str)) {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.for_each(|entry| for_each_source(&entry.unwrap().path(), visit)),
+        Err(_) => {
+            visit(path.strip_prefix(project("")).unwrap(), &fs::read_to_string(path).unwrap())
         }
     }
+}
+
+fn line_at(source: &str, at: usize) -> usize {
+    source[..=at].lines().count()
+}
+
+fn collect_messages(path: &Path, messages: &mut Messages) {
+    for_each_source(path, &mut |file, source| {
+        let macros = ["shape!(", "safety!(", "profit!(", "refusal!(", "refuse!("];
+        for (at, opening) in macros.iter().flat_map(|name| source.match_indices(name)) {
+            if let Some(message) = literal_argument(&source[at + opening.len()..]) {
+                messages.insert(message, format!("{}:{}", file.display(), line_at(source, at)));
+            }
+        }
+    });
 }
 
 /// The first argument that is a string. `rest` starts just inside the macro's bracket.

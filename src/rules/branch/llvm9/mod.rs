@@ -8,11 +8,7 @@ use super::merge_conditions::*;
 use super::thread_known_condition::{Thread, known_outcomes, lone_phi};
 use super::threadable::{check_safe_to_copy, check_small, for_each_outside_use};
 pub use super::*;
-use crate::analysis::poison;
-use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
-use crate::rules::shared::odds::Odds;
+use crate::rules::llvm9::*;
 
 pub type MergeBareBranch = Llvm9<super::MergeBareBranch>;
 pub type MergeConditions = Llvm9<super::MergeConditions>;

@@ -1,10 +1,6 @@
 //! Flattening `a < b || a == b` when it is a value rather than a branch.
 
-use crate::analysis::poison;
-use crate::ir::BinaryOp;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::copying::Copier;
 
 pub struct FoldCompareIntoPhi {
     head: BlockId,

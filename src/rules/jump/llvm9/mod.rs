@@ -6,8 +6,7 @@ pub use fold_compare_into_phi::FoldCompareIntoPhi;
 
 use super::bypass::EmptyBlock;
 pub use super::*;
-use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::prelude::*;
+use crate::rules::llvm9::*;
 
 pub type BypassEmptyBlock = Llvm9<super::BypassEmptyBlock>;
 

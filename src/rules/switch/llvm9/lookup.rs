@@ -1,12 +1,9 @@
 //! LLVM 9's lookup tables.
 
-use crate::analysis::target::Target;
-use crate::ir::Flags;
-use crate::rules::llvm9::Variant;
+use crate::rules::llvm9::*;
 use crate::rules::switch::lookup::SwitchToTable;
 use crate::rules::switch::lookup::column::{Column, load, width_and_top_bit};
 use crate::rules::switch::lookup::plan::{Plan, check_tables_allowed};
-use crate::rules::switch::prelude::*;
 
 impl<const IS_ARITHMETIC: bool> Variant for SwitchToTable<IS_ARITHMETIC> {
     fn find_in_9(f: &Function, block: BlockId, _: &Context) -> Verdict<Self> {

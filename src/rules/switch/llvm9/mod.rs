@@ -4,13 +4,10 @@ mod lookup;
 
 use super::compare_chain::{Chain, Membership, leaves};
 use super::drop_impossible::Possibilities;
-use super::equality_test::EqualityTest;
 use super::prelude::*;
-use super::results::CaseResults;
 use super::switch_inst::take_cases;
 use super::switch_range_to_compare::sides;
 use super::switch_to_select::{default_result, groups};
-use crate::analysis::pattern;
 use crate::rules::llvm9::{Llvm9, Variant};
 
 pub type CompareChainToSwitch = Llvm9<super::CompareChainToSwitch>;

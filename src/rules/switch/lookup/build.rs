@@ -9,7 +9,6 @@
 //! ```
 
 use super::plan::Plan;
-use crate::analysis::{fold, pattern};
 use crate::rules::switch::prelude::*;
 
 /// The narrowest mask. Each is a power of two wide, which targets handle best.

@@ -1,7 +1,6 @@
 //! The four ways to store the constants for one phi, cheapest first, and the code that reads each.
 
-use crate::ir::{Access, CastOp, Flags};
-use crate::rules::switch::prelude::*;
+use crate::rules::prelude::*;
 
 /// The `flags` are what the arithmetic on the row may promise.
 pub enum Column {
@@ -110,13 +109,10 @@ pub fn load(
     let (array, layout) = (Type::array(ty, entries.len() as u64), f.facts().layout());
     let (space, align) = (layout.globals_space(), layout.align(ty));
     let place = if space == 0 { String::new() } else { format!("addrspace({space}) ") };
-    let listed: Vec<_> =
-        entries.iter().filter_map(|entry| Some(format!("{ty} {}", entry.as_const()?))).collect();
+    let listed = Value::typed_list(entries).expect("a table holds constants");
     let name = f.vacant_global_name("switch.table.");
-    let definition = format!(
-        "@{name} = private unnamed_addr {place}constant {array} [{}], align {align}",
-        listed.join(", ")
-    );
+    let definition =
+        format!("@{name} = private unnamed_addr {place}constant {array} [{listed}], align {align}");
     let table = f.add_global(name, definition);
 
     let [zero, index] = indices(code);

@@ -27,7 +27,6 @@ pub(super) mod plan;
 use self::column::Column;
 use self::plan::Plan;
 use super::prelude::*;
-use super::results::CaseResults;
 
 pub type SwitchToArithmetic = SwitchToTable<true>;
 pub type SwitchToLookupTable = SwitchToTable<false>;

@@ -1,11 +1,8 @@
 //! Whether a switch is worth a table, and what that table holds.
 
 use super::column::{Column, fits_register};
-use crate::analysis::target::Target;
-use crate::ir::Flags;
 use crate::rules::switch::prelude::*;
-use crate::rules::switch::results::{CaseResults, Row};
-use crate::rules::switch::switch_inst::DENSE;
+use crate::rules::switch::results::Row;
 
 /// Fewer cases are as quickly compared one by one. A mask costs about as much as one more.
 const FEWEST_CASES: usize = 3;

@@ -5,11 +5,7 @@ mod returns;
 pub use self::returns::{DuplicateReturn, TwoReturnsToSelect};
 use super::unreachable::cut_edges;
 pub use super::*;
-use crate::ir::OtherOp;
-use crate::rules::llvm9::{Llvm9, Variant};
-use crate::rules::prelude::*;
-use crate::rules::shared::dead_code::delete_if_orphan;
-use crate::rules::shared::unwinding::remove_unwind_edge;
+use crate::rules::llvm9::*;
 
 pub type CutEdgesToUnreachable = Llvm9<super::CutEdgesToUnreachable>;
 pub type DropCodeBeforeUnreachable = Llvm9<super::DropCodeBeforeUnreachable>;

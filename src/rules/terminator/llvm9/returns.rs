@@ -1,9 +1,6 @@
 //! LLVM 9's rules for a block that only returns.
 
-use crate::analysis::poison::is_never_poison;
 use crate::rules::prelude::*;
-use crate::rules::shared::builder::Builder;
-use crate::rules::shared::dead_code::{delete_if_orphan, dropping_condition};
 
 fn only_returns(f: &Function, block: BlockId) -> bool {
     f.terminator_op(block) == Op::Ret && f.is_empty(block)
@@ -114,9 +111,9 @@ impl Rule for TwoReturnsToSelect {
 
     fn unsoundness(&self, f: &Function) -> Option<Sentence> {
         let results = self.results(f)?;
-        let kept =
-            shared_result(results).filter(|&it| !it.is_undefined() && !is_never_poison(f, it))?;
-        let loses_undef = results.iter().any(|result| result.is_undefined() && !result.is_poison());
+        let kept = shared_result(results)
+            .filter(|&it| !it.is_undefined() && !poison::is_never_poison(f, it))?;
+        let loses_undef = results.iter().any(|result| result.is_undef());
         loses_undef.then(|| sentence!("a returned `undef` becomes {}, which may be poison", kept))
     }
 }
