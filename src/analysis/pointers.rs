@@ -133,10 +133,9 @@ pub(super) fn declared(f: &Function, pointer: Value, name: &str) -> Option<u64> 
 
 /// The type of the memory that an argument passes by value or by reference.
 pub(super) fn passed_type(f: &Function, pointer: Value) -> Option<Type> {
-    let Value::Arg(index) = pointer else { return None };
-    let attrs = f.arguments()[index as usize].attrs;
+    let Value::Arg(_) = pointer else { return None };
     let kinds = ["byval", "sret", "byref", "inalloca", "preallocated"];
-    f.facts().read_type(kinds.iter().find_map(|kind| attrs.get(kind))?)
+    f.facts().read_type(kinds.iter().find_map(|kind| f.attr_of(pointer, kind))?)
 }
 
 /// The least size of the variable that `pointer` is the address of.
@@ -157,17 +156,14 @@ pub(super) fn variable_size(f: &Function, pointer: Value) -> Option<u64> {
 /// The alignment that the definition of `pointer` promises, if it says.
 pub(super) fn declared_alignment(f: &Function, pointer: Value) -> Option<u64> {
     if let Some(global) = pointer.as_global() {
-        let (layout, GlobalKind::Variable { contents, align }) = (f.facts().layout(), &global.kind)
-        else {
-            return None;
-        };
+        let GlobalKind::Variable { contents, align } = global.kind else { return None };
+        let layout = f.facts().layout();
         // Another module's definition need only follow the ABI.
-        let usual = if global.is_strong_definition() {
-            DataLayout::preferred_align
-        } else {
-            DataLayout::align
+        let usual = || match global.is_strong_definition() {
+            true => layout.preferred_align(contents),
+            false => layout.align(contents),
         };
-        return Some(align.unwrap_or_else(|| usual(layout, *contents)));
+        return Some(align.unwrap_or_else(usual));
     }
     match f.def(pointer).map(|inst| inst.op) {
         Some(Op::Alloca { align, .. }) => Some(align),

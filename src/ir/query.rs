@@ -320,11 +320,10 @@ impl Function {
     }
 }
 
-fn the_only(mut blocks: impl DoubleEndedIterator<Item = BlockId>) -> Option<BlockId> {
-    let first = blocks.next()?;
-    // Many parallel edges tend to stand together, so the far end is the likeliest to differ.
-    (blocks.next_back().is_none_or(|last| last == first) && blocks.all(|other| other == first))
-        .then_some(first)
+pub(super) fn the_only<T: PartialEq>(mut all: impl DoubleEndedIterator<Item = T>) -> Option<T> {
+    let first = all.next()?;
+    // Equal ones, such as parallel edges, tend to stand together, so the far end is tried first.
+    (all.next_back().is_none_or(|last| last == first) && all.all(|it| it == first)).then_some(first)
 }
 
 /// Instructions and values.

@@ -87,7 +87,7 @@ fn circumstances(name: &str, args: &[Value]) -> &'static str {
 fn is_built_in(call: Call) -> bool {
     let callee = call.function().filter(|callee| !callee.keywords.has("internal"));
     callee.is_some_and(|callee| {
-        let suffixes = BUILT_IN.iter().filter_map(|name| callee.name.text().strip_prefix(name));
-        suffixes.into_iter().any(|suffix| matches!(suffix, "" | "f" | "l"))
+        let mut suffixes = BUILT_IN.iter().filter_map(|name| callee.name.text().strip_prefix(name));
+        suffixes.any(|suffix| matches!(suffix, "" | "f" | "l"))
     })
 }

@@ -86,9 +86,7 @@ fn is_surely_somewhere(f: &Function, base: Value) -> bool {
 fn is_unique(f: &Function, base: Value, offset: i128) -> bool {
     let Some(global) = base.as_global() else { return false };
     let is_inside = match global.kind {
-        GlobalKind::Variable { .. } => {
-            pointers::variable_size(f, base).is_some_and(|size| size > 0)
-        }
+        GlobalKind::Variable { .. } => pointers::variable_size(f, base) > Some(0),
         GlobalKind::Function { .. } | GlobalKind::IFunc => true,
         GlobalKind::Alias => false,
     };

@@ -6,6 +6,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
+use crate::ir::query::the_only;
 use crate::ir::{BlockId, Edit, Fate, Function, Inst, InstId, Name, Op, Place, Value, Weights};
 
 /// Only the search for duplicate phis can see the order of entries, and keeping it takes time
@@ -88,11 +89,9 @@ impl Function {
 
     /// The one value that the phi can have, leaving itself aside.
     pub(crate) fn only_value(&self, phi: InstId) -> Option<Value> {
-        let mut values =
-            self[phi].operands.iter().copied().filter(|&value| value != Value::Inst(phi));
-        let Some(first) = values.next() else { return Some(self.dead_value(self[phi].ty)) };
-        (values.next_back().is_none_or(|last| last == first) && values.all(|other| other == first))
-            .then_some(first)
+        let values = self[phi].operands.iter().copied().filter(|&value| value != phi.into());
+        let is_empty = values.clone().next().is_none();
+        if is_empty { Some(self.dead_value(self[phi].ty)) } else { the_only(values) }
     }
 
     /// Replaces each phi of a block with one predecessor by its value.

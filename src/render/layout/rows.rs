@@ -1,7 +1,7 @@
 //! Rows: every block below its predecessors, and what follows a loop below the whole loop.
 
 use super::Flow;
-use crate::graph::{Groups, enclosing_headers};
+use crate::graph::{self, Groups, Move, enclosing_headers};
 
 pub struct Rows {
     /// The row of each node. The root has row 0 to itself.
@@ -17,17 +17,12 @@ pub struct Rows {
     loop_end: Vec<usize>,
 }
 
-enum Visit {
-    Enter(usize),
-    Leave(usize),
-}
-
 impl Rows {
     pub fn new(flow: &Flow) -> Self {
         let count = flow.nodes.len();
         let enclosing = enclosing_headers(&flow.graph(), &flow.walk);
         let mut members = vec![Vec::new(); count];
-        for &node in flow.walk.postorder.iter().filter(|&&node| node != flow.root) {
+        for &node in flow.walk.postorder.iter().rev().filter(|&&node| node != flow.root) {
             members[enclosing[node].unwrap_or(flow.root)].push(node);
         }
         let is_header = |node| flow.up_to(node).next().is_some();
@@ -43,33 +38,26 @@ impl Rows {
         // A finished loop counts as one node, which reaches down to its lowest member.
         let mut finished = Groups::new(count);
         let mut lowest = vec![0; count];
-        let mut stack = vec![Visit::Enter(flow.root)];
-        while let Some(visit) = stack.pop() {
-            match visit {
-                Visit::Enter(node) => {
-                    let above = flow.down_to(node).map(|(_, arc)| {
-                        if arc.link.aside {
-                            rows.of[arc.from]
-                        } else {
-                            lowest[finished.find(arc.from)]
-                        }
-                    });
-                    rows.of[node] = above.max().map_or(0, |row| row + 1);
-                    lowest[node] = rows.of[node];
-                    rows.place[node] = rows.order.len();
-                    rows.order.push(node);
-                    stack.push(Visit::Leave(node));
-                    stack.extend(members[node].iter().map(|&member| Visit::Enter(member)));
-                }
-                Visit::Leave(header) => {
-                    rows.loop_end[header] = rows.order.len();
-                    for &member in &members[header] {
-                        lowest[header] = lowest[header].max(lowest[member]);
-                        finished.absorb(header, member);
-                    }
+        let nesting = graph::plain(members.iter().map(|members| members.iter().copied()));
+        graph::walk(&nesting, [flow.root], |step| match step {
+            Move::Enter { node, .. } => {
+                let above = flow.down_to(node).map(|(_, arc)| {
+                    if arc.link.aside { rows.of[arc.from] } else { lowest[finished.find(arc.from)] }
+                });
+                rows.of[node] = above.max().map_or(0, |row| row + 1);
+                lowest[node] = rows.of[node];
+                rows.place[node] = rows.order.len();
+                rows.order.push(node);
+            }
+            Move::Leave(header) => {
+                rows.loop_end[header] = rows.order.len();
+                for &member in &members[header] {
+                    lowest[header] = lowest[header].max(lowest[member]);
+                    finished.absorb(header, member);
                 }
             }
-        }
+            Move::Back(_) | Move::Skip { .. } => {}
+        });
         rows.count = lowest[flow.root] + 1;
         rows
     }
