@@ -21,7 +21,7 @@ pub fn read_standard_input() -> Result<Vec<u8>> {
 }
 
 /// `known_len` is zero for a stream.
-fn read_within_limit(input: impl Read, known_len: u64) -> io::Result<Vec<u8>> {
+pub fn read_within_limit(input: impl Read, known_len: u64) -> io::Result<Vec<u8>> {
     let too_large = || io::Error::other("it is larger than 1 GiB, which is the limit");
     if known_len > LARGEST_INPUT {
         return Err(too_large());

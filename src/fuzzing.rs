@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::demangle::Pattern;
+use crate::input::run_line;
 use crate::ir::{ModuleFacts, Reader};
 use crate::pipeline::{Plan, log, plan};
 use crate::text::{assignment, functions, machine_listing, tokens};
@@ -31,6 +32,21 @@ pub fn dumps(text: &str) {
     let plan = Plan::new(plan::read_places(text.lines().next().unwrap_or("")), Vec::new());
     let mut log = log::Log::new(&plan);
     text.lines().for_each(|line| _ = log.read(line));
+}
+
+/// A saved log of dumps.
+pub fn logs(text: &str) {
+    let mut reader = crate::pipeline::saved::Reader::new(&[]);
+    text.lines().for_each(|line| reader.read(line));
+    let _ = reader.finish(&[], text.ends_with('\n'));
+}
+
+/// The `RUN:` lines of a test.
+pub fn run_lines(text: &str) {
+    let number = run_line::first_that_matters(text.as_bytes()).unwrap_or(1);
+    if let Ok(line) = run_line::RunLine::find(text.as_bytes(), number) {
+        line.configure(Simplifier::new(Profile::ALL[text.len() % Profile::ALL.len()]));
+    }
 }
 
 /// Optimisation remarks as YAML.

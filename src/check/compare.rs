@@ -9,13 +9,16 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::check::parity::{self, Agreement, FunctionParity, Totals};
-use crate::input::{self, Loader};
+use crate::input::{self, Input, Loader};
 use crate::module::Replacement;
 use crate::text::listing::Listing;
 use crate::tools::{Opt, SimplifyCfg};
 use crate::{Error, Function, Module, Result, Simplifier};
 
 const JSON_VERSION: u32 = 1;
+
+/// Gives the rules for one input, which may have settings of its own.
+pub type RulesFor<'a> = &'a (dyn Fn(&Input) -> Result<Simplifier> + Sync);
 
 /// The real `opt`, asked to do what a [`Simplifier`] does.
 pub struct Oracle<'a> {
@@ -125,12 +128,20 @@ impl Oracle<'_> {
     }
 
     /// Simplifies and compares the modules in files and folders. One that fails does not stop the rest.
-    pub fn compare_files(&self, inputs: &[PathBuf], loader: &Loader) -> Result<Report> {
+    pub fn compare_files(
+        &self,
+        inputs: &[PathBuf],
+        loader: &Loader,
+        rules: RulesFor,
+    ) -> Result<Report> {
         let (opt, expected_difference) = (self.opt.version()?, self.expected_difference()?);
         let paths =
             inputs.iter().map(|it| input::files_in(it)).collect::<Result<Vec<_>>>()?.concat();
         let check = |path: &PathBuf| {
-            let result = self.compare_file(path, loader, paths.len() > 1);
+            let result = load(path, loader, paths.len() > 1).and_then(|(input, chosen)| {
+                let oracle = Oracle { opt: self.opt.clone(), simplifier: &rules(&input)? };
+                oracle.compare_file(&input.module, &chosen)
+            });
             let (functions, error) = result.unwrap_or_else(|error| (Vec::new(), Some(error)));
             FileReport { file: path.display().to_string(), functions, error }
         };
@@ -149,28 +160,19 @@ impl Oracle<'_> {
     /// A file's verdicts, and the fault if our side failed on a module that `opt` could simplify.
     fn compare_file(
         &self,
-        path: &Path,
-        loader: &Loader,
-        is_one_of_many: bool,
+        module: &Module,
+        chosen: &[usize],
     ) -> Result<(Vec<FunctionParity>, Option<Error>)> {
-        let (module, chosen) = match is_one_of_many {
-            true => loader.load_any(path).map(|input| (input.module, input.chosen))?,
-            false => {
-                let input = loader.open(path)?;
-                let chosen = input.select(loader.functions)?;
-                (input.module, chosen)
-            }
-        };
         if chosen.is_empty() {
             return Ok((Vec::new(), None));
         }
-        let by_opt = self.run(&module)?;
-        let changed = module.map_functions(&chosen, |mut f| {
+        let by_opt = self.run(module)?;
+        let changed = module.map_functions(chosen, |mut f| {
             Ok((self.simplifier.run(&mut f)?.steps() > 0).then(|| Replacement::of(&f)))
         });
         let ours =
-            changed.and_then(|it| read_back(&module, &Vec::from_iter(it.into_iter().flatten())));
-        let mut verdicts = verdicts([&module, &by_opt, ours.as_ref().unwrap_or(&module)], &chosen);
+            changed.and_then(|it| read_back(module, &Vec::from_iter(it.into_iter().flatten())));
+        let mut verdicts = verdicts([module, &by_opt, ours.as_ref().unwrap_or(module)], chosen);
         if ours.is_err() {
             // A failure must not lift the score.
             verdicts
@@ -180,6 +182,13 @@ impl Oracle<'_> {
         }
         Ok((verdicts, ours.err()))
     }
+}
+
+/// The input, and the functions chosen in it.
+fn load(path: &Path, loader: &Loader, is_one_of_many: bool) -> Result<(Input, Vec<usize>)> {
+    let input = if is_one_of_many { loader.load_any(path)? } else { loader.open(path)? };
+    let chosen = input.select(if is_one_of_many { &[] } else { loader.functions })?;
+    Ok((input, chosen))
 }
 
 /// Our result as LLVM reads it back, which also verifies it.

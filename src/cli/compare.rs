@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Once;
 
 use super::console;
 use super::input::LoadArgs;
-use super::options::RuleArgs;
+use super::options::{RuleArgs, suggest_run_line};
 use crate::Result;
 use crate::check::compare::Oracle;
+use crate::input::Input;
 use crate::render::text::comparison::Verbosity;
 
 const FOUND_A_DIFFERENCE: u8 = 3;
@@ -55,9 +57,21 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
-        let (simplifier, loader) = (self.rules.simplifier(&self.loading)?, self.loading.loader());
+        let loader = self.rules.loader(&self.loading, true);
+        let simplifier = self.rules.simplifier(&loader, None)?;
         let oracle = Oracle { opt: loader.opt()?, simplifier: &simplifier };
-        let report = oracle.compare_files(&self.inputs, &loader)?;
+        let is_one_file = matches!(&self.inputs[..], [path] if !path.is_dir());
+        let has_suggested = Once::new();
+        let for_input = |input: &Input| {
+            if is_one_file {
+                self.rules.note_idle_barriers(input);
+            }
+            if input.suggested_run.is_some() {
+                has_suggested.call_once(|| suggest_run_line(input));
+            }
+            self.rules.simplifier(&loader, Some(input))
+        };
+        let report = oracle.compare_files(&self.inputs, &loader, &for_input)?;
         let verbosity = Verbosity {
             totals_only: self.quiet,
             differing_only: self.differing || self.diff,
@@ -66,6 +80,8 @@ impl Args {
         };
         match self.json {
             true => console::print_json(&report)?,
+            false
+                if report.files.iter().all(|it| it.error.is_some() && it.functions.is_empty()) => {}
             false => console::print(verbosity.report(&report))?,
         }
         let errors: Vec<_> = report.files.iter().flat_map(|file| &file.error).collect();

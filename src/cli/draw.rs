@@ -49,8 +49,7 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let (loading, options) = (&self.input.loading, self.pictures.options());
-        let simplifier = self.rules.simplifier(loading)?;
-        let input = self.input.load_to_simplify()?;
+        let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
         let (mut against_opt, mut excuse) = (String::new(), None);
@@ -89,8 +88,8 @@ pub struct MeasureArgs {
 
 impl MeasureArgs {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let traces = self.input.load_to_simplify()?.map(|f| simplifier.trace(f))?;
+        let (input, simplifier) = self.rules.load(&self.input, false)?;
+        let traces = input.map(|f| simplifier.trace(f))?;
         let functions: Vec<_> = traces.iter().map(measure).collect();
         console::print_raw(format!("{}\n", written(object! { version: 1, functions })).as_bytes())
     }

@@ -25,8 +25,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let input = self.input.load_to_simplify()?;
+        let (input, simplifier) = self.rules.load(&self.input, false)?;
         match &self.why_not {
             None => self.explain_steps(&simplifier, &input),
             Some(None) => explain_survivors(&simplifier, &input),

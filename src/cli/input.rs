@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::console;
 use super::project::ProjectArgs;
-use crate::Result;
-use crate::input::{Input, Loader};
+use crate::input::Loader;
 use crate::output::Outputs;
 use crate::tools::Language;
 
@@ -52,12 +51,6 @@ pub struct LoadArgs {
     pub project: ProjectArgs,
 }
 
-impl InputArgs {
-    pub fn load_to_simplify(&self) -> Result<Input> {
-        self.loading.loader().load_to_simplify(&self.path)
-    }
-}
-
 impl LoadArgs {
     pub fn loader(&self) -> Loader<'_> {
         Loader {
@@ -73,6 +66,9 @@ impl LoadArgs {
             usual_level: '0',
             with_line_tables: false,
             compiler_args: &self.compiler_args,
+            like_run: None,
+            is_for_opt: false,
+            contents: None,
             note: &console::note,
         }
     }

@@ -1,6 +1,8 @@
 //! The flags that choose rules and set their options.
 
-use super::input::LoadArgs;
+use super::console;
+use super::input::{InputArgs, LoadArgs};
+use crate::input::{Input, Loader};
 use crate::{Profile, Result, Simplifier};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -17,6 +19,10 @@ pub struct RuleArgs {
     /// One of opt's hidden limits, such as phi-node-folding-threshold=4
     #[arg(long = "threshold", value_name = "NAME=N")]
     pub thresholds: Vec<String>,
+
+    /// Take the options, thresholds and target from the file's Nth RUN: line, which is not executed
+    #[arg(long, value_name = "N")]
+    pub like_run: Option<usize>,
 
     /// Blocks that call CALLEE keep their boundaries, and no code moves across the call
     #[arg(long = "barrier", value_name = "CALLEE")]
@@ -36,8 +42,36 @@ pub struct RuleArgs {
 }
 
 impl RuleArgs {
-    pub fn simplifier(&self, loading: &LoadArgs) -> Result<Simplifier> {
-        let plain = Simplifier::new(self.profile).respect_optnone(loading.respect_optnone);
+    /// The input, and the rules as they are to run on it. `with_opt` says that `opt` gets it too.
+    pub fn load(&self, input: &InputArgs, with_opt: bool) -> Result<(Input, Simplifier)> {
+        let loader = self.loader(&input.loading, with_opt);
+        // A mistake in the flags is reported before any compiler runs.
+        self.simplifier(&loader, None)?;
+        let input = loader.load_to_simplify(&input.path)?;
+        let simplifier = self.simplifier(&loader, Some(&input))?;
+        self.note_idle_barriers(&input);
+        suggest_run_line(&input);
+        Ok((input, simplifier))
+    }
+
+    pub fn loader<'a>(&self, loading: &'a LoadArgs, is_for_opt: bool) -> Loader<'a> {
+        // The `opt` of a `RUN:` line skips `optnone` functions.
+        let respect_optnone = loading.respect_optnone || self.like_run.is_some();
+        Loader { like_run: self.like_run, is_for_opt, respect_optnone, ..loading.loader() }
+    }
+
+    pub fn note_idle_barriers(&self, input: &Input) {
+        self.barriers.iter().filter_map(|it| input.idle_barrier(it)).for_each(console::note);
+    }
+
+    /// Flags overrule the `RUN:` line that `input` follows.
+    pub fn simplifier(&self, loader: &Loader, input: Option<&Input>) -> Result<Simplifier> {
+        let mut plain = Simplifier::new(self.profile).respect_optnone(loader.respect_optnone);
+        if let Some(Input { module, run_line: Some(line), .. }) = input {
+            let note;
+            (plain, note) = line.configure(plain);
+            console::note(format_args!("{}: {note}", module.name()));
+        }
         let with_options = self.options.iter().try_fold(plain, |it, text| it.options(text))?;
         let mut simplifier = with_options.skip(&self.skip)?;
         for assignment in &self.thresholds {
@@ -50,5 +84,14 @@ impl RuleArgs {
             simplifier = simplifier.stop_after(steps);
         }
         Ok(self.barriers.iter().fold(simplifier, |simplifier, callee| simplifier.barrier(callee)))
+    }
+}
+
+pub fn suggest_run_line(input: &Input) {
+    if let Some(number) = input.suggested_run {
+        console::note(format_args!(
+            "{} has a RUN line with settings of its own: `--like-run {number}` takes them",
+            input.module.name()
+        ));
     }
 }

@@ -6,21 +6,25 @@ use super::console;
 use super::input::InputArgs;
 use super::page::{self, QuotingArgs};
 use super::pictures::PictureArgs;
-use crate::Result;
-use crate::output::page::{of_passes, with_sources};
+use crate::input::Loader;
+use crate::input::log::{Contents, LogFile};
+use crate::output::page::{of_passes, with_sources, with_sources_under};
 use crate::output::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::pipeline::experiment::{Calls, Unroll};
-use crate::pipeline::{History, Pipeline, Request, Spectator};
+use crate::pipeline::{History, Request, Spectator, saved};
 use crate::render::page::Timeline;
 use crate::render::passes::page::StepsOfRuns;
 use crate::render::passes::{json, terminal};
+use crate::{Error, Result};
 
+const FROM_A_LOG: &str = "read from a log";
 const PROGRESS: &str = "{msg} {wide_bar} {percent}% {elapsed}";
 
-/// Watch LLVM's own passes one by one, or inline one call or unroll one loop
+/// Watch LLVM's own passes one by one, live or in a log, or inline one call or unroll one loop
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cfglens pipeline examples/passes.c -f sum -o sum.html
+  clang -O2 -c examples/passes.c -mllvm -print-changed 2>&1 | cfglens pipeline - -f sum
   cfglens pipeline examples/passes.c --inline square --unroll sum:9=4")]
 pub struct Args {
     /// The pipeline, as for opt -passes [default: default<O2>, or the build's level]
@@ -86,7 +90,67 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let request = self.request();
+        match self.input.loading.loader().sniff(&self.input.path)? {
+            Contents::Log(log) => self.read(log),
+            Contents::Other(contents) => self.watch(contents.as_deref()),
+        }
+    }
+
+    fn read(&self, mut log: LogFile) -> Result<()> {
+        if let Some(flag) = self.flag_for_a_live_run() {
+            let error = Error::new(format!("{} is a log, and {flag} needs a live run", log.name));
+            return Err(
+                error.with_remedy(format!("leave out {flag}, or give the module or source"))
+            );
+        }
+        let (outputs, [_, page_output]) = self.reserve(Kind::Module)?;
+        let seen = saved::read(&mut log, &self.input.loading.functions)?;
+        ignoring_closed_pipe(match self.json {
+            true => console::print_json(&json::report(&log.name, FROM_A_LOG, &seen)),
+            false => console::print(terminal::report(&seen, false, self.output.is_some())),
+        })?;
+        seen.gaps.iter().for_each(console::note);
+        seen.outcome.failure.iter().for_each(console::note);
+        match (&self.output, page_output) {
+            (Some(path), Some(output)) => {
+                let page = of_passes(&log.name, FROM_A_LOG.into(), seen, StepsOfRuns::default())?;
+                let html = with_sources_under(&page, &self.quoting.folders, &console::note);
+                page::commit(outputs, output, path, &html)
+            }
+            _ => self.draw_ends(outputs, &seen.histories),
+        }
+    }
+
+    fn flag_for_a_live_run(&self) -> Option<&'static str> {
+        let flags = [
+            ("--passes", self.passes.is_some()),
+            ("--prepare", self.input.loading.prepare.is_some()),
+            ("--list", self.list),
+            ("--until", self.until.is_some()),
+            ("--emit", self.emit.is_some()),
+            ("--steps", self.steps),
+            ("--remarks", !self.remarks.is_empty()),
+            ("--load-pass-plugin", !self.plugins.is_empty()),
+            ("--threshold", !self.thresholds.is_empty()),
+            ("--opt-arg", !self.opt_arg.is_empty()),
+            ("--llc-arg", !self.llc_arg.is_empty()),
+            ("--inline", !self.inline.is_empty()),
+            ("--no-inline", !self.no_inline.is_empty()),
+            ("--unroll", !self.unroll.is_empty()),
+        ];
+        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
+    /// Commits the outputs, with pictures of each function's start and end if they are asked for.
+    fn draw_ends(&self, outputs: Outputs, histories: &[History]) -> Result<()> {
+        let Some(folder) = &self.output else { return outputs.commit() };
+        let ends = |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
+        let pairs: Vec<_> = histories.iter().map(ends).collect();
+        self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])
+    }
+
+    fn watch(&self, contents: Option<&[u8]>) -> Result<()> {
+        let request = self.request(contents);
         let (module, mut pipeline) = request.prepare()?;
         if self.list {
             return match self.json {
@@ -94,7 +158,8 @@ impl Args {
                 false => console::print(terminal::tree(&pipeline.plan)),
             };
         }
-        let (outputs, [emit_output, page_output]) = self.reserve(&pipeline)?;
+        let kind = pipeline.reached_generator().map_or(Kind::Module, |_| Kind::MachineCode);
+        let (outputs, [emit_output, page_output]) = self.reserve(kind)?;
         let mut steps = StepsOfRuns::default();
         let keep_steps: &mut Spectator = &mut |run, trace, survivors, numbers| {
             let timeline = Timeline::of_trace("Before the pass", trace, survivors, Some(numbers))?;
@@ -126,26 +191,20 @@ impl Args {
         })?;
         match (&self.output, page_output) {
             (Some(path), Some(output)) => {
-                let page = of_passes(&module, pipeline.describe(), seen, steps)?;
+                let page = of_passes(module.name(), pipeline.describe(), seen, steps)?;
                 let folders = &self.quoting.folders;
                 let html = with_sources(&page, request.path, &module, folders, &console::note);
                 page::commit(outputs, output, path, &html)?;
             }
-            (Some(folder), None) => {
-                let ends =
-                    |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-                let pairs: Vec<_> = seen.histories.iter().map(ends).collect();
-                self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])?;
-            }
-            (None, _) => outputs.commit()?,
+            _ => self.draw_ends(outputs, &seen.histories)?,
         }
         failure.map_or(Ok(()), |error| Err(error.about(module.name())))
     }
 
-    fn request(&self) -> Request<'_> {
+    fn request<'a>(&'a self, contents: Option<&'a [u8]>) -> Request<'a> {
         Request {
             path: &self.input.path,
-            loader: self.input.loading.loader(),
+            loader: Loader { contents, ..self.input.loading.loader() },
             passes: self.passes.as_deref(),
             codegen: self.codegen,
             until: self.until.as_deref(),
@@ -163,14 +222,13 @@ impl Args {
     }
 
     /// With the outputs of `--emit` and of the page.
-    fn reserve(&self, pipeline: &Pipeline) -> Result<(Outputs, [Option<Output>; 2])> {
+    fn reserve(&self, kind: Kind) -> Result<(Outputs, [Option<Output>; 2])> {
         let inputs = [&self.input.path].into_iter().chain(&self.plugins).chain(&self.remarks);
         let outputs = self.input.loading.outputs(inputs);
         if let Some(folder) = self.output.as_ref().filter(|path| !page::is_page(path)) {
             outputs.add_folder(folder)?;
         }
-        let kind =
-            if pipeline.reached_generator().is_some() { Kind::MachineCode } else { Kind::Module };
+
         let emit = self.emit.as_ref().map(|path| outputs.reserve(path, kind)).transpose()?;
         if !emit.as_ref().is_some_and(Output::is_standard) {
             outputs.reserve_standard_output()?;

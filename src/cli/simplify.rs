@@ -46,14 +46,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?.verify(self.verify);
         let outputs = self.input.loading.outputs([&self.input.path]);
         let path = self.output.as_deref().unwrap_or(Path::new("-"));
         let output = outputs.reserve(path, Kind::Module)?;
         let trace_output =
             self.trace.as_ref().map(|it| outputs.reserve(it, Kind::Trace)).transpose()?;
         llvm::leave_modules_to_exit();
-        let mut input = self.input.load_to_simplify()?;
+        let (mut input, simplifier) = self.rules.load(&self.input, false)?;
+        let simplifier = simplifier.verify(self.verify);
         input.module.forget_source();
         let simplification = Simplification {
             simplifier: &simplifier,

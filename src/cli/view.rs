@@ -43,8 +43,7 @@ impl Args {
         let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
         let outputs = self.input.loading.outputs([&self.input.path]);
         let output = outputs.reserve(&path, Kind::Page)?;
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let input = self.input.load_to_simplify()?;
+        let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
         let page = of_input(&input, &self.input.loading.loader(), &simplifier, self.with_opt)?;
         let (source, folders) = (&self.input.path, &self.quoting.folders);
         let html = with_sources(&page, source, &input.module, folders, &console::note);

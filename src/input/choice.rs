@@ -6,8 +6,9 @@ use std::path::Path;
 use super::project::why_no_code;
 use super::{Build, Input, Loader};
 use crate::analysis::target;
-use crate::demangle::{Pattern, demangle};
+use crate::demangle::{Pattern, demangle, matching};
 use crate::terminal::count;
+use crate::text::{Kind, functions, symbol, tokens};
 use crate::tools::{Language, crate_name};
 use crate::{Error, Function, Result};
 
@@ -120,6 +121,19 @@ impl Input {
     /// What `opt` needs to apply the profile that the build names.
     pub fn profile_arguments(&self) -> Vec<String> {
         self.build.iter().flat_map(|build| build.profile_arguments(&self.module)).collect()
+    }
+
+    /// A sentence for the user, if no function calls one that `barrier` matches.
+    pub fn idle_barrier(&self, barrier: &str) -> Option<String> {
+        let callees = functions(self.module.text()).flat_map(|function| {
+            let is_called = move |end: usize| function.body[end..].starts_with('(');
+            let globals = tokens(function.body).filter(|it| it.kind == Kind::Global);
+            globals.filter(move |it| is_called(it.span.end)).map(|it| symbol(it.name()))
+        });
+        let callees = Vec::from_iter(callees.collect::<BTreeSet<_>>());
+        let error = matching(barrier, "callee", &callees).err()?;
+        let nearest = error.remedy().map(|it| format!("; {it}")).unwrap_or_default();
+        Some(format!("nothing calls `{barrier}`, so that barrier has no effect{nearest}"))
     }
 
     /// Works on each chosen function, on all cores. The results are in order.

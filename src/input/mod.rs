@@ -1,8 +1,11 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
 mod choice;
+pub mod log;
 pub mod project;
+pub mod run_line;
 mod source;
+mod target;
 
 pub use source::{Build, is_source, level_of};
 
@@ -32,6 +35,12 @@ pub struct Loader<'a> {
     pub usual_level: char,
     pub with_line_tables: bool,
     pub compiler_args: &'a [OsString],
+    /// The number of the `RUN:` line to follow.
+    pub like_run: Option<usize>,
+    /// Whether the real `opt` will get the module too.
+    pub is_for_opt: bool,
+    /// The input, where it is a stream that has been read already.
+    pub contents: Option<&'a [u8]>,
     pub note: Notify<'a>,
 }
 
@@ -41,6 +50,10 @@ pub struct Input {
     pub chosen: Vec<usize>,
     /// How it was compiled, if it was source.
     pub build: Option<Build>,
+    /// The `RUN:` line that is followed.
+    pub run_line: Option<run_line::RunLine>,
+    /// If none is, the number of one that would change the settings.
+    pub suggested_run: Option<usize>,
     /// The symbols of the functions that `--prepare` removed.
     removed: Vec<String>,
 }
@@ -52,6 +65,8 @@ impl Loader<'_> {
         let name = if is_piped { "<stdin>".into() } else { path.to_string_lossy() };
         let (bytes, build) = if self.language.is_some() || is_source(path) {
             self.compile(path).map(|(bitcode, build)| (bitcode, Some(build)))?
+        } else if let Some(contents) = self.contents {
+            (contents.to_vec(), None)
         } else {
             if !self.compiler_args.is_empty() {
                 let path = path.display();
@@ -61,6 +76,12 @@ impl Loader<'_> {
             }
             (if is_piped { files::read_standard_input()? } else { files::read(path)? }, None)
         };
+        if log::is_log(&bytes) {
+            (self.note)(format!(
+                "{name} is a log of several dumps, which `cfglens pipeline` reads"
+            ));
+        }
+        let (bytes, run_line) = self.follow_run_line(bytes).map_err(|it| it.about(&name))?;
         llvm::note_input(&name);
         let explain =
             |error| build.iter().fold(error, |error, it| it.language.explain_load_error(error));
@@ -70,8 +91,17 @@ impl Loader<'_> {
             let note = "has outdated or invalid debug info, which is dropped, as opt does";
             (self.note)(format!("{name} {note}"));
         }
-        let mut input = Input { module, chosen: Vec::new(), build, removed: Vec::new() };
-        self.run_prepare(&mut input).map_err(|it| it.about(format_args!("{name}: --prepare")))?;
+        let suggested_run =
+            run_line::first_that_matters(module.source()).filter(|_| run_line.is_none());
+        let mut input = Input {
+            module,
+            chosen: Vec::new(),
+            build,
+            run_line,
+            suggested_run,
+            removed: Vec::new(),
+        };
+        self.pass_through_opt(&mut input)?;
         input.chosen = input.own_functions()?;
         Ok(input)
     }

@@ -22,6 +22,7 @@ pub use inkwell::support::get_llvm_version;
 #[cfg(unix)]
 pub use crash::is_ignored;
 pub use crash::{exit_on_crash, note_input};
+pub use parse::is_bitcode;
 
 use crate::ir::{ModuleFacts, Outline};
 use crate::{Error, Result};

@@ -46,7 +46,7 @@ pub fn of_input(
             function.by_opt = Some(OptResult::new(listing, verdict, excuse.as_deref()));
         }
     }
-    let mut page = with_rules(title(&input.module), simplifier, functions)?;
+    let mut page = with_rules(title(input.module.name()), simplifier, functions)?;
     page.subtitle.extend(loader.prepare.map(|passes| format!(" · after {passes}")));
     Ok(page)
 }
@@ -69,9 +69,9 @@ fn with_rules(
     Ok(Page { title, subtitle, warning: None, functions, rules })
 }
 
-/// `pipeline` says what was run on the module.
+/// `pipeline` says what was run on the input of this `name`.
 pub fn of_passes(
-    module: &Module,
+    name: &str,
     pipeline: String,
     seen: Observation,
     mut steps: StepsOfRuns,
@@ -84,7 +84,7 @@ pub fn of_passes(
     let has_steps = seen.histories.iter().flat_map(|it| &it.visits).any(|it| it.redone.is_some());
     let functions = seen.histories.into_iter().map(|it| passes::page::function(it, &mut steps));
     Ok(Page {
-        title: title(module),
+        title: title(name),
         subtitle: pipeline,
         warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
         functions: functions.collect(),
@@ -104,8 +104,8 @@ pub fn of_pairs(pairs: &[[Listing; 2]], names: [&str; 2]) -> String {
     Page { title, subtitle, functions, ..Page::default() }.html(&Sources::default())
 }
 
-fn title(module: &Module) -> String {
-    Path::new(module.name()).file_name().unwrap_or_default().display().to_string()
+fn title(name: &str) -> String {
+    Path::new(name).file_name().unwrap_or_default().display().to_string()
 }
 
 /// The page as a file, with source lines, for the `module` that was loaded from `input`.
@@ -119,7 +119,16 @@ pub fn with_sources(
 ) -> String {
     let compiled = input.canonicalize().ok().filter(|_| crate::input::is_source(input));
     let trust = Trust::new(folders.iter().cloned().chain(compiled).collect(), module.facts());
-    let sources = Sources::of(page, &trust);
+    quoting(page, &trust, note)
+}
+
+/// The same for a log, whose dumps have no checksums to go by.
+pub fn with_sources_under(page: &Page, folders: &[PathBuf], note: Notify) -> String {
+    quoting(page, &Trust::new(folders.to_vec(), &Default::default()), note)
+}
+
+fn quoting(page: &Page, trust: &Trust, note: Notify) -> String {
+    let sources = Sources::of(page, trust);
     sources.left_out.iter().for_each(|(&why, files)| note(left_out(why, files)));
     page.html(&sources)
 }

@@ -32,6 +32,24 @@ pub struct Run {
     pub dump: Option<usize>,
 }
 
+impl Run {
+    /// One that has no place in a plan.
+    pub(super) fn unplaced(number: usize, name: &str, title: &str, level: Level) -> Self {
+        let [name, label, title, options] = [name, name, title, ""].map(str::to_owned);
+        Self {
+            number,
+            place: None,
+            name,
+            label,
+            title,
+            options,
+            level,
+            loop_header: None,
+            dump: None,
+        }
+    }
+}
+
 /// A function between two passes. Blocks that a pass left alone are shared.
 #[derive(Default)]
 pub struct State {
@@ -129,12 +147,18 @@ pub struct History {
     pub start: Arc<State>,
     /// Idle ones too.
     pub visits: Vec<Visit>,
+    /// The runs in a log that have no visit: idle ones, and those that share one.
+    pub unlisted_runs: usize,
     pub is_deleted: bool,
     /// Remarks that belong to none of the visits.
     pub remarks: Vec<Remark>,
 }
 
 impl History {
+    pub fn runs(&self) -> usize {
+        self.visits.len() + self.unlisted_runs
+    }
+
     pub fn end(&self) -> &Arc<State> {
         self.visits.last().map_or(&self.start, |visit| &visit.after)
     }

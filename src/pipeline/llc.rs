@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use super::banner::{Banner, Moment, Unit};
 use super::history::Run;
 use super::opt::Watch;
 use super::plan::{Level, Place, Plan, Role};
@@ -20,42 +21,18 @@ pub struct CodeGenerator {
     pub arguments: Vec<String>,
 }
 
-/// The line above a dump: `*** IR Dump After Tail Duplication (tailduplication) on f ***`.
-struct Banner<'a> {
-    title: &'a str,
-    /// The title again, for the few passes that have no name.
-    name: &'a str,
-    /// Given for machine code only.
-    function: Option<&'a str>,
-    is_before: bool,
-    has_dump: bool,
+/// A few passes have no name but their title.
+fn name_in(banner: &Banner) -> &str {
+    banner.name.as_ref().unwrap_or(&banner.title)
 }
 
-impl<'a> Banner<'a> {
-    fn read(line: &'a str) -> Option<Self> {
-        let (when, text) = line.strip_prefix("*** IR Dump ")?.split_once(' ')?;
-        let text = text.split(" ***").next()?;
-        let unchanged = text.strip_suffix(" omitted because no change");
-        let text = unchanged.unwrap_or(text);
-        let (pass, function) = match text.split_once(") on ") {
-            Some((pass, function)) => (&text[..=pass.len()], Some(function)),
-            None if text.ends_with(')') => (text, None),
-            None => text.split_once(" on ").map_or((text, None), |(pass, name)| (pass, Some(name))),
-        };
-        let named = pass.strip_suffix(')').and_then(|pass| pass.rsplit_once(" ("));
-        let (title, name) = named.unwrap_or((pass, pass));
-        Some(Self {
-            title,
-            name,
-            function,
-            is_before: when == "Before",
-            has_dump: unchanged.is_none(),
-        })
-    }
+/// `llc` names the function for machine code only.
+fn machine_function(banner: &Banner) -> Option<&String> {
+    if let Unit::Function(name) = &banner.unit { Some(name) } else { None }
+}
 
-    fn level(&self) -> Level {
-        if self.function.is_some() { Level::MachineFunction } else { Level::Function }
-    }
+fn level_in(banner: &Banner) -> Level {
+    machine_function(banner).map_or(Level::Function, |_| Level::MachineFunction)
 }
 
 impl CodeGenerator {
@@ -70,8 +47,8 @@ impl CodeGenerator {
         let said = self.llc.product(output.stderr)?;
         let mut places = vec![Place::new("llc", Level::Module, Role::Group, 0)];
         for banner in String::from_utf8_lossy(&said).lines().filter_map(Banner::read) {
-            let place = Place::new(banner.name, banner.level(), Role::Pass, 1);
-            places.push(Place { title: banner.title.to_owned(), ..place });
+            let place = Place::new(name_in(&banner), level_in(&banner), Role::Pass, 1);
+            places.push(Place { title: banner.title, ..place });
         }
         Ok(places)
     }
@@ -147,9 +124,9 @@ impl Reader<'_, '_> {
         if let Some(banner) = Banner::read(line) {
             self.close();
             outcome.said.clear();
-            let run = (!banner.is_before).then(|| Arc::new(self.run(&banner)));
-            self.open = Some((run, banner.function.map(str::to_owned)));
-            if !banner.has_dump {
+            let run = (banner.moment != Moment::Before).then(|| Arc::new(self.run(&banner)));
+            self.open = Some((run, machine_function(&banner).cloned()));
+            if banner.moment == Moment::Unchanged {
                 self.close();
             }
         } else if let Some(message) = remarks::announcement(line) {
@@ -165,10 +142,10 @@ impl Reader<'_, '_> {
     }
 
     fn run(&mut self, banner: &Banner) -> Run {
-        let (plan, level) = (self.watch.plan, banner.level());
+        let (plan, name, level) = (self.watch.plan, name_in(banner), level_in(banner));
         let onwards = self.place.max(plan.in_opt) + 1..plan.places.len();
         let place = (onwards.chain(plan.in_opt..=self.place))
-            .find(|&at| plan.places[at].name == banner.name && plan.places[at].level == level);
+            .find(|&at| plan.places[at].name == name && plan.places[at].level == level);
         self.place = place.unwrap_or(self.place);
         self.runs += 1;
         self.watch.progress.inc(1);
@@ -176,8 +153,8 @@ impl Reader<'_, '_> {
         Run {
             number: self.runs,
             place,
-            name: banner.name.to_owned(),
-            label: if label.is_empty() { banner.name } else { label }.to_owned(),
+            name: name.to_owned(),
+            label: if label.is_empty() { name } else { label }.to_owned(),
             title: banner.title.to_owned(),
             options: String::new(),
             level,

@@ -82,7 +82,7 @@ impl<'a> Log<'a> {
             self.cursor.enter(level);
             return Entry::Nothing;
         }
-        if MACHINERY.iter().any(|start| title.starts_with(start)) {
+        if is_machinery(&title) {
             return dump.map_or(Entry::Nothing, |dump| Entry::Machinery { dump, level });
         }
         let place = self.locate(name.as_deref(), &title, level);
@@ -120,6 +120,10 @@ impl<'a> Log<'a> {
             .advance(|it| could_be(it) && is_alike(it))
             .or_else(|| self.cursor.advance(could_be))
     }
+}
+
+pub fn is_machinery(class: &str) -> bool {
+    class.contains("PassAdaptor") || MACHINERY.iter().any(|start| class.starts_with(start))
 }
 
 fn level_of(unit: &str) -> Level {

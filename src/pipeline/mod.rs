@@ -3,6 +3,7 @@
 //! A pipeline cut into single passes does not do what the whole does, so nothing here runs passes
 //! one by one. The tools say what they do, and [`recorder`] turns that into a history per function.
 
+mod banner;
 pub mod experiment;
 pub mod history;
 mod llc;
@@ -12,6 +13,7 @@ pub mod plan;
 mod recorder;
 pub mod remarks;
 mod request;
+pub mod saved;
 mod steps;
 
 use std::ffi::OsString;
@@ -166,6 +168,8 @@ pub struct Observation {
     pub outcome: Outcome,
     /// What came of the experiments, once the observation is concluded.
     pub findings: Vec<Finding>,
+    /// What a log does not tell, in sentences.
+    pub gaps: Vec<String>,
 }
 
 impl Observation {
@@ -235,7 +239,7 @@ impl Pipeline {
         if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
             steps::redo(optimizer, &watch, &mut histories, spectator)?;
         }
-        Ok(Observation { histories, outcome, findings: Vec::new() })
+        Ok(Observation { histories, outcome, findings: Vec::new(), gaps: Vec::new() })
     }
 
     /// Adds the remarks from files, and asks `opt` what came of the experiments.

@@ -52,18 +52,40 @@ impl Optimizer {
             let remedy = format!("install LLVM {OLDEST_VERSION}, and name its opt with `--opt`");
             return Err(Error::new(message).with_remedy(remedy));
         }
-        let printed = self.print_pipeline(&self.passes, input).map_err(|error| {
-            let remedy = match error.to_string().contains("Could not load") {
-                true => format!("a plugin is a shared library, built against LLVM {version}"),
-                false => format!("`{} -print-passes` lists the passes", self.opt.tool()),
-            };
-            error.about(format!("the pipeline `{}` was rejected", self.passes)).with_remedy(remedy)
-        })?;
+        let printed =
+            self.print_pipeline(&self.passes, input).map_err(|it| self.rejection(it, version))?;
         let mut places = places_in(&self.opt.tool().product(printed)?);
         if !self.plugins.is_empty() {
             self.name_plugin_passes(&mut places, input);
         }
         Ok(places)
+    }
+
+    /// Says what `opt` objects to, which need not be the pipeline.
+    fn rejection(&self, error: Error, version: u32) -> Error {
+        let (said, opt) = (error.to_string(), self.opt.tool());
+        let unknown = said.split_once("Unknown command line argument '");
+        if let Some((flag, _)) = unknown.and_then(|(_, rest)| rest.split_once('\'')) {
+            return match flag.trim_start_matches('-').split('=').next() {
+                Some("debug" | "debug-only") => Error::new(format!(
+                    "`{flag}` needs an opt that is built with assertions, and `{opt}` is not"
+                ))
+                .with_remedy("`cfglens explain` says what SimplifyCFG does, and why; `--opt PATH` names another opt"),
+                _ => error.with_remedy(format!("`{opt} -help-hidden` lists its arguments")),
+            };
+        }
+        if said.contains("legacy plugin") {
+            let remedy = "a plugin must be written for the new pass manager, and define `llvmGetPassPluginInfo`, as the one in examples/plugin does";
+            error.about("a plugin was rejected").with_remedy(remedy)
+        } else if said.contains("Could not load") {
+            let remedy = format!("a plugin is a shared library, built against LLVM {version}");
+            error.about("a plugin was rejected").with_remedy(remedy)
+        } else if said.contains(" option: ") {
+            error.with_remedy(format!("`{opt} -help-hidden` lists its arguments"))
+        } else {
+            let error = error.about(format!("the pipeline `{}` was rejected", self.passes));
+            error.with_remedy(format!("`{opt} -print-passes` lists the passes"))
+        }
     }
 
     fn print_pipeline(&self, passes: &str, input: &Input) -> Result<Vec<u8>> {

@@ -29,8 +29,8 @@ pub struct Recorder<'a> {
 }
 
 #[derive(Default)]
-struct Track {
-    history: Option<History>,
+pub struct Track {
+    pub history: Option<History>,
     follower: Follower,
     /// Hashes of the last dump, as it was and in essence.
     seen: (u64, u64),
@@ -70,14 +70,8 @@ impl<'a> Recorder<'a> {
     }
 
     pub fn see_machine_code(&mut self, name: &str, dump: &str) {
-        let Some(track) = self.tracks.get_mut(name).filter(|it| !it.is_past_the_end) else {
-            return;
-        };
-        let listing = machine_listing(name, dump);
-        let before = track.follower.latest().clone();
-        track.follower.follow_machine_code(listing);
-        if *track.follower.latest() != before {
-            track.record(Numbers::default(), None);
+        if let Some(track) = self.tracks.get_mut(name).filter(|it| !it.is_past_the_end) {
+            track.see_machine_code(name, dump);
         }
     }
 
@@ -85,9 +79,8 @@ impl<'a> Recorder<'a> {
         let is_past_the_end = self.is_past_the_end(run);
         let Some(track) = self.tracks.get_mut(name) else { return };
         track.is_past_the_end |= is_past_the_end;
-        if let (Some(history), false) = (&mut track.history, track.is_past_the_end) {
-            history.visits.push(idle_visit(run.clone(), history.end()));
-            track.is_open = true;
+        if !track.is_past_the_end {
+            track.begin(run);
         }
     }
 
@@ -145,7 +138,22 @@ impl<'a> Recorder<'a> {
 }
 
 impl Track {
-    fn see(&mut self, definition: FunctionText, keeps_text: bool) {
+    pub fn begin(&mut self, run: &Arc<Run>) {
+        if let Some(history) = &mut self.history {
+            history.visits.push(idle_visit(run.clone(), history.end()));
+            self.is_open = true;
+        }
+    }
+
+    pub fn see_machine_code(&mut self, name: &str, dump: &str) {
+        let before = self.follower.latest().clone();
+        self.follower.follow_machine_code(machine_listing(name, dump));
+        if *self.follower.latest() != before {
+            self.record(Numbers::default(), None);
+        }
+    }
+
+    pub fn see(&mut self, definition: FunctionText, keeps_text: bool) {
         let exact = FxBuildHasher.hash_one(definition.text);
         if exact != self.seen.0 {
             let text = definition.essence();
@@ -170,7 +178,9 @@ impl Track {
         let state = Arc::new(State { blocks: blocks.collect(), numbers, text });
         let Some(history) = &mut self.history else {
             let (name, visits, remarks) = (listing.name.clone(), Vec::new(), Vec::new());
-            self.history = Some(History { name, start: state, visits, is_deleted: false, remarks });
+            let (is_deleted, unlisted_runs) = (false, 0);
+            self.history =
+                Some(History { name, start: state, visits, unlisted_runs, is_deleted, remarks });
             return;
         };
         if !self.is_open {
@@ -191,8 +201,5 @@ fn idle_visit(run: Arc<Run>, state: &Arc<State>) -> Visit {
 
 /// A pass such as `argpromotion` runs on one function and also rewrites the calls to it.
 fn run_on_a_callee(number: usize) -> Run {
-    let name = "(passes on its callees)".to_owned();
-    let [title, options] = Default::default();
-    let (place, level, loop_header, dump) = (None, Level::Cgscc, None, None);
-    Run { number, place, label: name.clone(), name, title, options, level, loop_header, dump }
+    Run::unplaced(number, "(passes on its callees)", "", Level::Cgscc)
 }

@@ -77,7 +77,10 @@ impl Request<'_> {
         // At -O0 clang marks every function `noinline`, which only an experiment overrules.
         let usual_level = if self.experiments_are_alone() { '0' } else { USUAL_LEVEL };
         let with_line_tables = !self.emits || !self.unroll.is_empty();
-        Loader { passes: self.passes, usual_level, with_line_tables, ..self.loader }.load(self.path)
+        // Without its triple, `llc` would compile a module for this machine.
+        let is_for_opt = !self.codegen;
+        Loader { passes: self.passes, usual_level, with_line_tables, is_for_opt, ..self.loader }
+            .load(self.path)
     }
 
     /// The module as the tools get it: with the experiments' marks, and without `optnone`.

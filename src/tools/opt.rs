@@ -57,6 +57,14 @@ impl Opt {
         Ok(self.tool.job().args(["-disable-debug-info-type-map", "-o", "-"]).input(module))
     }
 
+    /// Whether it has a back end for `triple`. Without one it fails, or uses no target's costs.
+    pub fn has_target(&self, triple: &str) -> Result<bool> {
+        let said = self.job(format!("target triple = \"{triple}\"").as_bytes())?.output()?.stderr;
+        let said = String::from_utf8_lossy(&said);
+        let complaints = ["unrecognized architecture", "failed to create target machine"];
+        Ok(!complaints.iter().any(|complaint| said.contains(complaint)))
+    }
+
     /// Runs a pipeline in the syntax of `-passes`, on `optnone` functions too unless told otherwise.
     pub fn prepare(
         &self,

@@ -31,6 +31,7 @@ pub fn report(input: &str, pipeline: &str, seen: &Observation) -> Value {
         "pipeline": pipeline,
         "functions": seen.histories.iter().map(function).collect::<Value>(),
         "experiments": seen.findings,
+        "gaps": seen.gaps,
         "error": seen.outcome.failure.as_ref().map(ToString::to_string),
     })
 }
@@ -47,7 +48,7 @@ fn function(history: &History) -> Value {
         "before": history.start.size(),
         "after": history.end().size(),
         "deleted": history.is_deleted,
-        "runs": history.visits.len(),
+        "runs": history.runs(),
         "passes": visits().filter_map(pass).collect::<Value>(),
         "remarks": at_passes.chain(loose).collect::<Value>(),
         "simplifycfg": visits().filter_map(our_steps).collect::<Value>(),

@@ -65,7 +65,7 @@ fn table(history: &History) -> String {
     }
     let changes = history.visits.iter().filter(|visit| visit.change.is_some()).count();
     let sizes = sizes(history.start.size(), history.end().size());
-    let runs = count(history.visits.len(), "run");
+    let runs = count(history.runs(), "run");
     let deletion = history.deletion().map(|how| format!("; then {how}")).unwrap_or_default();
     let _ = writeln!(out, "  {:width$}  {sizes}  by {changes} of {runs}{deletion}", "in all");
     add_remarks(&mut out, &history.remarks, |remark| history.block_of(remark));
@@ -74,7 +74,7 @@ fn table(history: &History) -> String {
 
 fn pass_name(visit: &Visit) -> String {
     let label = &visit.run.label;
-    visit.loop_header().map_or(label.clone(), |header| format!("{label} on {header}"))
+    printable(&visit.loop_header().map_or(label.clone(), |header| format!("{label} on {header}")))
 }
 
 fn sizes(before: Size, after: Size) -> String {
