@@ -268,7 +268,7 @@ impl Story {
     /// What a live run would tell, and this log does not.
     fn gaps(&self) -> Vec<String> {
         let mut gaps = vec![
-            "a log gives no remarks, and not the options that our steps in simplifycfg need; `PASS:N` counts the runs that it shows".to_owned(),
+            "remarks and our steps in simplifycfg need a live run; `PASS:N` counts the runs that the log shows".to_owned(),
         ];
         let and_others = |name: &str, all: usize| match all - 1 {
             0 => format!("`{}`", demangle(name)),

@@ -33,6 +33,8 @@ pub struct Trail {
     suspects: Vec<Run>,
     runs: usize,
     latest_run: usize,
+    /// Whether a loop has been seen to differ since that run began.
+    is_caught: bool,
     /// How many runs of each pass it has met.
     pub counts: Counts,
     /// In a row of loop passes: the first one, and the counts before it. Each loop starts from those.
@@ -59,14 +61,23 @@ impl Trail {
         *count += 1;
         self.runs += 1;
         let label = format!("{}:{count}", run.name);
-        self.suspects.retain(|earlier| earlier.label != label);
+        self.merge_latest_suspect();
         self.suspects.push(Run { label, ..run.clone() });
+        self.is_caught = false;
+    }
+
+    /// A pass that ran on several loops is one suspect.
+    fn merge_latest_suspect(&mut self) {
+        let Some(latest) = self.suspects.pop() else { return };
+        match self.suspects.iter_mut().find(|earlier| earlier.label == latest.label) {
+            Some(earlier) => earlier.loop_header = None,
+            None => self.suspects.push(latest),
+        }
     }
 
     /// The latest run changed nothing, if it `fits`.
     pub fn clear(&mut self, fits: impl Fn(&Run) -> bool) {
-        let latest = self.latest_run;
-        self.suspects.pop_if(|run| run.number == latest && fits(run));
+        self.suspects.pop_if(|run| run.number == self.latest_run && !self.is_caught && fits(run));
     }
 
     /// The first of the runs whose result has not been shown.
@@ -83,11 +94,13 @@ impl Trail {
         self.blocks.extend(block_hashes(&std::mem::take(&mut self.text)));
         let known = self.blocks.len();
         self.blocks.extend(block_hashes(&format!("define void @loop() {{\n{blocks}}}")));
+        self.is_caught |= self.blocks.len() > known;
         self.blocks.len() == known
     }
 
     /// Takes in the whole function. With no suspect, a change is the work of `bystander`.
     pub fn see(&mut self, name: &str, text: String, bystander: Option<&Run>) {
+        self.merge_latest_suspect();
         let suspects = std::mem::take(&mut self.suspects);
         let is_joint = suspects.len() > 1;
         let run = joint(suspects).or_else(|| bystander.cloned());
