@@ -82,10 +82,8 @@ fn read_head(input: &mut impl BufRead, head: &mut Vec<u8>) -> io::Result<bool> {
 
 /// Whether text that has been read whole has several banners.
 pub(super) fn is_log(bytes: &[u8]) -> bool {
-    let starts_a_line = |&at: &usize| {
-        let start = memchr::memrchr(b'\n', &bytes[at.saturating_sub(3)..at]);
-        at <= 2 || start.is_some()
-    };
+    // A comment sign and a space may stand before it.
+    let starts_a_line = |&at: &usize| at <= 2 || bytes[at - 3..at].contains(&b'\n');
     memmem::find_iter(bytes, "*** IR Dump ").filter(starts_a_line).nth(1).is_some()
 }
 

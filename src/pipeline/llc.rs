@@ -21,6 +21,11 @@ pub struct CodeGenerator {
     pub arguments: Vec<String>,
 }
 
+/// The banners that are comments come from `-print-after-all`, and repeat those of `-print-changed`.
+fn read_banner(line: &str) -> Option<Banner> {
+    line.starts_with("***").then(|| Banner::read(line))?
+}
+
 /// A few passes have no name but their title.
 fn name_in(banner: &Banner) -> &str {
     banner.name.as_ref().unwrap_or(&banner.title)
@@ -46,7 +51,7 @@ impl CodeGenerator {
         let output = job.input(format!("{header}\n{PROBE}")).succeed()?;
         let said = self.llc.product(output.stderr)?;
         let mut places = vec![Place::new("llc", Level::Module, Role::Group, 0)];
-        for banner in String::from_utf8_lossy(&said).lines().filter_map(Banner::read) {
+        for banner in String::from_utf8_lossy(&said).lines().filter_map(read_banner) {
             let place = Place::new(name_in(&banner), level_in(&banner), Role::Pass, 1);
             places.push(Place { title: banner.title, ..place });
         }
@@ -121,7 +126,7 @@ struct Reader<'a, 'b> {
 
 impl Reader<'_, '_> {
     fn read(&mut self, line: &str, outcome: &mut Outcome) {
-        if let Some(banner) = Banner::read(line) {
+        if let Some(banner) = read_banner(line) {
             self.close();
             outcome.said.clear();
             let run = (banner.moment != Moment::Before).then(|| Arc::new(self.run(&banner)));

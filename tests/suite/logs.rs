@@ -165,6 +165,16 @@ fn the_old_pass_manager_names_no_function() {
 }
 
 #[test]
+fn older_versions_name_a_loop_without_its_function() {
+    let text = log(&folder(), "opt", "-O2 -print-changed");
+    let expected = rows(&read(&text, &["-f", "f"]).0);
+    let bare = text.replace(" in function f", "").replace(" in function g", "");
+    for start in [" on ", " on Loop at depth 1 containing: %"] {
+        assert_eq!(rows(&read(bare.replace(" on loop %", start), &["-f", "f"]).0), expected);
+    }
+}
+
+#[test]
 fn what_a_log_cannot_do_is_refused() {
     let folder = folder();
     let [plain, diff] =

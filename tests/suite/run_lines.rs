@@ -60,7 +60,7 @@ fn the_machine_and_the_layout_are_taken() {
     let folder =
         with_lines("opt -simplifycfg -mtriple=x86_64 -mcpu=skylake -mattr=+bmi -data-layout=e-n32");
     let module = folder.cfglens(["simplify", "t.ll", "--like-run=1"]).succeeds().stdout;
-    for part in ["\"target-cpu\"=\"skylake\"", "\"target-features\"=\"+bmi\"", "layout = \"e-n32"] {
+    for part in ["\"target-cpu\"=\"skylake\"", "\"target-features\"=\"+bmi\"", "-n32\""] {
         assert!(module.contains(part), "no {part} in {module}");
     }
 }

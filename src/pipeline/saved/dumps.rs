@@ -181,6 +181,10 @@ impl Splitter {
         }
     }
 
+    pub fn has_never_met(&self, name: &str) -> bool {
+        self.names.len() < MOST_NAMES_REMEMBERED && !self.names.contains_key(name)
+    }
+
     fn is_chosen(&mut self, name: &str) -> bool {
         if let Some(&known) = self.names.get(name) {
             return known;

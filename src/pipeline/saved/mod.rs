@@ -62,7 +62,7 @@ impl Reader {
 
     pub fn read(&mut self, line: &str) {
         if let Some(dump) = self.splitter.read(line) {
-            self.story.take(dump);
+            self.story.take(dump, &self.splitter);
         }
     }
 
@@ -73,7 +73,7 @@ impl Reader {
         let is_cut = |it: &Dump| it.is_broken || !ends_cleanly && it.loop_blocks.is_some();
         let broken = last.as_ref().filter(|it| is_cut(it)).map(|it| it.banner.title.clone());
         last.iter_mut().for_each(|dump| dump.is_broken = broken.is_some());
-        last.into_iter().for_each(|dump| story.take(dump));
+        last.into_iter().for_each(|dump| story.take(dump, &splitter));
         if story.has_diffs {
             return Err(Error::new("the dumps of `-print-changed=diff` cannot be read")
                 .with_remedy("make the log with plain `-print-changed`"));
@@ -116,7 +116,7 @@ fn ending(splitter: &Splitter, broken: Option<String>, is_clean: bool) -> Option
 }
 
 impl Story {
-    fn take(&mut self, mut dump: Dump) {
+    fn take(&mut self, mut dump: Dump, splitter: &Splitter) {
         let moment = dump.banner.moment;
         if moment == Moment::Between && !dump.has_code() {
             return;
@@ -127,7 +127,7 @@ impl Story {
         self.has_start |= self.dumps == 1 && moment != Moment::After && dump.has_code();
         self.shows_what_is_missing |= matches!(moment, Moment::Before | Moment::Unchanged);
         self.module = dump.module.clone().or(self.module.take());
-        self.complete_unit(&mut dump);
+        self.complete_unit(&mut dump, splitter);
         let run = self.run_of(&dump);
         self.meet_functions(&dump, run.as_ref());
         let concerned = self.concerned(&dump);
@@ -143,13 +143,15 @@ impl Story {
     }
 
     /// Fills in what the banners of older versions leave to the dump, or to the one before.
-    fn complete_unit(&mut self, dump: &mut Dump) {
+    fn complete_unit(&mut self, dump: &mut Dump, splitter: &Splitter) {
         let in_current = |header| Unit::Loop { header, function: self.current.clone() };
         let is_on_a_loop = dump.loop_blocks.is_some();
         dump.banner.unit = match (dump.banner.unit.clone(), &dump.subject) {
             (Unit::Loop { header, function: None }, _) => in_current(header),
             // For some versions a loop is called by its header alone.
-            (Unit::Function(name), None) if is_on_a_loop => in_current(Some(name)),
+            (Unit::Function(name), None) if is_on_a_loop || splitter.has_never_met(&name) => {
+                in_current(Some(name))
+            }
             (Unit::Function(name), Some(other)) if name != *other && dump.module.is_some() => {
                 in_current(Some(name))
             }
