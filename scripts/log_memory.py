@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""log_memory.py CFGLENS [ENCODING]: pipes a log of 1.1 GB into `pipeline -f sum`, and prints its peak memory.
+"""log_memory.py CFGLENS [ENCODING]: the peak memory of `pipeline -f sum` on a log of 1.1 GB.
 
 The log is that of examples/passes.c, over and over with other names, and with CRLF line ends.
 """
