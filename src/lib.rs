@@ -62,6 +62,7 @@ mod tools;
 
 mod demangle;
 mod error;
+mod faults;
 mod files;
 mod json;
 mod terminal;

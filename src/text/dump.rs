@@ -40,7 +40,7 @@ impl FunctionText<'_> {
     }
 }
 
-fn without_references(text: &str) -> String {
+pub fn without_references(text: &str) -> String {
     rewrite(text, &[Kind::Metadata, Kind::AttributeGroup], |out, token| {
         if token.is_reference() { trim_end(out) } else { out.push_str(token.text) }
     })

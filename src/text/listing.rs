@@ -21,6 +21,66 @@ pub struct Block {
     /// One per successor slot, in the terminator's order.
     pub edges: Vec<Edge>,
     pub ends_in_unreachable: bool,
+    pub marks: Marks,
+}
+
+/// What is wrong with a block. Only text that LLVM has not checked has any.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Marks {
+    pub faults: Vec<Fault>,
+    /// The positions of its edges that lie on the path of any block's fault.
+    pub on_path: Vec<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The position of the instruction in its block. None for the label.
+    pub instruction: Option<usize>,
+    /// In the text, from 1.
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+    /// The labels on a way from the entry to a use that misses the definition.
+    pub path: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum FaultKind {
+    MissingTerminator,
+    CodeAfterTerminator,
+    DuplicateLabel,
+    UndefinedLabel,
+    BranchToEntry,
+    DuplicateValue,
+    UndefinedValue,
+    MisplacedPhi,
+    PhiMismatch,
+    NotDominated,
+}
+
+impl FaultKind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::MissingTerminator => "no terminator",
+            Self::CodeAfterTerminator => "code after terminator",
+            Self::DuplicateLabel => "duplicate label",
+            Self::UndefinedLabel => "undefined label",
+            Self::BranchToEntry => "branch to entry",
+            Self::DuplicateValue => "duplicate value",
+            Self::UndefinedValue => "undefined value",
+            Self::MisplacedPhi => "misplaced phi",
+            Self::PhiMismatch => "phi mismatch",
+            Self::NotDominated => "use not dominated",
+        }
+    }
+}
+
+impl Listing {
+    pub fn faults(&self) -> impl Iterator<Item = (&Block, &Fault)> {
+        self.blocks.iter().flat_map(|block| block.marks.faults.iter().map(move |it| (block, it)))
+    }
 }
 
 /// One instruction or debug record, on one line.

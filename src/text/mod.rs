@@ -4,6 +4,7 @@
 //! - [`tokens`] are the words and signs of a text, and a [`Cursor`] reads them where the grammar is known.
 //! - [`statements`] are the labels and instructions of a body, and an [`Instruction`] names its successors.
 //! - [`entities`] are the top level of a module, and its [`functions`] have blocks.
+//! - [`written`] reads functions whose lines and spaces are not as LLVM prints them.
 //! - A [`listing`] is a function as a graph of lines, which is all that pictures know of code.
 //!
 //! The text need not be valid. Only a cursor ever fails, and nothing here panics. Results are slices
@@ -18,10 +19,12 @@ mod instruction;
 pub mod listing;
 mod machine;
 mod token;
+pub mod written;
 
 use std::ops::Range;
 
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
+pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
 pub use machine::machine_listing;
