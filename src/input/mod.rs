@@ -1,6 +1,7 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
 mod choice;
+pub mod paste;
 pub mod project;
 mod source;
 
