@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS]: fuzzes each of the four readers of text for that long. Needs `cargo install cargo-fuzz`.
+# fuzz.sh [SECONDS]: fuzzes each of the readers of text for that long. Needs `cargo install cargo-fuzz`.
 # They are safe Rust, so no sanitizer is used, and stable Rust will do.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -10,6 +10,8 @@ mkdir -p $seeds/{reader,dumps,remarks,options}
 for module in examples/rules/*.ll tests/inputs/*.ll; do
   opt-22 -S "$module" -o "$seeds/reader/$(basename "$module")"
 done
+mkdir -p $seeds/as_is
+cp tests/broken/*.ll examples/rules/*.ll $seeds/as_is
 clang-22 -g -O1 -S -emit-llvm examples/loop.c -o $seeds/reader/debug.ll
 for name in all-four back-edges; do
   {

@@ -33,6 +33,18 @@ pub fn dumps(text: &str) {
     text.lines().for_each(|line| _ = log.read(line));
 }
 
+/// The reader of broken and ancient IR, and the search for what LLVM complains of.
+pub fn as_is(text: &str) {
+    let source = crate::faults::Source::new(text);
+    for listing in crate::faults::listings(&source) {
+        crate::render::picture::Picture::of(&listing, "", Default::default());
+    }
+    let first = text.lines().next().unwrap_or("");
+    let _ = (crate::faults::old_syntax(text), source.place_of_line(3), source.quote(3));
+    let _ = (source.place_of_instruction("f", first), source.line_of_global("f"));
+    source.first_use_of_global("f");
+}
+
 /// Optimisation remarks as YAML.
 pub fn remarks(text: &str) {
     for remark in crate::pipeline::remarks::read(text.as_bytes()).unwrap_or_default() {

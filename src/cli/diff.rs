@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::input::LoadArgs;
 use super::pictures::PictureArgs;
-use super::{console, page};
+use super::{as_is, console, page};
 use crate::Result;
 use crate::input::Input;
 use crate::matching::modules::{Comparison, Pair};
@@ -29,6 +29,8 @@ pub struct Args {
     /// Print JSON, with the pairs of blocks
     #[arg(long)]
     json: bool,
+    #[arg(long, help = as_is::HELP, conflicts_with = "prepare")]
+    as_is: bool,
 
     #[command(flatten)]
     loading: LoadArgs,
@@ -41,15 +43,22 @@ impl Args {
         let outputs = self.loading.outputs([&self.old, &self.new]);
         outputs.reserve_standard_output()?;
         let page_output = page::reserve(&outputs, &self.output)?;
-        let [old, new] = self.loading.loader().load_pair([&self.old, &self.new])?;
-        let comparison = Comparison::of(listings(&old), listings(&new));
-        let names = [old.module.name(), new.module.name()];
+        let (loader, paths) = (self.loading.loader(), [&*self.old, &*self.new]);
+        let [(old_name, old), (new_name, new)] = match self.as_is {
+            true => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
+            false => {
+                loader.load_pair(paths)?.map(|it| (it.module.name().to_owned(), listings(&it)))
+            }
+        };
+        let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
         ignoring_closed_pipe(match self.json {
             true => console::print_json(&comparison.json()),
             false => console::print(comparison.summary(names)),
         })?;
 
-        let is_shown = |pair: &Pair| pair.change.is_some() || !self.loading.functions.is_empty();
+        let is_shown = |pair: &Pair| {
+            pair.change.is_some() || pair.has_faults() || !self.loading.functions.is_empty()
+        };
         let pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
         match page_output {

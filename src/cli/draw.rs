@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::pictures::{PROGRESS, PictureArgs};
+use super::{as_is, console};
 use crate::Result;
 use crate::check::compare::Oracle;
 use crate::json::{object, written};
@@ -36,6 +36,9 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with = "steps")]
+    as_is: bool,
+
     #[command(flatten)]
     input: InputArgs,
 
@@ -48,6 +51,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if self.as_is {
+            return as_is::draw(&self.input, &self.pictures, &self.output);
+        }
         let (loading, options) = (&self.input.loading, self.pictures.options());
         let simplifier = self.rules.simplifier(loading)?;
         let input = self.input.load_to_simplify()?;

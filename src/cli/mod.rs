@@ -1,5 +1,6 @@
 //! The command line: one file per subcommand, or per group of flags that several share.
 
+mod as_is;
 mod compare;
 mod completions;
 mod console;
@@ -120,6 +121,16 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
 fn with_tip_on_dashes(mut misuse: clap::Error, words: &[OsString]) -> clap::Error {
     if misuse.kind() == ErrorKind::UnknownArgument {
         misuse.remove(ContextKind::Suggested);
+    }
+    if misuse.kind() == ErrorKind::ArgumentConflict
+        && misuse
+            .to_string()
+            .lines()
+            .take(1)
+            .any(|it| it.contains("'--as-is'") && !it.contains("multiple"))
+    {
+        let tip = clap::error::ContextValue::StyledStrs(vec![as_is::WHY_NOT.into()]);
+        misuse.insert(ContextKind::Suggested, tip);
     }
     let is_dashed_file =
         |word: &&OsString| word.as_encoded_bytes().starts_with(b"-") && Path::new(word).is_file();

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::{self, QuotingArgs};
+use super::{as_is, console};
 use crate::Result;
 use crate::output::Kind;
 use crate::output::page::{of_input, with_sources};
@@ -28,6 +28,9 @@ pub struct Args {
     #[arg(long)]
     open: bool,
 
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR)]
+    as_is: bool,
+
     #[command(flatten)]
     quoting: QuotingArgs,
 
@@ -43,13 +46,20 @@ impl Args {
         let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
         let outputs = self.input.loading.outputs([&self.input.path]);
         let output = outputs.reserve(&path, Kind::Page)?;
+        let html = match self.as_is {
+            true => crate::output::as_is::page(&as_is::load(&self.input)?),
+            false => self.steps()?,
+        };
+        page::commit(outputs, output, &path, &html)?;
+        if self.open && path != Path::new("-") { browser::open(&path) } else { Ok(()) }
+    }
+
+    fn steps(&self) -> Result<String> {
         let simplifier = self.rules.simplifier(&self.input.loading)?;
         let input = self.input.load_to_simplify()?;
         let page = of_input(&input, &self.input.loading.loader(), &simplifier, self.with_opt)?;
         let (source, folders) = (&self.input.path, &self.quoting.folders);
-        let html = with_sources(&page, source, &input.module, folders, &console::note);
-        page::commit(outputs, output, &path, &html)?;
-        if self.open && path != Path::new("-") { browser::open(&path) } else { Ok(()) }
+        Ok(with_sources(&page, source, &input.module, folders, &console::note))
     }
 }
 

@@ -156,7 +156,8 @@ impl<'a, 't> Cutter<'a, 't> {
 
     /// LLVM ignores the comment, so in edited text it may be out of date.
     fn follow_comment(&mut self, number: &'t str, rest: &[Statement]) {
-        let is_free = !self.survey.defined.contains(number) && !self.body.names.contains_key(number);
+        let is_free =
+            !self.survey.defined.contains(number) && !self.body.names.contains_key(number);
         let next = self.next_number.to_string();
         let is_believed = match self.is_between_blocks() {
             true => number == next || self.survey.wants(number) && !self.survey.wants(&next),
@@ -211,7 +212,8 @@ pub fn check<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
         if let Some(end) = *end {
             let (terminator, stray) = (instructions[end], instructions.get(end + 1)?);
             let (opcode, line) = (terminator.opcode(), line(terminator));
-            let message = format!("this comes after the `{opcode}` on line {line}, which ends %{label}");
+            let message =
+                format!("this comes after the `{opcode}` on line {line}, which ends %{label}");
             let kind = FaultKind::CodeAfterTerminator;
             return Some(Finding::new(kind, (number, end + 1), stray.ends()[0], message));
         }

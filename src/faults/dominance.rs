@@ -90,13 +90,16 @@ fn check_use<'t>(body: &Body, flow: &Flow, it: Use<'t>, with_path: bool) -> Opti
     if from.is_none() && home == site.0 && position >= site.1 {
         return Some(finding(match position == site.1 {
             true => format!("%{value} is used in its own definition, which only a phi may do"),
-            false => format!("%{value} does not dominate this use: it is defined later, on line {line}"),
+            false => {
+                format!("%{value} does not dominate this use: it is defined later, on line {line}")
+            }
         }));
     }
     let is_invoke = body.blocks[home].instructions[position].opcode() == "invoke";
     let normal_edge = flow.normal_edges.get(&home).filter(|_| is_invoke);
     let node = normal_edge.map_or(home, |edge| edge.0);
-    let is_on_normal_edge = from == Some(home) && normal_edge.is_some_and(|it| it.1 == Some(site.0));
+    let is_on_normal_edge =
+        from == Some(home) && normal_edge.is_some_and(|it| it.1 == Some(site.0));
     if is_on_normal_edge
         || flow.dominators.dominates(node, needed_in)
         // An entry for a block that is no predecessor is a fault of its own.
@@ -115,7 +118,8 @@ fn check_use<'t>(body: &Body, flow: &Flow, it: Use<'t>, with_path: bool) -> Opti
         }
         None => format!("its definition in %{home}, on line {line}"),
     };
-    let message = format!("%{value} does not dominate this use: {} misses {missed}", in_words(body, &path));
+    let message =
+        format!("%{value} does not dominate this use: {} misses {missed}", in_words(body, &path));
     Some(Finding { path, ..finding(message) })
 }
 

@@ -66,14 +66,16 @@ impl<'t> Source<'t> {
         let wrapped = format!("define void @f() {{\n{printed}");
         let statements = Function::read(&wrapped)?.statements;
         let Some(Statement::Instruction(wanted)) = statements.first() else { return None };
-        let names = |it: &Instruction| Vec::from_iter(it.names().map(|it| key(&it[1..]).into_owned()));
+        let names =
+            |it: &Instruction| Vec::from_iter(it.names().map(|it| key(&it[1..]).into_owned()));
         let (code, wanted_names) = (wanted.code(), names(wanted));
-        let is_named = |it: &&str| Function::read(it).is_some_and(|it| symbol(it.printed_name) == function);
+        let is_named =
+            |it: &&str| Function::read(it).is_some_and(|it| symbol(it.printed_name) == function);
         let texts = Vec::from_iter(definitions(self.text).into_iter().filter(is_named));
-        let likenesses: [&dyn Fn(&Instruction) -> bool; 2] = [
-            &|it| it.opcode() == wanted.opcode() && names(it) == wanted_names,
-            &|it| it.code() == code,
-        ];
+        let likenesses: [&dyn Fn(&Instruction) -> bool; 2] =
+            [&|it| it.opcode() == wanted.opcode() && names(it) == wanted_names, &|it| {
+                it.code() == code
+            }];
         likenesses.iter().find_map(|is_like| {
             let mut found = self.places(texts.iter().copied(), is_like);
             found.pop().filter(|_| found.is_empty())
@@ -90,7 +92,9 @@ impl<'t> Source<'t> {
     }
 
     pub fn first_use_of_global(&self, name: &str) -> Option<Place> {
-        let uses = |it: &Instruction| it.names().filter_map(|it| it.strip_prefix('@')).any(|it| symbol(it) == name);
+        let uses = |it: &Instruction| {
+            it.names().filter_map(|it| it.strip_prefix('@')).any(|it| symbol(it) == name)
+        };
         definitions(self.text).into_iter().find_map(|it| self.places([it], uses).into_iter().next())
     }
 

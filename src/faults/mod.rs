@@ -57,7 +57,9 @@ fn findings<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
     let mut findings: Vec<_> = checks.iter().flat_map(|check| check(body)).collect();
     findings.sort_by_key(|it| (it.block, it.instruction, it.kind));
     // An instruction may name one thing twice.
-    findings.dedup_by(|a, b| (a.block, a.instruction, &a.message) == (b.block, b.instruction, &b.message));
+    findings.dedup_by(|a, b| {
+        (a.block, a.instruction, &a.message) == (b.block, b.instruction, &b.message)
+    });
     findings
 }
 
@@ -69,9 +71,9 @@ fn unmarked(body: &Body, printed_name: &str) -> Listing {
     };
     let blocks = body.blocks.iter().zip(0..).map(|(block, id)| {
         let code = block.terminator().map(written::Instruction::code).unwrap_or_default();
-        let edges = Instruction::new(&code).successors().filter_map(|(target, kind)| {
-            Some(Edge { to: body.block_named(target)? as u32, kind })
-        });
+        let edges = Instruction::new(&code)
+            .successors()
+            .filter_map(|(target, kind)| Some(Edge { to: body.block_named(target)? as u32, kind }));
         listing::Block {
             id,
             label: block.label.clone(),
@@ -92,5 +94,14 @@ fn mark(listing: &mut Listing, finding: Finding, source: &Source) {
     }
     let path = path.iter().map(|&block| listing.blocks[block].label.clone()).collect();
     let (line, column) = (source.line(at), source.column(at));
-    listing.blocks[block].marks.faults.push(Fault { kind, instruction, line, column, message, path });
+    let listing::Block { label, marks, .. } = &mut listing.blocks[block];
+    marks.faults.push(Fault {
+        kind,
+        block: label.clone(),
+        instruction,
+        line,
+        column,
+        message,
+        path,
+    });
 }

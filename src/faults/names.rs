@@ -54,9 +54,14 @@ pub fn check<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
         let entries = instruction.phi_entries().unwrap_or_default();
         for name in instruction.targets().chain(entries.iter().map(|entry| entry.block)) {
             match (body.block_named(name), shown(name)) {
-                (None, label) => add(FaultKind::UndefinedLabel, name, format!("no block is labelled %{label}")),
-                (Some(0), label) if instruction.is_terminator() && body.definitions(name).len() == 1 => {
-                    let message = format!("%{label} is the entry block, which no branch may lead to");
+                (None, label) => {
+                    add(FaultKind::UndefinedLabel, name, format!("no block is labelled %{label}"))
+                }
+                (Some(0), label)
+                    if instruction.is_terminator() && body.definitions(name).len() == 1 =>
+                {
+                    let message =
+                        format!("%{label} is the entry block, which no branch may lead to");
                     add(FaultKind::BranchToEntry, name, message);
                 }
                 _ => {}
@@ -83,7 +88,9 @@ fn duplicates<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
             let (kind, block, instruction) = match again {
                 Definition::Parameter(_) => (FaultKind::DuplicateValue, 0, None),
                 Definition::Block(block, _) => (FaultKind::DuplicateLabel, block, None),
-                Definition::Instruction((block, at), _) => (FaultKind::DuplicateValue, block, Some(at)),
+                Definition::Instruction((block, at), _) => {
+                    (FaultKind::DuplicateValue, block, Some(at))
+                }
             };
             let (at, line) = (again.parts().1, body.source.line(first));
             let name = match (again, at.strip_prefix('%')) {

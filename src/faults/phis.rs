@@ -20,10 +20,14 @@ pub fn check<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
     }
     let (mut findings, are_edges_known) = (Vec::new(), !body.has_duplicate_labels());
     for (site @ (block, at), phi) in body.instructions().filter(|it| it.1.opcode() == "phi") {
-        let mut add = |kind, message| findings.push(Finding::new(kind, site, phi.ends()[0], message));
+        let mut add =
+            |kind, message| findings.push(Finding::new(kind, site, phi.ends()[0], message));
         let above = at.checked_sub(1).map(|above| body.blocks[block].instructions[above]);
         if let Some(above) = above.filter(|it| it.opcode() != "phi" && !it.is_terminator()) {
-            let message = format!("phis must come first in a block, and this one follows `{}`", above.opcode());
+            let message = format!(
+                "phis must come first in a block, and this one follows `{}`",
+                above.opcode()
+            );
             add(FaultKind::MisplacedPhi, message);
         }
         if let Some(entries) = phi.phi_entries().filter(|_| are_edges_known) {
@@ -43,7 +47,9 @@ fn mismatches(
 ) -> Vec<String> {
     let mut values: BTreeMap<usize, Vec<Option<&str>>> = BTreeMap::new();
     for PhiEntry { value, block } in entries {
-        body.block_named(block).into_iter().for_each(|it| values.entry(it).or_default().push(*value));
+        body.block_named(block)
+            .into_iter()
+            .for_each(|it| values.entry(it).or_default().push(*value));
     }
     let here = &body.blocks[block].label;
     let missing = edges.keys().filter(|from| !values.contains_key(from)).map(|&from| {

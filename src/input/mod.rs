@@ -1,10 +1,13 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
+mod as_is;
 mod choice;
 pub mod paste;
 pub mod project;
+mod rejected;
 mod source;
 
+pub use as_is::AsIs;
 pub use source::{Build, is_source, level_of};
 
 use std::ffi::OsString;
@@ -65,7 +68,8 @@ impl Loader<'_> {
         llvm::note_input(&name);
         let explain =
             |error| build.iter().fold(error, |error, it| it.language.explain_load_error(error));
-        let module = Module::parse(&name, bytes).map_err(explain)?;
+        let module = Module::parse(&name, &*bytes)
+            .map_err(|error| explain(rejected::explain(error, &name, &bytes)))?;
         llvm::ration_huge_pages(module.text().len());
         if module.dropped_debug_info() {
             let note = "has outdated or invalid debug info, which is dropped, as opt does";

@@ -43,7 +43,7 @@ impl Function {
                 .map(|(slot, target)| Edge { to: target.0, kind: self.edge_kind(block, slot) })
                 .collect(),
             ends_in_unreachable: self.terminator_op(block) == Op::Unreachable,
- marks: Default::default(),
+            marks: Default::default(),
         }
     }
 

@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+mod complaint;
 mod crash;
 mod nesting;
 
@@ -22,6 +23,7 @@ pub use inkwell::support::get_llvm_version;
 #[cfg(unix)]
 pub use crash::is_ignored;
 pub use crash::{exit_on_crash, note_input};
+pub use parse::is_bitcode;
 
 use crate::ir::{ModuleFacts, Outline};
 use crate::{Error, Result};
@@ -62,8 +64,8 @@ pub fn ration_huge_pages(text_len: usize) {
 
 /// Loads UTF-8 text or bitcode, and leaves `bytes` as they were. `name` is what messages call it.
 pub fn load(name: &str, bytes: &mut Vec<u8>) -> Result<Loaded> {
-    with_module(name, bytes, |module| {
-        let dropped_debug_info = parse::verify_or_drop_debug_info(module, name)?;
+    with_module(name, bytes, |module, bytes| {
+        let dropped_debug_info = parse::verify_or_drop_debug_info(module, name, bytes)?;
         let text = print::text_of(module);
         // Only this thread may touch the module, so another indexes the text meanwhile.
         let mut facts = None;
@@ -79,16 +81,21 @@ pub fn load(name: &str, bytes: &mut Vec<u8>) -> Result<Loaded> {
 
 /// Has LLVM verify a module that we printed, and returns it as bitcode.
 pub fn assemble(name: &str, text: String) -> Result<Vec<u8>> {
-    with_module(name, &mut text.into_bytes(), |module| {
-        parse::verify(module, name)?;
+    with_module(name, &mut text.into_bytes(), |module, bytes| {
+        parse::verify(module, name, bytes)?;
         Ok(parse::contents(&module.write_bitcode_to_memory()).to_vec())
     })
+}
+
+/// The text of bitcode, valid or not.
+pub fn disassemble(name: &str, bytes: &mut Vec<u8>) -> Result<String> {
+    with_module(name, bytes, |module, _| Ok(print::text_of(module)))
 }
 
 fn with_module<T>(
     name: &str,
     bytes: &mut Vec<u8>,
-    work: impl FnOnce(&Module) -> Result<T>,
+    work: impl FnOnce(&Module, &[u8]) -> Result<T>,
 ) -> Result<T> {
     if !parse::is_bitcode(bytes) {
         nesting::check(name, bytes)?;
@@ -96,7 +103,7 @@ fn with_module<T>(
     crash::blaming(name, || {
         let context = Context::create();
         let module = parse::parse(&context, name, bytes)?;
-        let result = work(&module);
+        let result = work(&module, bytes);
         // The context owns the module, and frees it too.
         std::mem::forget(module);
         if !FREES_MODULES.load(Ordering::Relaxed) {

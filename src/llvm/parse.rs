@@ -9,7 +9,7 @@ use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 use inkwell::targets::{Target, TargetMachineOptions};
 
-use super::linked_llvm;
+use super::{complaint, linked_llvm};
 use crate::{Error, Result};
 
 /// LLVM quotes the line at fault, which may be megabytes long.
@@ -100,16 +100,14 @@ pub fn contents<'b>(buffer: &'b MemoryBuffer) -> &'b [u8] {
     }
 }
 
-pub fn verify(module: &Module, name: &str) -> Result<()> {
-    module.verify().map_err(|message| {
-        Error::new(format!("{name} is not valid IR: {}", shortened(message.to_bytes())))
-            .with_remedy("mend the instruction shown, or make the file again from its source")
-    })
+/// `bytes` are what the module was parsed from.
+pub fn verify(module: &Module, name: &str, bytes: &[u8]) -> Result<()> {
+    module.verify().map_err(|message| complaint::explain(module, name, bytes, message.to_bytes()))
 }
 
 /// Does what `opt` does: debug info that is outdated or invalid is dropped, and the rest must be valid.
 /// Returns whether any was dropped.
-pub fn verify_or_drop_debug_info(module: &Module, name: &str) -> Result<bool> {
+pub fn verify_or_drop_debug_info(module: &Module, name: &str, bytes: &[u8]) -> Result<bool> {
     // SAFETY: the module is alive, and no handle into it is held.
     let (is_current, strip) = unsafe {
         let module = module.as_mut_ptr();
@@ -117,11 +115,11 @@ pub fn verify_or_drop_debug_info(module: &Module, name: &str) -> Result<bool> {
             == debuginfo::LLVMDebugMetadataVersion();
         (is_current, move || debuginfo::LLVMStripModuleDebugInfo(module) != 0)
     };
-    if is_current && verify(module, name).is_ok() {
+    if is_current && module.verify().is_ok() {
         return Ok(false);
     }
     let dropped = strip();
-    verify(module, name).map(|()| dropped)
+    verify(module, name, bytes).map(|()| dropped)
 }
 
 fn unreadable(name: &str, bytes: &[u8], message: &str) -> Error {
@@ -153,7 +151,7 @@ fn producer(text: &[u8]) -> Option<u32> {
     })
 }
 
-fn shortened(message: &[u8]) -> String {
+pub fn shortened(message: &[u8]) -> String {
     let message = String::from_utf8_lossy(message);
     let lines = message.trim_end().lines().take(MOST_LINES).map(|line| {
         let printable = line

@@ -76,6 +76,15 @@ impl Comparison {
                 let _ = writeln!(out, "{}: only in {module}", printable(&demangle(name)));
             }
         }
+        for pair in &self.pairs {
+            for (module, listing) in modules.iter().zip(&pair.listings) {
+                for fault in listing.faults() {
+                    let (function, label) = (demangle(&listing.name), &fault.block);
+                    let text = format!("in @{function}, block %{label}: {}", fault.message);
+                    let _ = writeln!(out, "{module}:{}: {}", fault.line, printable(&text));
+                }
+            }
+        }
         let changed = self.pairs.iter().filter(|pair| pair.change.is_some()).count();
         out + &format!(
             "functions in both modules: {changed} changed, {} the same\n",
@@ -86,14 +95,20 @@ impl Comparison {
     pub fn json(&self) -> Value {
         let function = |pair: &Pair| {
             let ([old, new], [before, after]) = (&pair.listings, pair.sizes());
-            json!({
+            let mut function = json!({
                 "name": new.name,
                 "name_in_a": old.name,
                 "change": pair.change,
                 "a": before,
                 "b": after,
                 "matched_blocks": pair.matches(),
-            })
+            });
+            for (side, listing) in
+                ["a", "b"].iter().zip(&pair.listings).filter(|_| pair.has_faults())
+            {
+                function[side]["faults"] = listing.faults().map(|fault| json!(fault)).collect();
+            }
+            function
         };
         json!({
             "version": JSON_VERSION,
@@ -108,8 +123,14 @@ impl Pair {
     fn of(old: Listing, new: Listing) -> Self {
         let own_labels = new.blocks.iter().map(|block| block.label.clone()).collect();
         let mut follower = Follower::default();
+        let has_faults = old.faults().chain(new.faults()).next().is_some();
         let listings = [old, new].map(|listing| {
-            follower.follow(listing);
+            // A fault speaks of values by the numbers that they have in the text.
+            if has_faults {
+                follower.follow_machine_code(listing)
+            } else {
+                _ = follower.follow(listing)
+            }
             follower.latest().clone()
         });
         let [old, new] =
@@ -117,6 +138,10 @@ impl Pair {
         // Signatures and metadata are not compared.
         let change = Some(Change::between(&old, &new)).filter(|&it| it != Change::Attributes);
         Self { listings, own_labels, change }
+    }
+
+    pub fn has_faults(&self) -> bool {
+        self.listings.iter().any(|listing| listing.faults().next().is_some())
     }
 
     fn sizes(&self) -> [Size; 2] {

@@ -183,7 +183,7 @@ pub fn draw_pairs(
 }
 
 /// On all cores, which take the items in order.
-fn draw_each<T: Sync>(
+pub(super) fn draw_each<T: Sync>(
     items: &[T],
     progress: &ProgressBar,
     draw: impl Fn(&T) -> Result<()> + Sync,

@@ -33,6 +33,7 @@ const GREY: Color = Color(0xa0a7b2);
 const GREEN: Color = Color(0x00875f);
 const VERMILION: Color = Color(0xd55e00);
 const BLUE: Color = Color(0x0072b2);
+const CRIMSON: Color = Color(0xb3122f);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pen {
@@ -55,6 +56,7 @@ pub enum Tone {
     New,
     LoopHeader,
     Unreachable,
+    Faulty,
 }
 
 impl Tone {
@@ -67,6 +69,7 @@ impl Tone {
             Self::New => "new",
             Self::LoopHeader => "loop header",
             Self::Unreachable => "unreachable",
+            Self::Faulty => "has a fault",
         }
     }
 
@@ -79,6 +82,7 @@ impl Tone {
             Self::New => 0xbfe0f7,
             Self::LoopHeader => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
+            Self::Faulty => 0xfac9d0,
         })
     }
 
@@ -91,6 +95,7 @@ impl Tone {
             Self::New => (BLUE, 2.0, None),
             Self::LoopHeader => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
+            Self::Faulty => (CRIMSON, 2.0, None),
         };
         Pen { color, width, dashes }
     }
@@ -114,6 +119,7 @@ pub enum Stroke {
     Back,
     Unwind,
     Unreachable,
+    FaultPath,
 }
 
 impl Stroke {
@@ -124,6 +130,7 @@ impl Stroke {
             Self::Removed => "removed edge",
             Self::New => "new edge",
             Self::Back => "back edge",
+            Self::FaultPath => "path that misses a definition",
         }
     }
 
@@ -135,6 +142,7 @@ impl Stroke {
             Self::Back => (GREEN, 2.0, None),
             Self::Unwind => (SLATE, 1.25, DOTTED),
             Self::Unreachable => (GREY, 1.25, DASHED),
+            Self::FaultPath => (CRIMSON, 3.0, None),
         };
         Pen { color, width, dashes }
     }
@@ -147,15 +155,19 @@ impl RowKind {
             Self::Aside => FAINT_INK,
             Self::Removed => Color(0x9c3f00),
             Self::Added => Color(0x004f80),
+            Self::Faulty => INK,
+            Self::Fault => CRIMSON,
         }
     }
 
-    /// The sign and the background of a row that changed.
+    /// The sign and the background of a row that changed, or has a fault.
     pub fn mark(self) -> Option<(&'static str, Color)> {
         match self {
             Self::Code | Self::Aside => None,
             Self::Removed => Some(("-", Color(0xfdebdd))),
             Self::Added => Some(("+", Color(0xe0f0fc))),
+            Self::Faulty => Some(("!", Color(0xfde8eb))),
+            Self::Fault => Some((" ", Color(0xfde8eb))),
         }
     }
 }

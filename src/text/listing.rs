@@ -35,6 +35,8 @@ pub struct Marks {
 #[derive(Debug, Clone, PartialEq, serde::Serialize)]
 pub struct Fault {
     pub kind: FaultKind,
+    /// The label of its block.
+    pub block: String,
     /// The position of the instruction in its block. None for the label.
     pub instruction: Option<usize>,
     /// In the text, from 1.
@@ -64,7 +66,7 @@ impl FaultKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::MissingTerminator => "no terminator",
-            Self::CodeAfterTerminator => "code after terminator",
+            Self::CodeAfterTerminator => "after terminator",
             Self::DuplicateLabel => "duplicate label",
             Self::UndefinedLabel => "undefined label",
             Self::BranchToEntry => "branch to entry",
@@ -78,8 +80,8 @@ impl FaultKind {
 }
 
 impl Listing {
-    pub fn faults(&self) -> impl Iterator<Item = (&Block, &Fault)> {
-        self.blocks.iter().flat_map(|block| block.marks.faults.iter().map(move |it| (block, it)))
+    pub fn faults(&self) -> impl Iterator<Item = &Fault> {
+        self.blocks.iter().flat_map(|block| &block.marks.faults)
     }
 }
 

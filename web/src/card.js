@@ -21,6 +21,8 @@ export const [CELL, LINE] = [7, 15];
 const [NAME_CELL, TITLE_BAR, PADDING, RIM] = [8, 24, 9, 2];
 const CODE_LEFT = 17;
 const CODE_TOP = TITLE_BAR + 3;
+/** @type {Record<string, [tint: string, sign: string]>} */
+const STRIPS = { "+": ["gained", "+"], "-": ["lost", "−"], "!": ["at-fault", "!"] };
 
 /**
  * @param {Block} block
@@ -36,7 +38,7 @@ export function card(block, size, look) {
     look.halo && svg("rect", { class: `halo ${look.halo}`, ...halo }),
     svg("rect", { class: "frame", width, height, rx: 5 }),
     look.detail === "far" ? largeTitle(block, size, look) : titleBar(block, size, look),
-    look.detail === "code" && block.lines.length > 0 && code(block, size, look),
+    look.detail === "code" && (block.lines.length > 0 || block.faults) && code(block, size, look),
   );
 }
 
@@ -69,17 +71,29 @@ function largeTitle({ title }, { width, height }, { tags, scale }) {
 }
 
 /** @type {(block: Block, size: Size, look: Look) => SVGElement[]} */
-function code({ lines }, size, { marks, value }) {
+function code({ lines, faults = [] }, size, { marks, value }) {
   const width = size.width - 2 * RIM;
   const height = size.height - TITLE_BAR - RIM;
   const parts = [svg("rect", { class: "paper", x: RIM, y: TITLE_BAR, width, height, rx: 3 })];
   let y = CODE_TOP;
+  /** @param {number | null} index */
+  const faultsAt = (index) => faults.filter(({ instruction }) => instruction === index);
+  /** @param {number | null} index */
+  const explain = (index) => {
+    for (const text of faultsAt(index).flatMap(({ rows }) => rows)) {
+      parts.push(svg("rect", { class: "at-fault", x: RIM, y, width, height: LINE }));
+      parts.push(svg("text", { class: "fault", x: CODE_LEFT, y: y + 11 }, text));
+      y += LINE;
+    }
+  };
+  explain(null);
   lines.forEach((line, index) => {
-    const mark = marks[index] ?? " ";
+    const mark = (marks[index] ?? " ") === " " && faultsAt(index).length ? "!" : (marks[index] ?? " ");
     if (mark !== " ") {
       const strip = { x: RIM, y, width, height: line.rows.length * LINE };
-      parts.push(svg("rect", { class: mark === "+" ? "gained" : "lost", ...strip }));
-      parts.push(svg("text", { class: "mark", x: 6, y: y + 11 }, mark === "+" ? "+" : "−"));
+      const [tint, sign] = STRIPS[mark];
+      parts.push(svg("rect", { class: tint, ...strip }));
+      parts.push(svg("text", { class: "mark", x: 6, y: y + 11 }, sign));
     }
     const role = value === undefined ? undefined : roleOf(line.code, value);
     line.rows.forEach((text, number) => {
@@ -87,9 +101,7 @@ function code({ lines }, size, { marks, value }) {
       const tip =
         line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
       parts.push(...(tip ? [svg("g", {}, tip, pieces)] : pieces));
-      y += LINE;
-    });
-  });
+      y += LINE; }); explain(index); });
   return parts;
 }
 

@@ -34,6 +34,7 @@ import { byId } from "#dom";
  * @property {number} after
  * @property {number} steps
  * @property {Cause["kind"]} unit What `steps` counts.
+ * @property {number | null} faults How many there are, if it is only shown as it is written.
  * @property {boolean} differs From opt, at the end or in some pass.
  */
 
@@ -67,10 +68,20 @@ import { byId } from "#dom";
  * @property {string} title The label, shortened to fit.
  * @property {Arrow[]} arrows One per distinct target.
  * @property {boolean} fansOut
+ * @property {Fault[]} [faults]
  */
 
 /**
- * @typedef {{ to: number, label: string[], isUnwind: boolean }} Arrow
+ * @typedef {object} Fault
+ * @property {string} name Its kind, in words.
+ * @property {number | null} instruction Its position in the block, or null for the label.
+ * @property {number} line
+ * @property {string} message
+ * @property {string[]} rows The message as a card shows it.
+ */
+
+/**
+ * @typedef {{ to: number, label: string[], isUnwind: boolean, isOnFaultPath?: boolean }} Arrow
  * @typedef {{ file: string, line: number, text: string | null }} Source
  * @typedef {{ code: string, rows: string[], source: Source | undefined }} Line
  * @typedef {{ kind: "snapshot", title: string } | Step | Pass} Cause

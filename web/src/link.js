@@ -25,7 +25,7 @@ export function linkedFunction({ functions }) {
   if (named >= 0) return named;
   return Math.max(
     0,
-    functions.findIndex(({ steps }) => steps > 0),
+    functions.findIndex(({ steps, faults }) => steps > 0 || faults),
   );
 }
 

@@ -62,12 +62,15 @@ export class FunctionList {
 }
 
 /** @param {Summary} summary */
-function functionRow({ demangled, before, after, steps, unit, differs }) {
+function functionRow({ demangled, before, after, steps, unit, differs, faults }) {
   const flag = differs && html("b", { class: "flag" }, " ≠ opt");
   const changes = unit === "snapshot" ? (steps ? "differs" : "same") : plural(steps, unit);
+  const facts = faults === null
+      ? [`${before} → ${plural(after, "block")} · ${changes}`, flag]
+      : [plural(after, "block"), faults > 0 && html("b", { class: "flag" }, ` ${plural(faults, "fault")}`)];
   return [
     html("div", { class: "name", title: demangled }, demangled),
-    html("div", { class: "quiet" }, `${before} → ${plural(after, "block")} · ${changes}`, flag),
+    html("div", { class: "quiet" }, facts),
   ];
 }
 

@@ -5,6 +5,7 @@ import { html } from "#dom";
 
 /** @import { Line, Remark, Source } from "#data" */
 /** @import { Child } from "#dom" */
+/** @import { Block } from "#history" */
 /** @import { Session } from "#session" */
 
 /** A list in a panel stops here, and says how much is left. */
@@ -90,6 +91,20 @@ export function remarkList(session, remarks) {
     );
   });
   return items.length > 0 && html("ul", { class: "remarks" }, items);
+}
+
+/**
+ * @param {Session} session
+ * @param {Block[]} blocks
+ */
+export function faultList(session, blocks) {
+  const all = blocks.flatMap(({ id, faults = [] }) => faults.map((fault) => ({ id, ...fault })));
+  const items = all.slice(0, MAX_ITEMS).map(({ id, name, line, message }) => {
+    const place = [` on line ${line}, in `, blockButton(session, id)];
+    return html("li", {}, html("b", {}, name), place, html("div", {}, inline(message)));
+  });
+  const more = all.length > MAX_ITEMS && html("li", {}, `and ${all.length - MAX_ITEMS} more`);
+  return all.length > 0 && html("ul", { class: "remarks faults" }, items, more);
 }
 
 /**

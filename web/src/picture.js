@@ -25,7 +25,7 @@ export const LEGIBLE_SCALE = 0.36;
 /** Below this one, edges are bare lines. */
 const SKETCH_SCALE = LEGIBLE_SCALE / 4;
 
-const EMPHASES = ["near", "back", "added", "removed"];
+const EMPHASES = ["near", "back", "added", "removed", "fault-path"];
 const SIGNS = { matched: "▶", changed: "~", added: "+", removed: "−", merged: "⊂" };
 
 export class Picture {
@@ -150,11 +150,11 @@ export class Picture {
    */
   #tone(route, chosen) {
     const { from } = route;
-    const { to, isUnwind } = this.#arrowOf(route);
+    const { to, isUnwind, isOnFaultPath } = this.#arrowOf(route);
     const key = edgeKey(from, to);
     const { reachable, backEdges } = this.#state.flow;
     const tones = [
-      isUnwind && "unwind",
+      isUnwind && "unwind", isOnFaultPath && "fault-path",
       !reachable.has(from) && "faint",
       (from === chosen || to === chosen) && "near",
       this.#session.options.backEdges && backEdges.has(key) && "back",
@@ -180,6 +180,11 @@ export class Picture {
     if (mark) {
       const both = tags.slice(0, 1).map((tag) => `${tag}, ${mark.words[0]}`);
       [tone, tags] = [mark.role, [...both, ...mark.words, SIGNS[mark.role]]];
+    }
+    const { faults } = this.block(id);
+    if (faults) {
+      const kinds = [...new Set(faults.map(({ name }) => name))].join(", ");
+      [tone, tags] = ["faulty", [kinds, plural(faults.length, "fault"), "!"]];
     }
     const remarks = this.scene.remarks.get(id);
     if (remarks) {

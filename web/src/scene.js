@@ -92,7 +92,9 @@ function sides(history, from, to, matched) {
     for (const key of lostEdges(change.before, change.after)) before.edgeMarks.set(key, "removed");
     for (const key of lostEdges(change.after, change.before)) after.edgeMarks.set(key, "added");
   }
-  before.focus = after.focus = [...new Set([...matched, ...changes.map(({ id }) => id)])];
+  const faulty = history.data.frames[to].edits.filter(({ faults }) => faults);
+  const ids = [...faulty, ...changes].map(({ id }) => id);
+  before.focus = after.focus = [...new Set([...matched, ...ids])];
   return [before, after];
 }
 

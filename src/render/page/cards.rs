@@ -11,8 +11,8 @@ use serde::Serialize;
 use super::timeline::Frame;
 use crate::render::layout::history::{self, Delta};
 use crate::render::layout::{Link, Node, Size};
-use crate::render::picture::{Arrow, arrows, columns, shortened};
-use crate::text::listing::Block;
+use crate::render::picture::{Arrow, arrows, columns, rows_of_fault, shortened};
+use crate::text::listing::{Block, Fault};
 
 /// One letter of code, and of a block's name.
 const CELL: Size = Size { width: 7, height: 15 };
@@ -38,17 +38,35 @@ pub struct Footprint {
     title: String,
     arrows: Vec<Arrow>,
     fans_out: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    faults: Vec<FaultRows>,
     #[serde(skip)]
     code: Size,
 }
 
+/// A fault, with the rows that it takes on its card.
+#[derive(PartialEq, Serialize)]
+struct FaultRows {
+    #[serde(flatten)]
+    fault: Fault,
+    name: &'static str,
+    rows: Vec<String>,
+}
+
 impl Footprint {
     pub fn new<'a>(block: &Block, rows: impl Iterator<Item = &'a String>) -> Self {
+        let faults = Vec::from_iter(block.marks.faults.iter().map(|fault| FaultRows {
+            fault: fault.clone(),
+            name: fault.kind.name(),
+            rows: rows_of_fault(fault).into_iter().map(|row| row.text).collect(),
+        }));
+        let rows = Vec::from_iter(rows).into_iter().chain(faults.iter().flat_map(|it| &it.rows));
         Self {
             title: shortened(&block.label),
             arrows: arrows::of_block(block),
             fans_out: arrows::fans_out(block),
             code: text_size(rows, AROUND_CODE),
+            faults,
         }
     }
 
@@ -65,7 +83,7 @@ impl Footprint {
         let link = |arrow: &Arrow| Link {
             to: position(arrow.to),
             label: text_size(arrow.label.iter(), padding),
-            style: arrow.is_unwind.into(),
+            style: if arrow.is_on_fault_path { 2 } else { arrow.is_unwind.into() },
             aside: arrow.is_unwind,
         };
         Node { size, links: self.arrows.iter().map(link).collect(), fans_out: self.fans_out }

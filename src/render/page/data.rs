@@ -41,6 +41,7 @@ fn summary(Function { timeline, by_opt, .. }: &Function) -> impl Serialize {
         after: timeline.last().block_count,
         steps,
         unit,
+        faults: timeline.faults,
         differs: differs_in_a_pass || by_opt.as_ref().is_some_and(|result| !result.agrees),
     }
 }

@@ -6,13 +6,15 @@ use serde::Serialize;
 use super::cards::Footprint;
 use super::lines::Lines;
 use super::{Cause, Refusal};
-use crate::text::listing::{Block, Listing};
+use crate::text::listing::{Block, Listing, Marks};
 
 pub struct Timeline {
     pub(super) name: String,
     pub(super) lines: Lines,
     pub(super) frames: Vec<Frame>,
     pub(super) refusals: Vec<Refusal>,
+    /// How many faults the last frame has, if it is text as written and nothing ran on it.
+    pub faults: Option<usize>,
     current: FxHashMap<u32, Version>,
 }
 
@@ -42,6 +44,7 @@ struct Version {
     label: String,
     lines: Vec<usize>,
     targets: Vec<u32>,
+    marks: Marks,
 }
 
 impl Timeline {
@@ -52,6 +55,7 @@ impl Timeline {
             lines: Lines::default(),
             frames: Vec::new(),
             refusals: Vec::new(),
+            faults: None,
             current: FxHashMap::default(),
         };
         timeline.push(Cause::Snapshot { title: title.to_owned() }, listing);
@@ -92,6 +96,7 @@ impl Timeline {
             label: block.label.clone(),
             lines: code.map(|line| self.lines.number(line)).collect(),
             targets: block.edges.iter().map(|edge| edge.to).collect(),
+            marks: block.marks.clone(),
         };
         let old = self.current.get(&block.id);
         if old == Some(&new) {

@@ -22,8 +22,16 @@ pub fn of_block(block: &Block) -> Vec<Arrow> {
     }
     let arrow = |(to, kinds): (u32, Vec<&EdgeKind>)| {
         let is_unwind = kinds.contains(&&EdgeKind::Unwind);
-        let stroke = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
-        Arrow { to, label: wrap(&label(&kinds), LABEL_COLUMNS, 0), stroke, is_unwind }
+        let is_on_fault_path = block.marks.on_path.iter().any(|&at| block.edges[at].to == to);
+        let usual = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
+        let stroke = if is_on_fault_path { Stroke::FaultPath } else { usual };
+        Arrow {
+            to,
+            label: wrap(&label(&kinds), LABEL_COLUMNS, 0),
+            stroke,
+            is_unwind,
+            is_on_fault_path,
+        }
     };
     by_target.into_iter().map(arrow).collect()
 }

@@ -129,12 +129,16 @@ impl<'a> Diff<'a> {
 fn mark(card: &mut Card, tone: Tone, detail: &str) {
     let comma = if card.tag.is_empty() { "" } else { ", " };
     card.tag = format!("{}{comma}{}{detail}", card.tag, tone.name());
-    card.tone = tone;
+    if card.tone != Tone::Faulty || tone == Tone::Removed {
+        card.tone = tone;
+    }
 }
 
 fn mark_arrows_unless(is_kept: impl Fn(u32) -> bool, card: &mut Card, stroke: Stroke) {
     for arrow in card.arrows.iter_mut().filter(|arrow| !is_kept(arrow.to)) {
-        arrow.stroke = stroke;
+        if !arrow.is_on_fault_path || stroke == Stroke::Removed {
+            arrow.stroke = stroke;
+        }
     }
 }
 

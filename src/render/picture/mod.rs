@@ -11,13 +11,13 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
-pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
+pub use rows::{Row, RowKind, columns, rows_of_fault, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
 use crate::demangle::demangle;
 use crate::graph::{self, DepthFirst};
 use crate::terminal::{count, printable};
-use crate::text::listing::{Block, Listing};
+use crate::text::listing::{Block, Listing, Marks};
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]
@@ -70,6 +70,8 @@ pub struct Arrow {
     #[serde(skip)]
     pub stroke: Stroke,
     pub is_unwind: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_on_fault_path: bool,
 }
 
 impl Picture {
@@ -112,7 +114,9 @@ impl Picture {
 /// Such as `4 blocks, 5 edges`.
 fn size(listing: &Listing) -> String {
     let edges = listing.blocks.iter().map(|block| block.edges.len()).sum();
-    format!("{}, {}", count(listing.blocks.len(), "block"), count(edges, "edge"))
+    let faults = Some(listing.faults().count()).filter(|&faults| faults > 0);
+    let faults = faults.map(|it| format!(", {}", count(it, "fault"))).unwrap_or_default();
+    format!("{}, {}{faults}", count(listing.blocks.len(), "block"), count(edges, "edge"))
 }
 
 /// A listing, with what its shape says about each block.
@@ -149,7 +153,9 @@ impl<'a> State<'a> {
     /// A block that this listing lacks counts as hidden.
     fn hides(&self, id: u32) -> bool {
         let hides_doomed = self.detail.hide_unreachable_paths;
-        self.position.get(&id).is_none_or(|&at| hides_doomed && at != 0 && self.is_doomed[at])
+        let is_dull =
+            |at: usize| self.is_doomed[at] && self.listing.blocks[at].marks == Marks::default();
+        self.position.get(&id).is_none_or(|&at| hides_doomed && at != 0 && is_dull(at))
     }
 
     fn card(&self, block: &Block, rows: Vec<Row>) -> Card {
@@ -160,7 +166,7 @@ impl<'a> State<'a> {
             (true, false) => Tone::Plain,
         };
         let mut arrows = arrows::of_block(block);
-        for arrow in &mut arrows {
+        for arrow in arrows.iter_mut().filter(|arrow| !arrow.is_on_fault_path) {
             if tone == Tone::Unreachable {
                 arrow.stroke = Stroke::Unreachable;
             } else if self
@@ -171,7 +177,11 @@ impl<'a> State<'a> {
                 arrow.stroke = Stroke::Back;
             }
         }
-        let (label, tag) = (rows::shortened(&block.label), tone.name().to_owned());
+        let (tone, tag) = match fault_tag(block) {
+            Some(tag) => (Tone::Faulty, tag),
+            None => (tone, tone.name().to_owned()),
+        };
+        let label = rows::shortened(&block.label);
         Card {
             id: block.id,
             label,
@@ -183,6 +193,13 @@ impl<'a> State<'a> {
             is_doomed: self.is_doomed[from],
         }
     }
+}
+
+/// The kinds of a block's faults, in words.
+pub fn fault_tag(block: &Block) -> Option<String> {
+    let kinds = BTreeSet::from_iter(block.marks.faults.iter().map(|fault| fault.kind));
+    let names = Vec::from_iter(kinds.into_iter().map(|kind| kind.name()));
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 /// The tones and strokes in some pictures that a legend should explain.

@@ -7,12 +7,14 @@ use unicode_width::UnicodeWidthChar;
 use super::{Detail, count};
 use crate::terminal::printable;
 use crate::text::diff::{Alignment, Item};
-use crate::text::listing::{Block, Line};
+use crate::text::listing::{Block, Fault};
 use crate::text::{find_unquoted, tokens};
 
 const CODE_COLUMNS: usize = 72;
 const LABEL_COLUMNS: usize = 56;
 const HANGING_INDENT: usize = 4;
+/// Narrower than code, so that a sentence seldom widens its card by much.
+const FAULT_COLUMNS: usize = 52;
 /// A phi or switch can be longer than any picture. Its edges tell the rest.
 const MOST_ROWS_PER_INSTRUCTION: usize = 40;
 
@@ -31,6 +33,10 @@ pub enum RowKind {
     Aside,
     Removed,
     Added,
+    /// An instruction with a fault.
+    Faulty,
+    /// What is wrong with the row above.
+    Fault,
 }
 
 pub fn of_block(block: &Block, detail: Detail) -> Vec<Row> {
@@ -51,7 +57,12 @@ pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail
             Item::Kept(_, at) => (new_texts[at], new[at].1),
         };
         if Some(kind) != omit {
-            rows.extend(rows_of_line(text, kind));
+            // A fault stays one, except that one picture of both sides shows it as removed.
+            let own = match item {
+                Item::Removed(at) => omit.map(|_| old[at].1),
+                Item::Added(at) | Item::Kept(_, at) => Some(new[at].1),
+            };
+            rows.extend(rows_of_line(text, own.filter(|&it| it == RowKind::Fault).unwrap_or(kind)));
         }
     }
     folded(rows, detail)
@@ -64,17 +75,41 @@ pub fn same_code(old: &Block, new: &Block, detail: Detail) -> bool {
 }
 
 fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, RowKind)> {
-    let is_shown =
-        move |line: &&Line| !detail.names_only && (detail.debug_records || !line.is_debug_record);
-    block.lines.iter().filter(is_shown).map(move |line| {
+    let mut faults = block.marks.faults.iter().peekable();
+    let mut faults_at = move |at| {
+        let here = std::iter::from_fn(|| faults.next_if(|fault| fault.instruction == at));
+        Vec::from_iter(here.map(|fault| (sentence(fault), RowKind::Fault)))
+    };
+    let of_label = faults_at(None);
+    let lines = block.lines.iter().enumerate();
+    let shown = lines.filter(move |(_, line)| detail.debug_records || !line.is_debug_record);
+    let code = shown.flat_map(move |(at, line)| {
         let metadata = if detail.metadata { line.metadata.as_str() } else { "" };
-        let kind = if line.is_debug_record { RowKind::Aside } else { RowKind::Code };
-        ([line.code.trim(), metadata].concat(), kind)
-    })
+        let faults = faults_at(Some(at));
+        let kind = match (line.is_debug_record, faults.is_empty()) {
+            (true, _) => RowKind::Aside,
+            (false, true) => RowKind::Code,
+            (false, false) => RowKind::Faulty,
+        };
+        [([line.code.trim(), metadata].concat(), kind)].into_iter().chain(faults)
+    });
+    of_label.into_iter().chain(code).take_while(move |_| !detail.names_only)
+}
+
+fn sentence(fault: &Fault) -> String {
+    format!("↑ {}", fault.message)
+}
+
+pub fn rows_of_fault(fault: &Fault) -> Vec<Row> {
+    rows_of_line(&sentence(fault), RowKind::Fault)
 }
 
 pub fn rows_of_line(line: &str, kind: RowKind) -> Vec<Row> {
     let line = printable(line);
+    if kind == RowKind::Fault {
+        let texts = wrap(&line, FAULT_COLUMNS, 2).into_iter().take(MOST_ROWS_PER_INSTRUCTION);
+        return texts.map(|text| Row { text, kind, opcode: 0..0 }).collect();
+    }
     let parts = if line.starts_with("switch ") { switch_rows(&line) } else { vec![line] };
     let texts = parts.iter().flat_map(|part| wrap(part, CODE_COLUMNS, HANGING_INDENT));
     let mut rows: Vec<Row> = texts.map(|text| Row { text, kind, opcode: 0..0 }).collect();
@@ -107,8 +142,15 @@ fn opcode(text: &str) -> Range<usize> {
     start..start + word + rest[word..].find(|c| !is_letter(c)).unwrap_or(rest.len() - word)
 }
 
+/// Faults are never folded away.
 fn folded(rows: Vec<Row>, detail: Detail) -> Vec<Row> {
-    leave_out_middle(rows, detail.fold.unwrap_or(usize::MAX))
+    let Some(most) = detail.fold else { return rows };
+    let is_fault = |row: &Row| matches!(row.kind, RowKind::Faulty | RowKind::Fault);
+    let runs = rows.chunk_by(|a, b| is_fault(a) == is_fault(b));
+    runs.flat_map(|run| {
+        leave_out_middle(run.to_vec(), if is_fault(&run[0]) { usize::MAX } else { most })
+    })
+    .collect()
 }
 
 /// Keeps `most` rows. The end gets the larger half, since the terminator is there.

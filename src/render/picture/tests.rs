@@ -19,6 +19,7 @@ fn block(id: u32, code: &[&str], targets: &[u32]) -> Block {
         lines: code.iter().map(|&code| Line { code: code.to_owned(), ..Line::default() }).collect(),
         edges: targets.iter().zip(kinds).map(|(&to, kind)| Edge { to, kind }).collect(),
         ends_in_unreachable: code.last() == Some(&"unreachable"),
+        ..Block::default()
     }
 }
 

@@ -1,7 +1,11 @@
 //! The shape of a function's graph, and the walk that finds its back edges.
 
+mod as_is;
+
 use std::fmt::{self, Display};
 
+pub use as_is::AsIsInfo;
+use petgraph::visit::{IntoNeighbors, NodeIndexable};
 use serde::Serialize;
 
 use super::{DIM, PLAIN, Size, WARNING, count, title};
@@ -108,20 +112,28 @@ impl Display for FunctionInfo {
 
 /// One line per move of the depth-first walk, with the stack after it.
 pub fn walk(f: &Function) -> String {
+    walk_from(f, f.entry(), |block| f.label(block))
+}
+
+fn walk_from<G: IntoNeighbors + NodeIndexable>(
+    graph: G,
+    entry: G::NodeId,
+    label: impl Fn(G::NodeId) -> String,
+) -> String {
     let (mut stack, mut lines) = (Vec::new(), Vec::new());
-    graph::walk(f, [f.entry()], |step| {
+    graph::walk(graph, [entry], |step| {
         let (style, action) = match step {
             Move::Enter { node: block, .. } => {
-                stack.push(f.label(block));
-                (PLAIN, format!("enter %{}", f.label(block)))
+                stack.push(label(block));
+                (PLAIN, format!("enter %{}", label(block)))
             }
             Move::Leave(block) => {
                 stack.pop();
-                (DIM, format!("leave %{}", f.label(block)))
+                (DIM, format!("leave %{}", label(block)))
             }
-            Move::Skip { to, .. } => (DIM, format!("skip  %{}: done already", f.label(to))),
+            Move::Skip { to, .. } => (DIM, format!("skip  %{}: done already", label(to))),
             Move::Back(edge) => {
-                (WARNING, format!("back edge to %{}: on the stack", f.label(edge.to)))
+                (WARNING, format!("back edge to %{}: on the stack", label(edge.to)))
             }
         };
         let hidden = stack.len().saturating_sub(DEEPEST_STACK_SHOWN);

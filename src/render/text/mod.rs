@@ -6,7 +6,7 @@ mod statistics;
 mod steps;
 mod why_not;
 
-pub use info::{FunctionInfo, walk};
+pub use info::{AsIsInfo, FunctionInfo, walk};
 pub use statistics::{Size, statistics};
 pub use steps::{in_short, steps};
 pub use why_not::{one_block, survivors};

@@ -78,7 +78,8 @@ impl<'t> Instruction<'t> {
         if !matches!(self.opcode(), "call" | "invoke" | "callbr") {
             return is_value_opcode(self.opcode());
         }
-        let mut outside = self.with_depths().filter(|(_, depth)| *depth == 0).map(|it| self.at(it.0));
+        let mut outside =
+            self.with_depths().filter(|(_, depth)| *depth == 0).map(|it| self.at(it.0));
         outside.find(|word| *word == "void" || word.starts_with(['@', '%'])) != Some("void")
     }
 
