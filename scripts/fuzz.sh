@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS]: fuzzes each of the four readers of text for that long. Needs `cargo install cargo-fuzz`.
+# fuzz.sh [SECONDS]: fuzzes each of the readers of text for that long. Needs `cargo install cargo-fuzz`.
 # They are safe Rust, so no sanitizer is used, and stable Rust will do.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -22,6 +22,9 @@ done
 clang-22 -g -O2 -c examples/loop.c -o /dev/null -foptimization-record-file=$seeds/remarks/loop.yaml
 printf 'switch-to-lookup;no-keep-loops;bonus-inst-threshold=2\n_ZN1a1bIiEEvT_' >$seeds/options/switches
 printf 'licm:2\nfunction<eager-inv>(sroa,loop-mssa(licm<allowspeculation>,licm))' >$seeds/options/passes
+
+mkdir -p $seeds/pastes
+cp tests/inputs/pastes/* $seeds/pastes
 
 build=(--release --debug-assertions --codegen-units 16 --sanitizer none)
 cargo fuzz build "${build[@]}"

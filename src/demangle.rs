@@ -31,13 +31,27 @@ impl Pattern {
 
     pub fn matches(&self, symbol: &str) -> bool {
         let fits = |name: &str| name == self.text || self.glob.matches(name);
-        fits(symbol) || {
+        fits(symbol) || fits(without_signature(symbol)) || {
             let (full, short) = (demangle(symbol), short_name(symbol));
             // Rust puts the crate's name first, which people leave out.
             let in_crate = short.split_once("::").filter(|_| full == short).map(|(_, rest)| rest);
             fits(&full) || fits(&short) || in_crate.is_some_and(fits)
         }
     }
+}
+
+/// A symbol that came demangled, without the parameters of C++ or the hash of Rust.
+fn without_signature(symbol: &str) -> &str {
+    let is_hash = |it: &str| it.len() == 16 && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if let Some((path, _)) = symbol.rsplit_once("::h").filter(|it| is_hash(it.1)) {
+        return path;
+    }
+    let (name, mut depth) = (symbol.trim_end_matches(" const"), 0);
+    let open = name.bytes().rposition(|sign| {
+        depth += i32::from(sign == b')') - i32::from(sign == b'(');
+        depth == 0
+    });
+    open.filter(|_| name.ends_with(')')).map_or(symbol, |open| &name[..open])
 }
 
 /// The positions of the symbols that `pattern` matches. If there are none, the error suggests some.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::demangle::Pattern;
+use crate::input::paste::{Paste, ir_in};
 use crate::ir::{ModuleFacts, Reader};
 use crate::pipeline::{Plan, log, plan};
 use crate::text::{assignment, functions, machine_listing, tokens};
@@ -31,6 +32,12 @@ pub fn dumps(text: &str) {
     let plan = Plan::new(plan::read_places(text.lines().next().unwrap_or("")), Vec::new());
     let mut log = log::Log::new(&plan);
     text.lines().for_each(|line| _ = log.read(line));
+}
+
+/// Completing a paste, without LLVM behind it. No line may move.
+pub fn pastes(text: &str) {
+    assert_eq!(ir_in(text).lines().count(), text.lines().count());
+    let _ = Paste::complete(text).map(|paste| paste.text());
 }
 
 /// Optimisation remarks as YAML.

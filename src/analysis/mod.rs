@@ -16,6 +16,7 @@ mod known_bits;
 
 mod memory_effects;
 pub mod merged;
+pub mod missing;
 mod nonzero;
 pub mod pattern;
 pub mod pointers;

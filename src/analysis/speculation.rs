@@ -3,7 +3,7 @@
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
 use super::vocabulary::{self, Unknown};
-use super::{Precision, Query, effects, pattern};
+use super::{Precision, Query, effects, missing, pattern};
 use crate::ir::{Access, BinaryOp, Constant, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
@@ -18,6 +18,9 @@ pub enum Hazard {
     UnknownCall,
     MistypedCall,
     Pinned,
+    MissingAttributes,
+    MissingGlobal,
+    MissingType,
     Unknown(Unknown),
 }
 
@@ -33,6 +36,15 @@ impl Hazard {
             Self::UnknownCall => "calls a function that is not marked `speculatable`",
             Self::MistypedCall => "calls a function with another type than it has",
             Self::Pinned => "belongs to its block",
+            Self::MissingAttributes => {
+                "may do anything, as the input lacks the callee's attributes"
+            }
+            Self::MissingGlobal => {
+                "may read invalid memory, as the input lacks the global's definition"
+            }
+            Self::MissingType => {
+                "may read invalid memory, as the input lacks the definition of a type"
+            }
             Self::Unknown(_) => "has something that cfglens does not know",
         }
     }
@@ -71,6 +83,7 @@ impl Query<'_> {
             Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => None,
             Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => None,
             Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => None,
+            Op::Call(_) if missing::lacks_callee(inst) => Some(Hazard::MissingAttributes),
             _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
             Op::Call(_)
                 if inst.call().is_some_and(|call| call.callee_attrs().has("speculatable")) =>
@@ -89,10 +102,14 @@ impl Query<'_> {
             Some(Hazard::OrderedAccess)
         } else if sanitizers.iter().any(|name| self.f.attrs().has(name)) {
             Some(Hazard::Sanitized)
-        } else if !self.is_dereferenceable(load.operands[0], load.ty, access.align) {
-            Some(Hazard::InvalidMemory)
-        } else {
+        } else if self.is_dereferenceable(load.operands[0], load.ty, access.align) {
             None
+        } else if missing::reads_unknown_global(self.f, load) {
+            Some(Hazard::MissingGlobal)
+        } else if missing::reads_through_unknown_type(self.f, load) {
+            Some(Hazard::MissingType)
+        } else {
+            Some(Hazard::InvalidMemory)
         }
     }
 }

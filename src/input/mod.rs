@@ -65,7 +65,7 @@ impl Loader<'_> {
         llvm::note_input(&name);
         let explain =
             |error| build.iter().fold(error, |error, it| it.language.explain_load_error(error));
-        let module = Module::parse(&name, bytes).map_err(explain)?;
+        let module = paste::load(&name, bytes, self.note).map_err(explain)?;
         llvm::ration_huge_pages(module.text().len());
         if module.dropped_debug_info() {
             let note = "has outdated or invalid debug info, which is dropped, as opt does";

@@ -4,6 +4,9 @@ use std::fmt::{self, Display};
 
 use internment::Intern;
 
+/// Marks a list that stands in for attributes which a paste lacks.
+pub const ASSUMED: &str = "\"cfglens-assumed\"";
+
 /// One attribute as LLVM prints it: `nounwind`, `align 8`, `range(i8 0, 2)`, `"key"="value"`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Attr {

@@ -14,6 +14,7 @@ pub struct DataLayout {
     alignments: BTreeMap<(char, u64), Alignment>,
     /// By address space.
     pointers: BTreeMap<u32, Pointer>,
+    is_stated: bool,
     big_endian: bool,
     globals_space: u32,
     legal_widths: Vec<u32>,
@@ -48,7 +49,7 @@ const DEFAULTS: &str = "p:64:64-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:6
 impl DataLayout {
     /// `text` has passed LLVM's own parser.
     pub fn parse(text: &str) -> Self {
-        let mut layout = Self::default();
+        let mut layout = Self { is_stated: !text.is_empty(), ..Self::default() };
         DEFAULTS.split('-').chain(text.split('-')).for_each(|item| layout.read_item(item));
         layout
     }
@@ -79,6 +80,11 @@ impl DataLayout {
             }
             _ => {}
         }
+    }
+
+    /// False if these are only the defaults.
+    pub fn is_stated(&self) -> bool {
+        self.is_stated
     }
 
     pub fn is_big_endian(&self) -> bool {

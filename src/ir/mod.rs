@@ -40,7 +40,7 @@ mod value;
 mod verify;
 mod visit;
 
-pub use attrs::{Attr, Attrs};
+pub use attrs::{ASSUMED, Attr, Attrs};
 pub use call::{Bundle, Call, CallSite, Tail};
 pub use cfg::Slot;
 pub use data_layout::DataLayout;
@@ -56,7 +56,7 @@ pub use name::Name;
 pub use op::{Access, BinaryOp, CastOp, FLOAT_PREDICATES, Flags, Op, OtherOp, Predicate};
 pub use print::{LARGE, Printer};
 pub use public::Opcode;
-pub use read::{Reader, block_addresses};
-pub use types::{FloatType, FunctionType, Type};
+pub use read::{Reader, block_addresses, starts_type};
+pub use types::{FloatType, FunctionType, Type, UNKNOWN_TYPE};
 pub use value::{Constant, Value};
 pub use verify::Verifier;

@@ -21,7 +21,7 @@ pub enum Name {
 
 impl Name {
     /// From the printed form, which may be quoted.
-    pub(super) fn parse(printed: &str) -> Self {
+    pub fn parse(printed: &str) -> Self {
         match printed.strip_prefix('"') {
             Some(quoted) => Self::Text(quoted.strip_suffix('"').unwrap_or(quoted).into()),
             None => printed.parse().map_or_else(|_| Self::Text(printed.into()), Self::Number),

@@ -5,6 +5,9 @@ use std::fmt::{self, Display};
 use internment::Intern;
 use smallvec::SmallVec;
 
+/// Stands in for what a paste does not say of a type. It is read as opaque, whatever its body.
+pub const UNKNOWN_TYPE: &str = "%cfglens.unknown";
+
 /// The type of a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Type {

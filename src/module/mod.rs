@@ -29,12 +29,21 @@ impl Module {
 
     /// Loads IR text or bitcode from memory. `name` is what messages call it.
     pub fn parse(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        let mut source = bytes.into();
+        Self::parse_or_return(name, bytes.into()).map_err(|(error, _)| error)
+    }
+
+    /// Gives back what does not load, less any byte-order mark.
+    pub(crate) fn parse_or_return(
+        name: &str,
+        mut source: Vec<u8>,
+    ) -> Result<Self, (Error, Vec<u8>)> {
         if let std::borrow::Cow::Owned(decoded) = files::without_byte_order_mark(&source) {
             source = decoded;
         }
-        let loaded = llvm::load(name, &mut source)?;
-        Ok(Self { name: name.to_owned(), source, loaded })
+        match llvm::load(name, &mut source) {
+            Ok(loaded) => Ok(Self { name: name.to_owned(), source, loaded }),
+            Err(error) => Err((error, source)),
+        }
     }
 
     /// The first function with a body that `name` matches: a symbol, a demangled name or a glob.

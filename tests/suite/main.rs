@@ -17,6 +17,7 @@ mod layout;
 mod limits;
 mod motion;
 mod outputs;
+mod pastes;
 mod pipeline;
 mod project;
 mod quoting;

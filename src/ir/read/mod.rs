@@ -14,6 +14,7 @@ mod types;
 use rustc_hash::FxHashMap;
 
 pub use global::{AddressMention, block_addresses};
+pub use types::starts_type;
 
 use super::{Attr, Attrs, BlockId, ModuleFacts, Type, Value};
 use crate::text::{Cursor, DEEPEST_NESTING, Read, Unreadable};

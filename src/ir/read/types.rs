@@ -4,7 +4,7 @@ use internment::Intern;
 
 use super::{Cursor, DEEPEST_NESTING, Read, Reader, Unreadable};
 use crate::ir::types::Sequence;
-use crate::ir::{FloatType, Name, Type};
+use crate::ir::{FloatType, Name, Type, UNKNOWN_TYPE};
 
 pub fn starts_type(text: Cursor) -> bool {
     let word = text.peek_word();
@@ -92,7 +92,7 @@ impl<'m> Reader<'m> {
             return Ok(ty);
         }
         let (spelling, mut body) = (text.since(start), Cursor::new(self.facts.slice(&entry.span)));
-        let ty = if body.at("opaque") {
+        let ty = if body.at("opaque") || spelling == UNKNOWN_TYPE {
             Type::Other(Intern::from_ref(spelling))
         } else {
             self.structure(&mut body, Some(spelling))?

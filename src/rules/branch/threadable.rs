@@ -9,11 +9,13 @@ use smallvec::SmallVec;
 use crate::analysis::effects;
 use crate::ir::OtherOp;
 use crate::rules::prelude::*;
+use crate::rules::shared::missing::check_has_attributes;
 
 /// GPU threads that met at one `convergent` call would wait for each other at two. And a
 /// `landingpad` can be copied along with its block, but the pad of a funclet is its identity.
 pub fn check_safe_to_copy(f: &Function, block: BlockId) -> Verdict<()> {
     for inst in f.body(block) {
+        check_has_attributes(f, inst)?;
         let is_funclet_pad = f[inst].op.is_pad() && !f[inst].op.is(OtherOp::LandingPad);
         let has = |attr| f[inst].call().is_some_and(|call| call.has_attr(attr));
         let is_unique = is_funclet_pad || has("noduplicate") || has("convergent");

@@ -1,6 +1,7 @@
 //! Ending a block at the point past which no execution goes.
 
 use crate::analysis::pointers::is_null_valid;
+use crate::ir::ASSUMED;
 use crate::ir::Tail;
 use crate::rules::prelude::*;
 
@@ -66,6 +67,13 @@ fn fault(f: &Function, inst: InstId) -> Verdict<&'static str> {
     shape!(address.is_zero() || address.is_undefined());
     // A volatile store to address 0 may be meant to fault, or to reach a device.
     safety!(!matches!(f[inst].op, Op::Store(access) if access.volatile), "{} is volatile", inst);
+    safety!(
+        address.is_undefined()
+            || !f.attrs().has(ASSUMED)
+            || !f.attrs().has("null_pointer_is_valid"),
+        "the input lacks the function's attributes, which may make address 0 real for {}",
+        inst
+    );
     safety!(
         address.is_undefined() || !is_null_valid(f, f.type_of(address)),
         "address 0 may be real for {}",

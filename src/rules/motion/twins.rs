@@ -3,7 +3,7 @@
 use crate::analysis::merged::metadata;
 use crate::ir::Metadata;
 use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use crate::rules::shared::{missing, moving};
 
 /// Intrinsics whose first two arguments may be exchanged.
 const COMMUTATIVE: &[&str] = &[
@@ -79,6 +79,7 @@ fn commutes(a: &Inst, b: &Inst) -> bool {
 pub fn check_mergeable(f: &Function, inst: InstId) -> Verdict<()> {
     moving::check_known(f, inst)?;
     let Some(call) = f[inst].call() else { return Ok(()) };
+    missing::check_has_attributes(f, inst)?;
     safety!(!call.has_attr("nomerge"), "{} is marked `nomerge`", inst);
     let is_convergent = call.has_attr("convergent");
     safety!(!is_convergent, "{} is `convergent`: it matters which threads reach it together", inst);

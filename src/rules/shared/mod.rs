@@ -4,6 +4,7 @@ pub mod builder;
 pub mod copying;
 pub mod dead_code;
 pub mod edges;
+pub mod missing;
 pub mod moving;
 pub mod odds;
 pub mod unwinding;

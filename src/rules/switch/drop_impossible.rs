@@ -145,6 +145,7 @@ impl Rule for DropImpossibleDefault {
         // Each bit is set in an even number of the possibilities, so the cases cancel to the last.
         let last =
             Int::new(switch.width, switch.values(f).fold(0, |bits, value| bits ^ value.unsigned()));
+        check_has_registers(f)?;
         profit!(
             switch.fits_register(f),
             "only {} takes the default, but {} fits no register of the target",

@@ -45,5 +45,6 @@ mod prelude {
     pub use crate::rules::shared::builder::Builder;
     pub use crate::rules::shared::dead_code::dropping_condition;
     pub use crate::rules::shared::edges::*;
+    pub use crate::rules::shared::missing::check_has_registers;
     pub use crate::rules::shared::weights::*;
 }

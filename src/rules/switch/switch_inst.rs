@@ -68,6 +68,7 @@ impl SwitchInst {
 
     /// Arithmetic on a wider value takes several instructions, which may cost what a table saves.
     pub fn check_fits_register(self, f: &Function) -> Verdict<()> {
+        check_has_registers(f)?;
         profit!(self.fits_register(f), "{} fits no register of the target", Type::Int(self.width));
         Ok(())
     }

@@ -10,6 +10,10 @@ use crate::support::project;
 /// The tests are linked with LLVM 22, so no input leads to this one.
 const OUT_OF_REACH: &str = "the linked LLVM is older than 22's masked intrinsics";
 
+/// These are about what an input lacks, and `pastes.rs` has them. Fixtures are whole modules.
+const OF_PASTES: [&str; 3] =
+    ["the input lacks ", "the module has {}", "the module names no target"];
+
 /// Each message, with its `{}`s, and where it stands.
 type Messages = BTreeMap<String, String>;
 
@@ -19,6 +23,7 @@ fn every_refusal_has_a_fixture() {
     collect_messages(&project("src"), &mut messages);
     let mut missing = messages.clone();
     missing.remove(OUT_OF_REACH).expect("the exception is still needed");
+    missing.retain(|message, _| !OF_PASTES.iter().any(|words| message.contains(words)));
     for (_, reason) in Fixture::all().flat_map(|fixture| fixture.refusals()) {
         // A `{}` fits anything, so of several messages that fit, the one with the most words is meant.
         let reason = reason.split(" (try --").next().unwrap();

@@ -129,6 +129,7 @@ impl Plan {
             need,
             FEWEST_CASES_WITH_MASK
         );
+        check_has_registers(f)?;
         let fits = fits_register(f, Type::BOOL, self.len);
         profit!(fits, "{}, and no register has a bit for each of its {} rows", need, self.rows());
         Ok(())
@@ -140,6 +141,15 @@ impl Plan {
             return Ok(());
         }
         for ty in f.phis(self.results.join).map(|phi| f[phi].ty) {
+            if !is_loadable(ty) {
+                check_has_registers(f)?;
+                let has_target = !f.facts().triple().is_empty();
+                profit!(
+                    has_target,
+                    "the table is too large for a register, and the module names no target that could load {}",
+                    ty
+                );
+            }
             profit!(
                 is_loadable(ty),
                 "the table is too large for a register, and the target has no load for {}",
