@@ -8,37 +8,44 @@ demangled by `c++filt`, without comments, metadata and attribute groups.
 """
 
 import argparse
-import json
 import random
 import re
 import subprocess
 from collections import Counter
 from pathlib import Path
-from typing import Any
 
 FUNCTION = re.compile(r"^(?:; Function Attrs.*\n)?define .*\n(?:.*\n)*?}\n", re.MULTILINE)
-GRAPH = ["blocks", "edges", "back_edges", "loop_headers", "unreachable_blocks"]
+SYMBOL = re.compile(r"_ZN[\w$.]+?17h[0-9a-f]{16}E|\b_[ZR]\w+")
+NAME = r'"[^"]*"|[-\w$.]+'
 
 
 def run(*command: str | Path, text: str = "") -> str:
     return subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
 
 
-def graphs(cfglens: str, text: str) -> list[list[Any]]:
-    functions = json.loads(run(cfglens, "info", "-", "--json", text=text))["functions"]
-    return [[function[field] for field in GRAPH] for function in functions]
+def graph(function: str) -> list[list[int]]:
+    """The successors of each block, by position."""
+    labels = [""]
+    successors: list[list[str]] = [[]]
+    for line in function.split(" {\n", 1)[1].splitlines():
+        if label := re.match(rf"({NAME}):", line):
+            labels.append(label[1])
+            successors.append([])
+        successors[-1] += re.findall(rf"label %({NAME})", line)
+    return [[labels.index(label) for label in block] for block in successors]
 
 
 def as_explorer_shows(function: str) -> str:
     function = re.sub(r"^\s*(;|#dbg_).*\n|,? ![\w.]+ !\d+| #\d+", "", function, flags=re.MULTILINE)
-    symbols = sorted(set(re.findall(r"_[ZR][\w$.]+", function)))
+    symbols = sorted(set(SYMBOL.findall(function)))
     names = dict(zip(symbols, run("c++filt", text="\n".join(symbols)).splitlines(), strict=True))
-    return re.sub(r"_[ZR][\w$.]+", lambda symbol: names[symbol[0]], function)
+    return SYMBOL.sub(lambda symbol: names[symbol[0]], function)
 
 
-def fault(cfglens: str, paste: str, graph: list[Any]) -> str | None:
+def fault(cfglens: str, paste: str, function: str) -> str | None:
     try:
-        if graphs(cfglens, paste) != [graph]:
+        loaded = FUNCTION.findall(run(cfglens, "simplify", "-", "--stop-after=0", text=paste))
+        if [graph(it) for it in loaded] != [graph(function)]:
             return "another graph"
         run("opt-22", "-disable-output", text=run(cfglens, "simplify", "-", text=paste))
     except subprocess.CalledProcessError as error:
@@ -58,14 +65,14 @@ def main() -> None:
     good: Counter[str] = Counter()
     for module in sorted(path for folder in args.corpus for path in folder.glob("*.bc")):
         text = run("llvm-dis-22", module, "-o", "-")
-        functions = list(zip(FUNCTION.findall(text), graphs(args.cfglens, text), strict=True))
-        for function, graph in chance.sample(functions, min(args.sample, len(functions))):
+        functions = FUNCTION.findall(text)
+        for function in chance.sample(functions, min(args.sample, len(functions))):
             forms = {"plain": function, "explorer": as_explorer_shows(function)}
             if (demangled := run("llvm-cxxfilt-22", text=function)) != function:
                 forms["llvm-cxxfilt"] = demangled
             for form, paste in forms.items():
                 tried[form] += 1
-                if cause := fault(args.cfglens, paste, graph):
+                if cause := fault(args.cfglens, paste, function):
                     print(f"{module.name}, {form}: {cause.strip()}", flush=True)
                 else:
                     good[form] += 1

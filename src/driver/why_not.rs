@@ -3,9 +3,12 @@
 use super::Simplifier;
 use super::run::branching_predecessors;
 use super::stage::{AnyRule, Stage, Trial};
+use crate::analysis::missing::lacks_callee;
 use crate::graph::back_edges;
 use crate::ir::{BlockId, Function};
-use crate::rules::{Context, LoopHeaders, Miss, Remedy, Settings, Switch, Threshold};
+use crate::rules::{
+    Context, LoopHeaders, Miss, Part, Refusal, Remedy, Settings, Switch, Threshold,
+};
 use crate::trace::{Obstacle, Survivor};
 
 /// A join with very many predecessors gives the same few reasons over and over.
@@ -131,11 +134,23 @@ impl Inquiry<'_> {
             Err(Miss::Refused(_)) if !closed_gates.is_empty() => return None,
             Err(Miss::Refused(refusal)) => {
                 let remedy = refusal.remedy.and_then(|remedy| self.arguments_for(remedy));
-                (refusal.part(), (refusal.reason.spell(f), remedy))
+                (refusal.part(), (self.spell(&refusal), remedy))
             }
             Ok(reshaped) => (None, self.why_held_back(stage, rule, &closed_gates, &reshaped)),
         };
         Some(Obstacle { rule: rule.about, reason, part, remedy })
+    }
+
+    /// A guard may speak of what a call does, where only its attributes are missing.
+    fn spell(&self, refusal: &Refusal) -> String {
+        let (f, reason) = (self.f, refusal.reason.spell(self.f));
+        let (_, insts) = refusal.reason.mentions(true);
+        let is_guess = refusal.part() == Some(Part::Safety)
+            && insts.iter().any(|&inst| lacks_callee(&f[inst]));
+        match is_guess && !reason.contains("the input lacks") {
+            true => reason + " (the input lacks the callee's attributes, so it may do anything)",
+            false => reason,
+        }
     }
 
     /// For a rule that matches.

@@ -35,7 +35,7 @@ fn each_kind_loads_with_one_note_and_simplifies_as_opt_does() {
         assert!(found.iter().map(|it| (&*it.0, it.1)).eq(wanted.iter().copied()), "{found:?}");
 
         let run = cfglens(["simplify", &input(name)]).succeeds();
-        assert_eq!(run.stderr.matches("note:").count(), 1, "{}", run.stderr);
+        assert_eq!(run.stderr.matches("is read as a paste").count(), 1, "{}", run.stderr);
         let folder = Folder::new().with("out.ll", run.stdout);
         Run::of(llvm("opt").arg("-disable-output").arg(folder.path("out.ll"))).succeeds();
         cfglens(["compare", &input(name)]).succeeds();
@@ -141,7 +141,7 @@ fn a_missing_layout_or_target_is_named_as_the_cause() {
         format!(
             "define {ty} @f(i32 %m) {{\nentry:\n switch i32 %m, label %end [ i32 0, label %a i32 1, label %b \
              i32 2, label %c ]\na:\n br label %end\nb:\n br label %end\nc:\n br label %end\nend:\n \
-             %r = phi {ty} [ {a}, %entry ], [ {a}, %a ], [ {b}, %b ], [ {c}, %c ]\n ret {ty} %r\n}}\n"
+             %r = phi {ty} [ zeroinitializer, %entry ], [ {a}, %a ], [ {b}, %b ], [ {c}, %c ]\n ret {ty} %r\n}}\n"
         )
     };
     let options = ["--options", "switch-to-lookup"];

@@ -26,10 +26,15 @@ const OPERATORS: [&str; 16] =
     ["<=>", "<<=", ">>=", "->*", "<<", ">>", "<=", ">=", "->", "()", "%=", "<", ">", ",", "%", "="];
 /// No more of a line is searched for the end of a name.
 const LONGEST_NAME: usize = 1 << 16;
+/// LLVM takes 1024 bytes, and a character has up to four.
+const LONGEST_LABEL: usize = 250;
 
 /// Returns whether there were any.
 pub fn quote_demangled(paste: &mut Paste) -> bool {
     let mut any = false;
+    for function in paste.lines.chunk_by_mut(|_, next| !is_header(next.trim_start())) {
+        any |= quote_labels(function);
+    }
     for line in &mut paste.lines {
         if let Some(quoted) = line.contains('@').then(|| with_quotes(line)).flatten() {
             (*line, any) = (quoted, true);
@@ -37,6 +42,41 @@ pub fn quote_demangled(paste: &mut Paste) -> bool {
     }
     paste.clauses.extend(any.then(|| "demangled names taken as symbols".to_owned()));
     any
+}
+
+/// The block after an inlined call is named for the callee, so a demangler changes it too.
+fn quote_labels(function: &mut [String]) -> bool {
+    let mut labels = Vec::new();
+    for line in function.iter_mut() {
+        let code = line.split(" ; preds = ").next().unwrap_or("").trim();
+        let is_plain = |label: &str| label.starts_with([';', '"']) || !is_demangled(label);
+        if let Some(label) = code.strip_suffix(':').filter(|label| !is_plain(label)) {
+            let short = label
+                .char_indices()
+                .nth(LONGEST_LABEL)
+                .map(|(cut, _)| format!("{}.{}", &label[..cut], labels.len()));
+            let new = quoted(short.as_deref().unwrap_or(label));
+            labels.push((label.to_owned(), new.clone()));
+            *line = new + ":";
+        }
+    }
+    // One may be the start of another.
+    labels.sort_by_key(|(label, _)| std::cmp::Reverse(label.len()));
+    for line in function.iter_mut().filter(|_| !labels.is_empty()) {
+        let (mut out, mut rest) = (String::new(), line.as_str());
+        while let Some(sign) = rest.find('%') {
+            let (before, after) = rest.split_at(sign + 1);
+            let label = labels.iter().find(|(old, _)| after.starts_with(old));
+            out.extend([before, label.map_or("", |(_, new)| new)]);
+            rest = &after[label.map_or(0, |(old, _)| old.len())..];
+        }
+        *line = out + rest;
+    }
+    !labels.is_empty()
+}
+
+fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace('"', "\\22"))
 }
 
 fn with_quotes(line: &str) -> Option<String> {
@@ -54,7 +94,7 @@ fn with_quotes(line: &str) -> Option<String> {
         };
         match name.filter(|name| is_demangled(name)) {
             Some(name) => {
-                out.extend([before, "@\"", &name.replace('"', "\\22"), "\""]);
+                out.extend([before, "@", &quoted(name)]);
                 rest = &after[name.len()..];
             }
             None => {
@@ -75,15 +115,16 @@ fn names_function(before: &str) -> bool {
 
 /// A mistake in plain IR, such as a missing comma, must not pass for a name.
 fn is_demangled(name: &str) -> bool {
-    let has_local = name.replace("operator%", "").contains('%');
-    !has_local && (name.contains(['(', '<', '[']) || name.contains("::") || name.contains(" for "))
+    let has_operand = name.replace("operator%", "").contains(['%', '@']);
+    !has_operand
+        && (name.contains(['(', '<', '[']) || name.contains("::") || name.contains(" for "))
 }
 
 /// Each place in a name that is outside `()`, `[]` and `{}`, up to one that closes a bracket
 /// around the name, or to the end.
 fn outer_places(text: &str) -> impl Iterator<Item = usize> {
     let (mut depth, mut next) = (0_usize, 0);
-    let within = text.char_indices().take_while(|&(at, it)| at < LONGEST_NAME && it != '@');
+    let within = text.char_indices().take_while(|&(at, _)| at < LONGEST_NAME);
     let outer = within.filter(move |&(at, sign)| {
         let is_outer = depth == 0;
         if text[..at].ends_with("operator") {

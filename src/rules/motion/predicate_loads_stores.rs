@@ -117,6 +117,8 @@ fn check_maskable(f: &Function, inst: InstId) -> Verdict<()> {
     let ty = accessed_type(f, inst).shape()?;
     // Elsewhere the code generator would turn the mask into a branch again.
     let is_native = !ty.is_vector() && Target::of(f).has_conditional_access(ty);
+    let has_target = !f.facts().triple().is_empty();
+    profit!(has_target, "the module names no target that could make {} conditional", inst);
     profit!(is_native, "the target has no conditional form of {}", inst);
     safety!(cfg!(feature = "llvm22"), "the linked LLVM is older than 22's masked intrinsics");
     Ok(())
