@@ -25,6 +25,9 @@ clang-22 -g -O2 -c examples/loop.c -o /dev/null -foptimization-record-file=$seed
 printf 'switch-to-lookup;no-keep-loops;bonus-inst-threshold=2\n_ZN1a1bIiEEvT_' >$seeds/options/switches
 printf 'licm:2\nfunction<eager-inv>(sroa,loop-mssa(licm<allowspeculation>,licm))' >$seeds/options/passes
 
+mkdir -p $seeds/pastes
+cp tests/inputs/pastes/* $seeds/pastes
+
 build=(--release --debug-assertions --codegen-units 16 --sanitizer none)
 cargo fuzz build "${build[@]}"
 cargo fuzz list | xargs -P "$(nproc)" -I {} \

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::demangle::Pattern;
+use crate::input::paste::{Paste, ir_in};
 use crate::ir::{ModuleFacts, Reader};
 use crate::pipeline::{Plan, log, plan};
 use crate::text::{assignment, functions, machine_listing, tokens};
@@ -43,6 +44,12 @@ pub fn as_is(text: &str) {
     let _ = (crate::faults::old_syntax(text), source.place_of_line(3), source.quote(3));
     let _ = (source.place_of_instruction("f", first), source.line_of_global("f"));
     source.first_use_of_global("f");
+}
+
+/// Completing a paste, without LLVM behind it. No line may move.
+pub fn pastes(text: &str) {
+    assert_eq!(ir_in(text).lines().count(), text.lines().count());
+    let _ = Paste::complete(text).map(|paste| paste.text());
 }
 
 /// Optimisation remarks as YAML.

@@ -12,7 +12,7 @@ mod phis;
 
 use rayon::prelude::*;
 
-pub use locate::{Place, Source};
+pub use locate::Source;
 pub use old_syntax::old_syntax;
 
 use crate::text::listing::{self, Edge, Fault, FaultKind, Line, Listing, Marks};

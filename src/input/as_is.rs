@@ -52,9 +52,7 @@ impl Loader<'_> {
                 (self.note)(format!("{name} is bitcode, so its lines are those that LLVM prints"));
                 llvm::disassemble(&name, &mut bytes)?
             }
-            false => {
-                paste::ir_in(&String::from_utf8_lossy(&files::without_byte_order_mark(&bytes)))
-            }
+            false => paste::tidied(&bytes),
         };
         let functions = faults::listings(&Source::new(&text));
         if functions.is_empty() {

@@ -7,7 +7,7 @@ use crate::demangle::demangle;
 use crate::faults::{self, Source, old_syntax};
 use crate::terminal::{count, printable};
 use crate::text::listing::FaultKind;
-use crate::{Error, files, llvm};
+use crate::{Error, llvm};
 
 const MOST_FAULTS_LISTED: usize = 5;
 const LONGEST_QUOTE: usize = 160;
@@ -17,10 +17,10 @@ const AS_IS: &str =
 /// LLVM's parser names the place where it gave up, which may lie well after the fault, and its
 /// verifier names no place at all. So what the text itself shows is said in place of the `error`.
 pub fn explain(error: Error, name: &str, bytes: &[u8]) -> Error {
-    if llvm::is_bitcode(bytes) {
+    if llvm::is_bitcode(bytes) || bytes.contains(&0) {
         return error;
     }
-    let text = paste::ir_in(&String::from_utf8_lossy(&files::without_byte_order_mark(bytes)));
+    let text = paste::tidied(bytes);
     let source = Source::new(&text);
     let stop = parser_stop(&error, name);
     // LLVM 22 takes a few of the old forms, and then they are not why it failed.

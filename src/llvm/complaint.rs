@@ -6,7 +6,7 @@ use inkwell::values::FunctionValue;
 
 use super::parse::{is_bitcode, shortened};
 use crate::Error;
-use crate::faults::{Place, Source};
+use crate::faults::Source;
 use crate::terminal::count;
 use crate::text::{Kind, first, symbol};
 
@@ -74,9 +74,7 @@ fn wrong_intrinsic(
         |name: &str| unsafe { core::LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
     let mut prefixes = name.match_indices('.').skip(1).map(|(end, _)| &name[..end]);
     let family = prefixes.find(|&prefix| id_of(prefix) == id).unwrap_or(&name);
-    let call = source
-        .first_use_of_global(&name)
-        .map(|place @ Place { line, .. }| format!("\nit is called on line {line}, {place}"));
+    let call = source.first_use_of_global(&name).map(|place| format!("\nit is called {place}"));
     let cause = format!(
         "`{family}` takes {}, but @{name} is declared with {}{}",
         arguments(wanted),

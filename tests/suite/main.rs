@@ -1,5 +1,6 @@
 //! One test binary for everything that runs `cfglens` as a user would, one module per subject.
 
+mod as_is;
 mod bad_input;
 mod cases;
 mod chains;
@@ -17,6 +18,7 @@ mod layout;
 mod limits;
 mod motion;
 mod outputs;
+mod pastes;
 mod pipeline;
 mod project;
 mod quoting;

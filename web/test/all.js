@@ -4,3 +4,4 @@ import "./steps.js";
 import "./exploring.js";
 import "./inputs.js";
 import "./passes.js";
+import "./faults.js";
