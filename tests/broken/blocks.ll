@@ -49,4 +49,5 @@ entry:
 
 define void @empty() {
 entry:
+next:
 }

@@ -39,6 +39,7 @@ fn each_fault_of_the_graph_is_found_once() {
         "39 next duplicate-label",
         "47 entry branch-to-entry",
         "51 entry missing-terminator",
+        "52 next missing-terminator",
     ];
     assert_eq!(faults(&as_is(BLOCKS)), expected);
 }

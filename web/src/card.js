@@ -88,7 +88,8 @@ function code({ lines, faults = [] }, size, { marks, value }) {
   };
   explain(null);
   lines.forEach((line, index) => {
-    const mark = (marks[index] ?? " ") === " " && faultsAt(index).length ? "!" : (marks[index] ?? " ");
+    const mark =
+      (marks[index] ?? " ") === " " && faultsAt(index).length ? "!" : (marks[index] ?? " ");
     if (mark !== " ") {
       const strip = { x: RIM, y, width, height: line.rows.length * LINE };
       const [tint, sign] = STRIPS[mark];
@@ -101,7 +102,10 @@ function code({ lines, faults = [] }, size, { marks, value }) {
       const tip =
         line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
       parts.push(...(tip ? [svg("g", {}, tip, pieces)] : pieces));
-      y += LINE; }); explain(index); });
+      y += LINE;
+    });
+    explain(index);
+  });
   return parts;
 }
 

@@ -2,7 +2,16 @@
 
 import { roleOf } from "#code";
 import { fill, html, plural } from "#dom";
-import { blockButton, blockList, button, faultList, inline, listing, remarkList, ruleDetails } from "#parts";
+import {
+  blockButton,
+  blockList,
+  button,
+  faultList,
+  inline,
+  listing,
+  remarkList,
+  ruleDetails,
+} from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { Child } from "#dom" */
@@ -62,7 +71,8 @@ function blockSection(session, id) {
     { id: "block" },
     heading("Block ", label, "Let go of the block", () => session.chooseBlock(undefined)),
     block ? neighbours(session, id) : html("p", {}, "It does not exist at this point."),
-    block && faultList(session, [block]), remarkList(session, remarks),
+    block && faultList(session, [block]),
+    remarkList(session, remarks),
     html("h3", {}, "History"),
     html("ol", { class: "events" }, events(session, id)),
     survival(session, id),

@@ -65,9 +65,13 @@ export class FunctionList {
 function functionRow({ demangled, before, after, steps, unit, differs, faults }) {
   const flag = differs && html("b", { class: "flag" }, " ≠ opt");
   const changes = unit === "snapshot" ? (steps ? "differs" : "same") : plural(steps, unit);
-  const facts = faults === null
+  const facts =
+    faults === null
       ? [`${before} → ${plural(after, "block")} · ${changes}`, flag]
-      : [plural(after, "block"), faults > 0 && html("b", { class: "flag" }, ` ${plural(faults, "fault")}`)];
+      : [
+          plural(after, "block"),
+          faults > 0 && html("b", { class: "flag" }, ` ${plural(faults, "fault")}`),
+        ];
   return [
     html("div", { class: "name", title: demangled }, demangled),
     html("div", { class: "quiet" }, facts),

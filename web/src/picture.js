@@ -154,7 +154,8 @@ export class Picture {
     const key = edgeKey(from, to);
     const { reachable, backEdges } = this.#state.flow;
     const tones = [
-      isUnwind && "unwind", isOnFaultPath && "fault-path",
+      isUnwind && "unwind",
+      isOnFaultPath && "fault-path",
       !reachable.has(from) && "faint",
       (from === chosen || to === chosen) && "near",
       this.#session.options.backEdges && backEdges.has(key) && "back",

@@ -1,7 +1,16 @@
 // The panel that says what happened at the current stop.
 
 import { fill, html, plural } from "#dom";
-import { blockButton, blockList, button, faultList, inline, listing, remarkList, ruleDetails } from "#parts";
+import {
+  blockButton,
+  blockList,
+  button,
+  faultList,
+  inline,
+  listing,
+  remarkList,
+  ruleDetails,
+} from "#parts";
 import { nameOf, placeOf } from "#subject";
 
 /** @import { DiffRow } from "#code" */
@@ -36,7 +45,7 @@ export function tell(element, session) {
     counts(stop.history, Math.max(0, stop.frame - 1), stop.frame),
     (stop.frame === 0 || stop.frame === stop.history.last) && verdict(session),
     faultList(session, [...stop.history.at(stop.frame).graph.values()]),
-remarkList(session, subject.remarks(stop)),
+    remarkList(session, subject.remarks(stop)),
     cause.kind === "step" && ruleDetails(session, cause.rule, "How this rule works"),
     stop.frame > 0 && changes(session),
   );
@@ -84,7 +93,12 @@ function aboutPass(session, pass) {
 function introduction({ subject, stop: { history } }) {
   if (subject.summary.faults !== null) {
     const none = subject.summary.faults === 0 && " Its blocks, edges and names have no fault.";
-    return html("p", {}, "This is the text as it is written. No rule has run, and types are not checked.", none);
+    return html(
+      "p",
+      {},
+      "This is the text as it is written. No rule has run, and types are not checked.",
+      none,
+    );
   }
   if (history.last === 0) return html("p", {}, "Nothing changes. Choose a block to see why.");
   const kind = history.cause(1).kind;

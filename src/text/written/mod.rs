@@ -161,7 +161,8 @@ impl<'t> Scanner<'_, 't> {
     fn is_label(&self, at: usize, depth: usize) -> bool {
         self.at(at + 1) == ":"
             && matches!(self.code[at].kind, Kind::Word | Kind::Number | Kind::String)
-            && ![self.at(at - 1), self.at(at + 2)].contains(&":")
+            && self.at(at + 2) != ":"
+            && (self.at(at - 1) != ":" || !self.gap(at).is_empty())
             && (depth == 0 || self.starts_line(at) && self.starts_line(at + 2))
     }
 
