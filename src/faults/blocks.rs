@@ -225,6 +225,8 @@ pub fn check<'t>(body: &Body<'_, 't>) -> Vec<Finding<'t>> {
                 line(last)
             ),
         };
+        let is_unlabelled = instructions.first().is_some_and(|it| std::ptr::eq(it.ends()[0], *at));
+        let at = instructions.last().filter(|_| is_unlabelled).map_or(*at, |it| it.ends()[0]);
         let finding = Finding::new(FaultKind::MissingTerminator, (number, 0), at, message);
         Some(Finding { instruction: instructions.len().checked_sub(1), ..finding })
     };

@@ -8,7 +8,7 @@ use super::parse::{is_bitcode, shortened};
 use crate::Error;
 use crate::faults::Source;
 use crate::terminal::count;
-use crate::text::{Kind, first, symbol};
+use crate::text::{Kind, find_unquoted, first, symbol};
 
 /// More than any intrinsic has.
 const OVERLOADED_TYPES: usize = 64;
@@ -38,7 +38,9 @@ fn name_of(function: FunctionValue) -> String {
 /// The verifier prints its sentence, and under it the instructions or globals that it is about.
 fn locate(module: &Module, complaint: &str, source: &Source) -> (Option<usize>, String) {
     let is_subject = |line: &&str| !line.starts_with(|it: char| it.is_ascii_uppercase());
-    let subjects = Vec::from_iter(complaint.lines().skip(1).take_while(is_subject));
+    // A type is printed with no line end, so an instruction may follow on its line.
+    let subjects = complaint.lines().skip(1).take_while(is_subject);
+    let subjects = Vec::from_iter(subjects.map(|it| &it[find_unquoted(it, "  ").unwrap_or(0)..]));
     let mut defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
     let function = defined.find(|it| !it.verify(false)).map(name_of);
     let instruction = subjects.iter().position(|line| line.starts_with("  "));
