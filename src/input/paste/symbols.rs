@@ -162,13 +162,14 @@ fn is_argument_list(list: &str, after: &str) -> bool {
     };
     let starts_well =
         matches!(inside, "" | "...") || first_type(inside).is_some_and(|it| inside.starts_with(it));
-    let word = Cursor::new(after.trim_start()).peek_word();
+    let mut rest = Cursor::new(after.trim_start());
+    let word = rest.word();
     let is_keyword =
         word.starts_with(|it: char| it.is_ascii_lowercase()) && !QUALIFIERS.contains(&word);
     let goes_on_well = after.is_empty()
         || [", !", " #", " {", " [ ", " !"].iter().any(|it| after.starts_with(it))
         || after.trim_start().starts_with(';') && after.starts_with(' ')
-        || after.starts_with(' ') && is_keyword && !after[1 + word.len()..].starts_with([':', '<']);
+        || after.starts_with(' ') && is_keyword && !rest.rest.starts_with([':', '<']);
     starts_well && goes_on_well
 }
 
@@ -185,8 +186,8 @@ fn operand(text: &str) -> Option<&str> {
                 return Some(name.trim_end());
             }
             Some(b'<')
-                if !(is_operator && rest[1..].starts_with([' ', '=', '<']))
-                    && !name.ends_with(" <") =>
+                if !(name.ends_with(" <")
+                    || is_operator && rest[1..].starts_with([' ', '=', '<'])) =>
             {
                 angles += 1
             }
