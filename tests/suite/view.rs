@@ -40,7 +40,7 @@ fn the_index_counts_blocks_and_steps() {
     let index = page_data(&page(&["examples/all-four.ll", "--profile", "basic"]), "index");
     let expected = json!([{
         "name": "find", "demangled": "find", "before": 8, "after": 5,
-        "steps": 5, "unit": "step", "differs": false,
+        "steps": 5, "unit": "step", "faults": null, "differs": false,
     }]);
     assert_eq!(index["functions"], expected);
     assert_eq!(index["subtitle"], "profile basic");
