@@ -10,6 +10,8 @@ mkdir -p $seeds/{reader,dumps,remarks,options,logs,run_lines}
 for module in examples/rules/*.ll tests/inputs/*.ll; do
   opt-22 -S "$module" -o "$seeds/reader/$(basename "$module")"
 done
+mkdir -p $seeds/as_is
+cp tests/broken/*.ll examples/rules/*.ll $seeds/as_is
 clang-22 -g -O1 -S -emit-llvm examples/loop.c -o $seeds/reader/debug.ll
 for name in all-four back-edges; do
   {
@@ -32,6 +34,8 @@ cat >$seeds/run_lines/both <<'END'
 ; RUN: opt -passes='sroa,simplifycfg<switch-to-lookup>' -mtriple=x86_64-- \
 ; RUN:   -phi-node-folding-threshold 4 -data-layout="p:32:32" %s > %t
 END
+mkdir -p $seeds/pastes
+cp tests/inputs/pastes/* $seeds/pastes
 
 build=(--release --debug-assertions --codegen-units 16 --sanitizer none)
 cargo fuzz build "${build[@]}"

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::demangle::Pattern;
+use crate::input::paste::{Paste, ir_in};
 use crate::input::run_line;
 use crate::ir::{ModuleFacts, Reader};
 use crate::pipeline::{Plan, log, plan};
@@ -47,6 +48,24 @@ pub fn run_lines(text: &str) {
     if let Ok(line) = run_line::RunLine::find(text.as_bytes(), number) {
         line.configure(Simplifier::new(Profile::ALL[text.len() % Profile::ALL.len()]));
     }
+}
+
+/// The reader of broken and ancient IR, and the search for what LLVM complains of.
+pub fn as_is(text: &str) {
+    let source = crate::faults::Source::new(text);
+    for listing in crate::faults::listings(&source) {
+        crate::render::picture::Picture::of(&listing, "", Default::default());
+    }
+    let first = text.lines().next().unwrap_or("");
+    let _ = (crate::faults::old_syntax(text), source.place_of_line(3), source.quote(3));
+    let _ = (source.place_of_instruction("f", first), source.line_of_global("f"));
+    source.first_use_of_global("f");
+}
+
+/// Completing a paste, without LLVM behind it. No line may move.
+pub fn pastes(text: &str) {
+    assert_eq!(ir_in(text).lines().count(), text.lines().count());
+    let _ = Paste::complete(text).map(|paste| paste.text());
 }
 
 /// Optimisation remarks as YAML.

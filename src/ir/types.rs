@@ -7,6 +7,8 @@ use smallvec::SmallVec;
 
 use super::Int;
 use super::op::keywords;
+/// Stands in for what a paste does not say of a type. It is read as opaque, whatever its body.
+pub const UNKNOWN_TYPE: &str = "%cfglens.unknown";
 
 /// The type of a value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

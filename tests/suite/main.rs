@@ -1,5 +1,6 @@
 //! One test binary for everything that runs `cfglens` as a user would, one module per subject.
 
+mod as_is;
 mod bad_input;
 mod cases;
 mod chains;
@@ -19,6 +20,7 @@ mod limits;
 mod logs;
 mod motion;
 mod outputs;
+mod pastes;
 mod pipeline;
 mod project;
 mod quoting;
