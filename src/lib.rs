@@ -45,6 +45,7 @@
 // The layers, each of which uses only those before it. `docs/architecture.md` gives their jobs.
 mod demangle;
 mod error;
+mod faults;
 mod files;
 mod json;
 mod terminal;

@@ -16,6 +16,7 @@ mod known_bits;
 
 mod memory_effects;
 pub mod merged;
+pub mod missing;
 mod nonzero;
 pub mod pattern;
 pub mod pointers;
@@ -31,6 +32,21 @@ pub mod value_range;
 pub mod vocabulary;
 
 pub use query::{Precision, Query};
+
+/// The words in which analyses are written. Operators and predicates go by their bare names.
+mod prelude {
+    pub use smallvec::{SmallVec, smallvec};
+
+    pub use super::pattern::Compare;
+    pub(super) use super::query::{MAX_DEPTH, WIDEST_PHI};
+    pub use super::range::Range;
+    pub use super::{Query, effects, pattern, pointers, poison};
+    pub use crate::ir::BinaryOp::*;
+    pub use crate::ir::CastOp::*;
+    pub use crate::ir::OtherOp::*;
+    pub use crate::ir::Predicate::*;
+    pub use crate::ir::*;
+}
 
 #[cfg(test)]
 mod tests;

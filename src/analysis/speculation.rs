@@ -2,9 +2,10 @@
 //!
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
+use super::Precision;
+use super::missing;
+use super::prelude::*;
 use super::vocabulary::{self, Unknown};
-use super::{Precision, Query, effects, pattern};
-use crate::ir::{Access, BinaryOp, Constant, Inst, InstId, Int, Op, OtherOp};
 
 /// Why an instruction must stay behind its branch. It reads as the end of "`%q = udiv …` …".
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,6 +19,9 @@ pub enum Hazard {
     UnknownCall,
     MistypedCall,
     Pinned,
+    MissingAttributes,
+    MissingGlobal,
+    MissingType,
     Unknown(Unknown),
 }
 
@@ -33,6 +37,15 @@ impl Hazard {
             Self::UnknownCall => "calls a function that is not marked `speculatable`",
             Self::MistypedCall => "calls a function with another type than it has",
             Self::Pinned => "belongs to its block",
+            Self::MissingAttributes => {
+                "may do anything, as the input lacks the callee's attributes"
+            }
+            Self::MissingGlobal => {
+                "may read invalid memory, as the input lacks the global's definition"
+            }
+            Self::MissingType => {
+                "may read invalid memory, as the input lacks the definition of a type"
+            }
             Self::Unknown(_) => "has something that cfglens does not know",
         }
     }
@@ -60,23 +73,17 @@ impl Query<'_> {
 
     /// What stands against running `inst` unconditionally, if anything does.
     pub fn speculation_hazard(self, id: InstId) -> Option<Hazard> {
-        use BinaryOp::{SDiv, SRem, UDiv, URem};
-        use OtherOp::{ExtractElement, InsertElement, ShuffleVector};
         let inst = &self.f[id];
+        let is_marked = inst.call().is_some_and(|call| call.callee_attrs().has("speculatable"));
         let hazard = match inst.op {
             Op::Binary(UDiv | URem) => division_hazard(inst, false),
             Op::Binary(SDiv | SRem) => division_hazard(inst, true),
             Op::Load(access) => self.load_hazard(inst, access),
-            Op::Call(_) if is_speculatable_call(inst) => None,
-            Op::Binary(_) | Op::FNeg | Op::Cast(_) | Op::ICmp(_) | Op::FCmp(_) | Op::Select => None,
-            Op::Freeze | Op::Gep(_) | Op::ExtractValue(_) | Op::InsertValue(_) => None,
-            Op::Other(ExtractElement | InsertElement | ShuffleVector, _) => None,
+            Op::Call(_) if is_marked && inst.call().and_then(Call::function).is_some() => None,
+            op if op.is_computation() => None,
+            Op::Call(_) if missing::lacks_callee(inst) => Some(Hazard::MissingAttributes),
             _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
-            Op::Call(_)
-                if inst.call().is_some_and(|call| call.callee_attrs().has("speculatable")) =>
-            {
-                Some(Hazard::MistypedCall)
-            }
+            Op::Call(_) if is_marked => Some(Hazard::MistypedCall),
             Op::Call(_) => Some(Hazard::UnknownCall),
             _ => Some(Hazard::Pinned),
         };
@@ -89,17 +96,16 @@ impl Query<'_> {
             Some(Hazard::OrderedAccess)
         } else if sanitizers.iter().any(|name| self.f.attrs().has(name)) {
             Some(Hazard::Sanitized)
-        } else if !self.is_dereferenceable(load.operands[0], load.ty, access.align) {
-            Some(Hazard::InvalidMemory)
-        } else {
+        } else if self.is_dereferenceable(load.operands[0], load.ty, access.align) {
             None
+        } else if missing::reads_unknown_global(self.f, load) {
+            Some(Hazard::MissingGlobal)
+        } else if missing::reads_through_unknown_type(self.f, load) {
+            Some(Hazard::MissingType)
+        } else {
+            Some(Hazard::InvalidMemory)
         }
     }
-}
-
-fn is_speculatable_call(inst: &Inst) -> bool {
-    let callee = inst.call().and_then(|call| call.function());
-    callee.is_some_and(|callee| callee.attrs().has("speculatable"))
 }
 
 /// Only a constant divisor is trusted, since any other may be poison.

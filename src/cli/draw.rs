@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::pictures::{PROGRESS, PictureArgs};
+use super::{as_is, console};
 use crate::Result;
 use crate::check::compare::Oracle;
 use crate::json::{object, written};
@@ -36,6 +36,9 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with = "steps")]
+    as_is: bool,
+
     #[command(flatten)]
     input: InputArgs,
 
@@ -48,9 +51,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if self.as_is {
+            return as_is::draw(&self.input, &self.pictures, &self.output);
+        }
         let (loading, options) = (&self.input.loading, self.pictures.options());
-        let simplifier = self.rules.simplifier(loading)?;
-        let input = self.input.load_to_simplify()?;
+        let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
         let (mut against_opt, mut excuse) = (String::new(), None);
@@ -89,8 +94,8 @@ pub struct MeasureArgs {
 
 impl MeasureArgs {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let traces = self.input.load_to_simplify()?.map(|f| simplifier.trace(f))?;
+        let (input, simplifier) = self.rules.load(&self.input, false)?;
+        let traces = input.map(|f| simplifier.trace(f))?;
         let functions: Vec<_> = traces.iter().map(measure).collect();
         console::print_raw(format!("{}\n", written(object! { version: 1, functions })).as_bytes())
     }

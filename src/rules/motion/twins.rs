@@ -1,9 +1,9 @@
 //! Twins are instructions on different paths that one instruction can stand in for.
 
+use crate::analysis::fold::float;
 use crate::analysis::merged::metadata;
-use crate::ir::Metadata;
 use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use crate::rules::shared::missing;
 
 /// Intrinsics whose first two arguments may be exchanged.
 const COMMUTATIVE: &[&str] = &[
@@ -60,11 +60,7 @@ fn all_same(left: &[Value], right: &[Value], same: impl Equality) -> bool {
 fn commutes(a: &Inst, b: &Inst) -> bool {
     match (a.op, b.op) {
         (Op::ICmp(a), Op::ICmp(b)) => a == b.swapped(),
-        (Op::FCmp(a), Op::FCmp(b)) => match b.split_at(1) {
-            (order, "gt" | "ge") => a == format!("{order}l{}", &b[2..]),
-            (order, "lt" | "le") => a == format!("{order}g{}", &b[2..]),
-            _ => a == b,
-        },
+        (Op::FCmp(a), Op::FCmp(b)) => float::outcomes(a) == float::swapped(float::outcomes(b)),
         (Op::Binary(op), other) => other == a.op && op.is_commutative(),
         (Op::Call(site), other) => {
             other == a.op
@@ -79,6 +75,7 @@ fn commutes(a: &Inst, b: &Inst) -> bool {
 pub fn check_mergeable(f: &Function, inst: InstId) -> Verdict<()> {
     moving::check_known(f, inst)?;
     let Some(call) = f[inst].call() else { return Ok(()) };
+    missing::check_has_attributes(f, inst)?;
     safety!(!call.has_attr("nomerge"), "{} is marked `nomerge`", inst);
     let is_convergent = call.has_attr("convergent");
     safety!(!is_convergent, "{} is `convergent`: it matters which threads reach it together", inst);

@@ -1,11 +1,8 @@
 //! Whether a switch is worth a table, and what that table holds.
 
 use super::column::{Column, fits_register};
-use crate::analysis::target::Target;
-use crate::ir::Flags;
 use crate::rules::switch::prelude::*;
-use crate::rules::switch::results::{CaseResults, Row};
-use crate::rules::switch::switch_inst::DENSE;
+use crate::rules::switch::results::Row;
 
 /// Fewer cases are as quickly compared one by one. A mask costs about as much as one more.
 const FEWEST_CASES: usize = 3;
@@ -129,6 +126,7 @@ impl Plan {
             need,
             FEWEST_CASES_WITH_MASK
         );
+        check_has_registers(f)?;
         let fits = fits_register(f, Type::BOOL, self.len);
         profit!(fits, "{}, and no register has a bit for each of its {} rows", need, self.rows());
         Ok(())
@@ -140,6 +138,15 @@ impl Plan {
             return Ok(());
         }
         for ty in f.phis(self.results.join).map(|phi| f[phi].ty) {
+            if !is_loadable(ty) {
+                check_has_registers(f)?;
+                let has_target = !f.facts().triple().is_empty();
+                profit!(
+                    has_target,
+                    "the table is too large for a register, and the module names no target that could load {}",
+                    ty
+                );
+            }
             profit!(
                 is_loadable(ty),
                 "the table is too large for a register, and the target has no load for {}",
