@@ -11,8 +11,9 @@
 use super::history::Run;
 use super::plan::{Cursor, Level, Place, Plan};
 
-pub const FLAGS: [&str; 3] =
-    ["-opt-bisect-limit=-1", "-print-pass-numbers", "-debug-pass-manager=verbose"];
+pub const FLAGS: [&str; 2] = ["-print-pass-numbers", "-debug-pass-manager=verbose"];
+/// Makes `opt` name the passes that it could skip, and skips none.
+pub const NAME_PASSES: &str = "-opt-bisect-limit=-1";
 
 /// Classes that only run other passes or manage analyses.
 const MACHINERY: [&str; 9] = [
@@ -42,24 +43,37 @@ pub enum Entry {
     Other,
 }
 
+/// What a pass runs on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Unit {
+    pub level: Level,
+    /// For a function or a loop.
+    pub function: Option<String>,
+    /// A loop's header as it is printed, if it has a plain name.
+    pub header: Option<String>,
+}
+
 pub struct Log<'a> {
     plan: &'a Plan,
     cursor: Cursor<'a>,
     name: Option<String>,
     dump: Option<usize>,
     pub runs: usize,
+    /// That of the latest run.
+    pub unit: Unit,
     /// How many passes have started that `-opt-bisect-limit` counts.
     pub skippable_runs: usize,
 }
 
 impl<'a> Log<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, cursor: Cursor::new(plan), name: None, dump: None, runs: 0, skippable_runs: 0 }
+        let (cursor, unit) = (Cursor::new(plan), Unit::read("[module]"));
+        Self { plan, cursor, name: None, dump: None, runs: 0, unit, skippable_runs: 0 }
     }
 
     pub fn read(&mut self, line: &str) -> Entry {
-        if let Some(rest) = line.strip_prefix("BISECT: running pass (") {
-            self.skippable_runs += 1;
+        if let Some(rest) = line.strip_prefix("BISECT: ") {
+            self.skippable_runs += usize::from(rest.starts_with("running"));
             let name = rest.split_once(") ").and_then(|(_, rest)| rest.split(" on ").next());
             self.name = name.map(without_anonymous_namespace);
         } else if let Some(rest) = line.strip_prefix(" Running pass ") {
@@ -77,7 +91,8 @@ impl<'a> Log<'a> {
     fn start(&mut self, text: &str) -> Entry {
         let (name, dump) = (self.name.take(), self.dump.take());
         let (class, unit) = text.split_once(" on ").unwrap_or((text, ""));
-        let (title, level) = (without_anonymous_namespace(class), level_of(unit));
+        let (title, unit) = (without_anonymous_namespace(class), Unit::read(unit));
+        let level = unit.level;
         if title.ends_with("PassAdaptor") {
             self.cursor.enter(level);
             return Entry::Nothing;
@@ -92,7 +107,7 @@ impl<'a> Log<'a> {
                 (it.clone(), it, String::new())
             }),
         };
-        self.runs += 1;
+        (self.runs, self.unit) = (self.runs + 1, unit);
         let number = self.runs;
         Entry::Run(Run {
             number,
@@ -126,13 +141,34 @@ pub fn is_machinery(class: &str) -> bool {
     class.contains("PassAdaptor") || MACHINERY.iter().any(|start| class.starts_with(start))
 }
 
-fn level_of(unit: &str) -> Level {
-    match unit {
-        "[module]" => Level::Module,
-        _ if unit.starts_with('(') => Level::Cgscc,
-        _ if unit.starts_with("loop %") => Level::Loop,
-        _ => Level::Function,
+impl Unit {
+    /// Reads `[module]`, `(f, g) (2 nodes)`, `f (53 instructions)` or `loop %l in function f`.
+    /// A name may look like any of these, so the end decides. A skipped pass's unit has no count.
+    fn read(text: &str) -> Self {
+        let (name, count) = text.rsplit_once(" (").unwrap_or((text, ""));
+        let counts = |what| count.trim_end_matches([')', 's']).ends_with(what);
+        let in_loop = text.strip_prefix("loop %").and_then(|it| it.split_once(" in function "));
+        let (level, function, header) = match in_loop {
+            _ if counts(" instruction") => (Level::Function, Some(name), None),
+            Some((header, function)) => (Level::Loop, Some(function), Some(header)),
+            None if text == "[module]" => (Level::Module, None, None),
+            None if text.starts_with('(') => (Level::Cgscc, None, None),
+            None => (Level::Function, Some(text), None),
+        };
+        let is_plain = |name: &&str| {
+            !name.starts_with(|c: char| c.is_ascii_digit())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-._".contains(&byte))
+        };
+        let [function, header] = [function, header.filter(is_plain)].map(|it| it.map(Into::into));
+        Self { level, function, header }
     }
+}
+
+/// Whether the line says that the empty analysis of a unit is gone, or the unit itself.
+pub fn tells_of_a_loss(line: &str, level: Level) -> bool {
+    let analysis = if level == Level::Loop { "NoOpLoopAnalysis" } else { "NoOpFunctionAnalysis" };
+    line.starts_with(ABOUT_ANALYSES[2])
+        || line.strip_prefix(ABOUT_ANALYSES[1]).is_some_and(|it| it.starts_with(analysis))
 }
 
 /// The class of a plugin's pass is often in one, whose brackets would read as part of a pipeline.

@@ -15,6 +15,7 @@ pub mod remarks;
 mod request;
 pub mod saved;
 mod steps;
+mod survey;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,7 @@ pub use history::History;
 use history::Run;
 use indicatif::ProgressBar;
 use llc::CodeGenerator;
+pub use llc::OTHER_PASSES;
 use opt::{Optimizer, Watch};
 pub use plan::Plan;
 use plan::{Level, Role};
@@ -33,6 +35,7 @@ use remarks::Remark;
 pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use steps::Spectator;
+use survey::Survey;
 
 use crate::terminal::{Notify, count};
 use crate::tools::{self, Job, Tool};
@@ -80,11 +83,20 @@ impl Subjects {
         if self.are_all || !self.names.iter().all(is_plain) {
             return Ok(None);
         }
-        // In a file, because there may be too many for a command line.
-        let file = folder.join("functions");
-        files::write(&file, format!("-filter-print-funcs={}", self.names.join(",")).as_bytes())?;
-        Ok(Some(["@".as_ref(), file.as_os_str()].join(std::ffi::OsStr::new(""))))
+        let argument = format!("-filter-print-funcs={}", self.names.join(","));
+        response_file(&folder.join("functions"), &argument).map(Some)
     }
+
+    /// Whether their dumps may cost more than a run of `opt` on the whole module.
+    fn are_many(&self) -> bool {
+        self.names.len() > 4 || self.names.len() * 20 >= self.in_module
+    }
+}
+
+/// An argument that stands for one that may be too long for a command line.
+fn response_file(file: &Path, argument: &str) -> Result<OsString> {
+    files::write(file, argument.as_bytes())?;
+    Ok(["@".as_ref(), file.as_os_str()].join(std::ffi::OsStr::new("")))
 }
 
 /// How the run of one tool went.
@@ -151,6 +163,11 @@ impl Outcome {
 /// `opt`, `llc` or one after the other, on one module.
 pub struct Pipeline {
     pub plan: Plan,
+    /// Limits the watching of `llc` to the passes of these names. What changes between them is put
+    /// down to a run that is called [`OTHER_PASSES`].
+    pub llc_passes: Option<&'static [&'static str]>,
+    /// Whether our rules also redo the runs of `simplifycfg` that changed nothing.
+    pub redoes_idle_runs: bool,
     input: Input,
     optimizer: Option<Optimizer>,
     generator: Option<CodeGenerator>,
@@ -225,21 +242,48 @@ impl Pipeline {
         spectator: Option<&mut Spectator>,
     ) -> Result<Observation> {
         let subjects = &self.subjects;
-        let mut recorder = Recorder::new(&self.plan, subjects, self.until);
         let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
-        let mut outcome = match &self.optimizer {
-            Some(optimizer) => optimizer.observe(&watch, &mut recorder)?,
-            None => Outcome::default(),
+        let generator = self.reached_generator();
+        let optimizer =
+            self.optimizer.as_ref().filter(|_| generator.is_some() || subjects.are_many());
+        let survey = optimizer.and_then(|it| Survey::take(it, &watch).ok());
+        let record_llc = |generator: &CodeGenerator| {
+            let input = match &survey {
+                Some(survey) => &survey.result,
+                None => &self.generator_input()?,
+            };
+            generator.record(&Watch { input, ..watch }, self.llc_passes)
         };
-        if let (Some(generator), None) = (self.reached_generator(), &outcome.failure) {
-            let watch = Watch { input: &self.generator_input()?, ..watch };
-            outcome.failure = generator.observe(&watch, &mut recorder, outcome.runs)?.failure;
-        }
-        let mut histories = recorder.finish();
+        let (mut histories, outcome) = std::thread::scope(|scope| -> Result<_> {
+            let llc = generator.map(|generator| scope.spawn(|| record_llc(generator)));
+            let (mut recorder, mut outcome) = self.observe_opt(&watch, survey.as_ref())?;
+            let recording = llc.map(|thread| thread.join().expect("it does not panic"));
+            if let (Some(recording), None) = (recording, &outcome.failure) {
+                outcome.failure = recording?.replay(&watch, &mut recorder, outcome.runs)?.failure;
+            }
+            Ok((recorder.finish(), outcome))
+        })?;
         if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
-            steps::redo(optimizer, &watch, &mut histories, spectator)?;
+            steps::redo(optimizer, &watch, &mut histories, self.redoes_idle_runs, spectator)?;
         }
         Ok(Observation { histories, outcome, findings: Vec::new(), gaps: Vec::new() })
+    }
+
+    fn observe_opt(
+        &self,
+        watch: &Watch,
+        survey: Option<&Survey>,
+    ) -> Result<(Recorder<'_>, Outcome)> {
+        let fresh = || Recorder::new(&self.plan, &self.subjects, self.until);
+        let Some(optimizer) = &self.optimizer else { return Ok((fresh(), Outcome::default())) };
+        let mut choice = survey.and_then(|it| it.choose(optimizer, watch));
+        loop {
+            let mut recorder = fresh();
+            let outcome = optimizer.observe(watch, &mut recorder, choice.as_ref())?;
+            if !choice.as_mut().is_some_and(|it| it.widen(recorder.histories())) {
+                return Ok((recorder, outcome));
+            }
+        }
     }
 
     /// Adds the remarks from files, and asks `opt` what came of the experiments.

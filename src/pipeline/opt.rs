@@ -15,7 +15,8 @@ use indicatif::ProgressBar;
 use super::log::{self, Entry, Log};
 use super::plan::{self, Level, Place, Plan};
 use super::recorder::Recorder;
-use super::{Input, Outcome, Subjects, remarks};
+use super::survey::Choice;
+use super::{Input, Outcome, Subjects, remarks, response_file};
 use crate::terminal::printable;
 use crate::tools::{Job, Opt, Scratch};
 use crate::{Error, Result, files};
@@ -146,19 +147,40 @@ impl Optimizer {
         Ok(text.splitn(2, |&byte| byte == b'\n').last().unwrap_or_default().to_vec())
     }
 
-    /// A run with its commentary on, and with dumps of the chosen functions only.
-    pub(super) fn watched(&self, watch: &Watch, dumps: &Dumps) -> Result<Job> {
-        let job =
-            self.job(&self.passes).args(log::FLAGS).arg("-ir-dump-directory").arg(dumps.folder());
-        Ok(watch.input.give_to(job.args(watch.subjects.filter(dumps.scratch.path())?)))
+    /// A run with its commentary on, which numbers the runs on the chosen functions only.
+    pub(super) fn commented(&self, watch: &Watch, folder: &Path) -> Result<Job> {
+        // Of two limits the later would count.
+        let has_limit = self.arguments.iter().any(|it| {
+            let flag = it.trim_start_matches('-').split('=').next();
+            matches!(flag, Some("opt-bisect" | "opt-bisect-limit"))
+        });
+        let job = self.job(&self.passes).args(log::FLAGS);
+        let job = job.args((!has_limit).then_some(log::NAME_PASSES));
+        Ok(watch.input.give_to(job.args(watch.subjects.filter(folder)?)))
     }
 
-    /// Runs the pipeline and records each pass.
-    pub(super) fn observe(&self, watch: &Watch, recorder: &mut Recorder) -> Result<Outcome> {
+    /// The same, with a folder for its dumps.
+    pub(super) fn watched(&self, watch: &Watch, dumps: &Dumps) -> Result<Job> {
+        Ok(self
+            .commented(watch, dumps.scratch.path())?
+            .arg("-ir-dump-directory")
+            .arg(dumps.folder()))
+    }
+
+    /// Runs the pipeline and records each pass, from the chosen dumps or else from all.
+    pub(super) fn observe(
+        &self,
+        watch: &Watch,
+        recorder: &mut Recorder,
+        choice: Option<&Choice>,
+    ) -> Result<Outcome> {
         let mut dumps = Dumps::new()?;
         let [result, yaml] = ["result.ll", "remarks.yaml"].map(|it| dumps.scratch.path().join(it));
-        let flags = ["-print-before-all", "-print-loop-func-scope", "-print-inst-debug-locs", "-S"];
-        let job = self.watched(watch, &dumps)?.args(flags).args(remarks::flags(&yaml));
+
+        let job = (self.watched(watch, &dumps)?)
+            .arg(dumps.ask_for(choice)?)
+            .args(["-print-loop-func-scope", "-print-inst-debug-locs", "-S"])
+            .args(remarks::flags(&yaml));
         let (mut log, mut outcome) = (Log::new(watch.plan), Outcome::default());
         watch.expect(self.opt.tool(), 0..watch.plan.in_opt);
 
@@ -168,7 +190,10 @@ impl Optimizer {
                 Entry::Run(mut run) => {
                     watch.progress.inc(u64::from(run.level == Level::Function));
                     outcome.begin(&run);
-                    if let Some(dump) = dumps.take_text(run.dump)? {
+                    if run.dump.zip(choice).is_some_and(|(dump, choice)| !choice.has(dump)) {
+                        run.loop_header.clone_from(&log.unit.header);
+                        recorder.begin(&Arc::new(run), log.unit.function.as_deref().unwrap_or(""));
+                    } else if let Some(dump) = dumps.take_text(run.dump)? {
                         run.loop_header = loop_header(&dump);
                         let names = recorder.see(&dump, run.level == Level::Module);
                         let run = Arc::new(run);
@@ -208,6 +233,7 @@ impl Optimizer {
 }
 
 /// What every observed run needs.
+#[derive(Clone, Copy)]
 pub struct Watch<'a> {
     pub input: &'a Input,
     pub plan: &'a Plan,
@@ -251,6 +277,12 @@ impl Dumps {
 
     fn folder(&self) -> PathBuf {
         self.scratch.path().join("dumps")
+    }
+
+    /// The argument for the chosen dumps, or else for all.
+    pub fn ask_for(&self, choice: Option<&Choice>) -> Result<OsString> {
+        let argument = choice.map_or("-print-before-all".to_owned(), Choice::argument);
+        response_file(&self.scratch.path().join("choice"), &argument)
     }
 
     pub fn take(&mut self, number: usize) -> Result<Option<Vec<u8>>> {

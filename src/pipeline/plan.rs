@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::{Error, Result};
 
 /// What a pass is run on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     Module,
@@ -107,13 +107,22 @@ impl Plan {
 
     /// The text of the pipeline that ends with the pass at `last`.
     pub fn text_until(&self, last: usize) -> String {
+        self.text(0..last + 1, |_| "")
+    }
+
+    /// The text of some places, which include the brackets around each, with what goes `before` each.
+    pub fn text(
+        &self,
+        places: impl Iterator<Item = usize>,
+        before: impl Fn(&Place) -> &'static str,
+    ) -> String {
         let (mut text, mut depth) = (String::new(), 0);
-        for place in self.places[..=last].iter().filter(|place| place.role != Role::Implied) {
+        for place in places.map(|at| &self.places[at]).filter(|it| it.role != Role::Implied) {
             text += &")".repeat(depth - place.depth);
             if !(text.is_empty() || text.ends_with('(')) {
                 text.push(',');
             }
-            text += &place.written();
+            text.extend([before(place), &place.written()]);
             depth = place.depth;
             if place.role != Role::Pass {
                 text.push('(');

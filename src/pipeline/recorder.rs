@@ -84,6 +84,15 @@ impl<'a> Recorder<'a> {
         }
     }
 
+    pub fn histories(&self) -> impl Iterator<Item = &History> {
+        self.tracks.values().filter_map(|track| track.history.as_ref())
+    }
+
+    /// The functions that are still there.
+    pub fn names(&self) -> Vec<String> {
+        self.histories().filter(|it| !it.is_deleted).map(|it| it.name.clone()).collect()
+    }
+
     /// A loop pass is not over when the pass after it starts: it may yet run on another loop.
     fn is_past_the_end(&self, run: &Run) -> bool {
         let Some((last, place)) = self.until.zip(run.place) else { return false };

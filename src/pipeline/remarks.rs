@@ -159,16 +159,21 @@ pub fn announcement(line: &str) -> Option<&str> {
     rest.match_indices(": ").find(after_number).map(|(at, _)| &rest[at + 2..])
 }
 
-/// The flags that make a tool announce its remarks and write them to `file`.
-pub fn flags(file: &std::path::Path) -> [std::ffi::OsString; 5] {
-    [
-        "-pass-remarks=.".into(),
-        "-pass-remarks-missed=.".into(),
-        // All but `size-info`, which recounts the module after every pass.
-        "-pass-remarks-analysis=^([^s]|s[^i]|si[^z])".into(),
-        "-pass-remarks-output".into(),
-        file.into(),
-    ]
+/// The flags that make a tool announce its remarks.
+pub const ANNOUNCE: [&str; 3] = [
+    "-pass-remarks=.",
+    "-pass-remarks-missed=.",
+    // All but `size-info`, which recounts the module after every pass.
+    "-pass-remarks-analysis=^([^s]|s[^i]|si[^z])",
+];
+
+/// Those, and the flag that makes it write them to `file`.
+pub fn flags(file: &std::path::Path) -> impl Iterator<Item = &std::ffi::OsStr> {
+    ANNOUNCE
+        .into_iter()
+        .chain(["-pass-remarks-output"])
+        .map(AsRef::as_ref)
+        .chain([file.as_os_str()])
 }
 
 #[cfg(test)]

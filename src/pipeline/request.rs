@@ -56,6 +56,8 @@ impl Request<'_> {
         let until = self.until.map(|label| plan.find(label)).transpose()?;
         let pipeline = Pipeline {
             plan,
+            llc_passes: None,
+            redoes_idle_runs: true,
             input,
             optimizer,
             generator,

@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
+use super::survey::Choice;
 use crate::check::parity::{self, Agreement, FunctionParity};
 use crate::matching::Numbers;
 use crate::text::{functions, locals, span_in, spliced};
@@ -50,12 +51,14 @@ pub(super) fn redo(
     optimizer: &Optimizer,
     watch: &Watch,
     histories: &mut [History],
+    with_idle_runs: bool,
     mut spectator: Option<&mut Spectator>,
 ) -> Result<()> {
     let mut waiting: FxHashMap<usize, (&str, &mut Visit)> = FxHashMap::default();
     for History { name, visits, .. } in histories {
         let ours =
             visits.iter_mut().filter(|visit| visit.run.name == PASS && visit.run.dump.is_some());
+        let ours = ours.filter(|visit| with_idle_runs || visit.change.is_some());
         waiting.extend(ours.map(|visit| (visit.run.number, (name.as_str(), visit))));
     }
     if waiting.is_empty() {
@@ -67,10 +70,11 @@ pub(super) fn redo(
 
     let (mut dumps, mut log) = (Dumps::new()?, Log::new(watch.plan));
     let flags = ["-print-module-scope", "-preserve-ll-uselistorder", "-disable-output"];
-    let job = optimizer.watched(watch, &dumps)?.args(flags).arg(format!("-print-before={PASS}"));
+    let choice = Choice::of(waiting.values().filter_map(|(_, visit)| visit.run.dump));
+    let job = optimizer.watched(watch, &dumps)?.args(flags).arg(dumps.ask_for(Some(&choice))?);
     job.stream_stderr(|line| {
         if let Entry::Run(run) = log.read(&String::from_utf8_lossy(line))
-            && let Some(dump) = run.dump.filter(|_| run.name == PASS)
+            && let Some(dump) = run.dump.filter(|&dump| choice.has(dump))
             && let Some(module) = dumps.take(dump)?
             && let Some((function, visit)) = waiting.remove(&run.number)
         {
@@ -102,8 +106,13 @@ fn redo_one(
     let trace = simplifier.trace(module.lift(index)?)?;
 
     // Only LLVM's printer numbers new metadata as it does in the dumps.
-    let result = Module::parse("our result", module.print_with([trace.after()]))?;
-    let ours = functions(result.text()).find(|it| it.name() == function).map(|it| it.essence());
+    let ours = match trace.steps() {
+        [] => visit.before.text.clone(),
+        _ => {
+            let result = Module::parse("our result", module.print_with([trace.after()]))?;
+            functions(result.text()).find(|it| it.name() == function).map(|it| it.essence())
+        }
+    };
     let texts = [&visit.before.text, &visit.after.text, &ours];
     let [input, by_opt, ours] = texts.map(|text| text.as_deref().unwrap_or_default().as_bytes());
     let mut verdict = parity::compare(input, by_opt, ours).swap_remove(0);
