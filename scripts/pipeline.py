@@ -3,6 +3,8 @@
 
 pipeline.py steps CFGLENS CORPUS    the share of -O2's simplifycfg runs that we reproduce
 pipeline.py speed CFGLENS CORPUS    the time of two pages, against plain `opt -O2`
+pipeline.py stages CFGLENS CORPUS   how often -O2, cut into the stages of --skip, ends as it does whole
+pipeline.py codegen CFGLENS FILE.c -f NAME    the time of --codegen, against `clang -O2 -c`
 """
 
 import argparse
@@ -20,6 +22,8 @@ from typing import Any
 
 OPT = os.environ.get("CFGLENS_OPT", "opt-22")
 SAMPLE = 100
+# No C compiler emits what this rule needs.
+IDLE_RULE = "widen-guard-branch"
 
 
 def ask(cfglens: str, *arguments: str | Path) -> list[dict[str, Any]]:
@@ -97,17 +101,43 @@ def speed(cfglens: str, corpus: Path) -> None:
             print(f"| {title} | {ratios} | {memory} MB | {page.stat().st_size / 1e6:.1f} MB |")
 
 
+def stages(cfglens: str, corpus: Path) -> None:
+    counts: Counter[str] = Counter()
+    for module in sorted(corpus.glob("*.raw.bc")):
+        with tempfile.TemporaryDirectory() as folder:
+            whole, staged = Path(folder, "whole.bc"), Path(folder, "staged.bc")
+            subprocess.run([OPT, "-O2", module, "-o", whole], check=True)
+            first = ask(cfglens, "info", module)[0]["name"]
+            flags = ["-f", first, "--no-steps", "--skip", IDLE_RULE]
+            ask(cfglens, "pipeline", module, *flags, "--emit", staged)
+            for it in ask(cfglens, "diff", whole, staged, "-o", Path(folder, "diff.html")):
+                counts["same" if it["only_names"] else it["change"] or "same"] += 1
+    print(f"{counts['same']} of {counts.total()} functions end the same but for names: {counts}")
+
+
+def codegen(cfglens: str, source: Path, function: str) -> None:
+    base_wall, base_cpu, _ = measure("clang-22", "-O2", "-c", source, "-o", os.devnull)
+    wall, cpu, _ = measure(cfglens, "pipeline", source, "-f", function, "--codegen")
+    print(f"`clang -O2 -c`: {base_wall:.1f} s, {base_cpu:.1f} s of CPU")
+    print(f"cfglens: {wall / base_wall:.1f} times the time, {cpu / base_cpu:.1f} times the CPU")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("what", choices=["steps", "speed"])
+    parser.add_argument("what", choices=["steps", "speed", "stages", "codegen"])
     parser.add_argument("cfglens")
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--seed", type=int, default=0, help="chooses the sample")
+    parser.add_argument("-f", "--function", help="for codegen")
     arguments = parser.parse_args()
     if arguments.what == "steps":
         steps(arguments.cfglens, arguments.corpus, arguments.seed)
+    elif arguments.what == "stages":
+        stages(arguments.cfglens, arguments.corpus)
+    elif arguments.what == "codegen":
+        codegen(arguments.cfglens, arguments.corpus, arguments.function)
     else:
         speed(arguments.cfglens, arguments.corpus)
 

@@ -67,7 +67,7 @@ impl Args {
         print(drawing.summary() + &against_opt)?;
         excuse.iter().for_each(console::note);
         let is_idle = !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty());
-        if is_idle && self.rules.stop_after != Some(0) {
+        if is_idle && !self.rules.stops_at_once() {
             loading.note_nothing_changed();
         }
         let written = gallery.close(&console::note, |line| print(line + "\n"))?;

@@ -39,6 +39,10 @@ pub struct RuleArgs {
     /// Stop after step N of each function
     #[arg(long, value_name = "N")]
     pub stop_after: Option<usize>,
+
+    /// Stop after step N of the module, counting on from function to function: for bisecting
+    #[arg(long, value_name = "N")]
+    pub stop_after_total: Option<usize>,
 }
 
 impl RuleArgs {
@@ -83,7 +87,16 @@ impl RuleArgs {
         if let Some(steps) = self.stop_after {
             simplifier = simplifier.stop_after(steps);
         }
-        Ok(self.barriers.iter().fold(simplifier, |simplifier, callee| simplifier.barrier(callee)))
+        let simplifier = self.barriers.iter().fold(simplifier, |it, callee| it.barrier(callee));
+        match input.zip(self.stop_after_total) {
+            Some((input, steps)) => input.share_out(steps, simplifier, &console::note),
+            None => Ok(simplifier),
+        }
+    }
+
+    /// Whether the user has asked for no step at all.
+    pub fn stops_at_once(&self) -> bool {
+        [self.stop_after, self.stop_after_total].contains(&Some(0))
     }
 }
 

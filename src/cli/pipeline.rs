@@ -75,12 +75,21 @@ pub struct Args {
     /// Inline these calls. Without --passes, do nothing else
     #[arg(long, value_name = "[CALLER:]CALLEE", help_heading = "Experiments")]
     inline: Vec<Calls>,
+    /// Run the whole pipeline, but inline these calls and no others
+    #[arg(long, value_name = "[CALLER:]CALLEE", help_heading = "Experiments")]
+    inline_only: Vec<Calls>,
     /// Keep the pipeline from inlining these calls
     #[arg(long, value_name = "[CALLER:]CALLEE", help_heading = "Experiments")]
     no_inline: Vec<Calls>,
     /// Make N copies of a loop's body, or one per trip for `full`. LOOP is a line or a header block
     #[arg(long, value_name = "FUNC:LOOP=N", help_heading = "Experiments")]
     unroll: Vec<Unroll>,
+    /// Leave these rules out of each run of simplifycfg
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Experiments")]
+    skip: Vec<String>,
+    /// Use only these rules in each run of simplifycfg
+    #[arg(long, value_name = "RULE", value_delimiter = ',', help_heading = "Experiments")]
+    only: Vec<String>,
 
     #[command(flatten)]
     input: InputArgs,
@@ -135,6 +144,9 @@ impl Args {
             ("--opt-arg", !self.opt_arg.is_empty()),
             ("--llc-arg", !self.llc_arg.is_empty()),
             ("--inline", !self.inline.is_empty()),
+            ("--inline-only", !self.inline_only.is_empty()),
+            ("--skip", !self.skip.is_empty()),
+            ("--only", !self.only.is_empty()),
             ("--no-inline", !self.no_inline.is_empty()),
             ("--unroll", !self.unroll.is_empty()),
         ];
@@ -181,6 +193,9 @@ impl Args {
                     "emitting the module as it was when the last function got that far; others had gone on by then (-f chooses one)",
                 );
             }
+            if prints_result && self.skip.len() + self.only.len() > 0 {
+                console::note(format_args!("this is the result of {}", pipeline.describe()));
+            }
             outputs.write(output, &result)?;
         }
         let (with_graphs, are_drawn) = (request.experiments_are_alone(), self.output.is_some());
@@ -216,8 +231,11 @@ impl Args {
             opt_args: &self.opt_arg,
             llc_args: &self.llc_arg,
             inline: &self.inline,
+            inline_only: &self.inline_only,
             no_inline: &self.no_inline,
             unroll: &self.unroll,
+            skip: &self.skip,
+            only: &self.only,
         }
     }
 

@@ -73,7 +73,7 @@ impl Args {
         if self.time {
             console::aside(format_args!("the rules took {:.6} s", result.time.as_secs_f64()));
         }
-        if result.changed == 0 && !input.chosen.is_empty() && self.rules.stop_after != Some(0) {
+        if result.changed == 0 && !input.chosen.is_empty() && !self.rules.stops_at_once() {
             self.input.loading.note_nothing_changed();
         }
         note_unsound_steps(&result.outcome);

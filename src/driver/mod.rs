@@ -12,10 +12,11 @@ pub use profiles::Profile;
 
 use profiles::Tables;
 use run::Run;
+use rustc_hash::FxHashMap;
 use stage::{Stage, Then};
 
 use crate::demangle::Pattern;
-use crate::ir::{BlockId, Function, InstId};
+use crate::ir::{BlockId, Function, InstId, Name};
 use crate::rules::{About, Rule, Settings, Switch, Threshold, Thresholds};
 use crate::trace::{Outcome, Recorder, Trace};
 use crate::{Error, Result};
@@ -43,6 +44,8 @@ pub struct Simplifier {
     skipped: Vec<&'static str>,
     barriers: Vec<Pattern>,
     stop_after: Option<usize>,
+    /// The functions that stop earlier than that.
+    stops: FxHashMap<Name, usize>,
     verifies: bool,
     respects_optnone: bool,
 }
@@ -71,6 +74,7 @@ impl Simplifier {
             skipped: Vec::new(),
             barriers: Vec::new(),
             stop_after: None,
+            stops: FxHashMap::default(),
             verifies: false,
             respects_optnone: false,
         }
@@ -159,6 +163,15 @@ impl Simplifier {
         Self { stop_after: Some(steps), ..self }
     }
 
+    /// Stops after this many steps in one function.
+    pub(crate) fn stop_in(&mut self, function: Name, steps: usize) {
+        self.stops.insert(function, steps);
+    }
+
+    fn last_step(&self, f: &Function) -> Option<usize> {
+        self.stops.get(&f.global().name).copied().or(self.stop_after)
+    }
+
     /// Checks the function after every step.
     pub fn verify(self, verifies: bool) -> Self {
         Self { verifies, ..self }
@@ -214,7 +227,10 @@ impl Simplifier {
     /// Whether some rules are held back in a way that `opt` has no flag for.
     pub(crate) fn holds_rules_back(&self) -> bool {
         let leaves_some_out = self.only.is_some() || !self.skipped.is_empty();
-        leaves_some_out || self.has_barriers() || self.stop_after.is_some()
+        leaves_some_out
+            || self.has_barriers()
+            || self.stop_after.is_some()
+            || !self.stops.is_empty()
     }
 
     fn is_chosen(&self, rule: &About) -> bool {

@@ -27,6 +27,7 @@ pub(super) struct Run<'a> {
     visits: u64,
     budget: Budget,
     verifier: Verifier,
+    last_step: Option<usize>,
     /// Why no more rules may fire.
     halt: Option<Result<()>>,
 }
@@ -39,10 +40,12 @@ impl<'a> Run<'a> {
     ) -> Self {
         f.set_editing_style(simplifier.settings.dialect.editing);
         f.keep_journal(recorder.is_some());
+        let last_step = simplifier.last_step(f);
         Self {
             is_for_fuzzing: f.attrs().has("optforfuzzing"),
             budget: Budget::new(f, recorder.is_some()),
-            halt: (simplifier.stop_after == Some(0)).then_some(Ok(())),
+            halt: (last_step == Some(0)).then_some(Ok(())),
+            last_step,
             simplifier,
             f,
             recorder,
@@ -276,7 +279,7 @@ impl<'a> Run<'a> {
         if let Err(error) = self.budget.check(rule.name, effort) {
             return Some(Err(error));
         }
-        (self.simplifier.stop_after == Some(steps)).then_some(Ok(()))
+        (self.last_step == Some(steps)).then_some(Ok(()))
     }
 }
 

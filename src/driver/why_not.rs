@@ -152,7 +152,7 @@ impl Inquiry<'_> {
             "the function is `optforfuzzing`"
         } else if !simplifier.is_chosen(rule.about) {
             "left out by `--only` or `--skip`"
-        } else if simplifier.stop_after.is_some() {
+        } else if simplifier.last_step(f).is_some() {
             "would fire, but for `--stop-after`"
         } else {
             "would fire in a second run: the pass had stopped looking by the time it applied"

@@ -1,5 +1,6 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
+mod bisect;
 mod choice;
 pub mod log;
 pub mod project;

@@ -187,8 +187,8 @@ impl Function {
         (0..self.insts.len() as u32).for_each(|inst| self.link_operands(InstId(inst)));
 
         let mut ages = vec![0; self.insts.len()];
-        let mut users = outline.users.iter();
-        for &(value, count) in &outline.used_values {
+        let mut users = order.users.iter();
+        for &(value, count) in &order.used_values {
             for (user, age) in users.by_ref().take(count as usize).zip(0..) {
                 ages[user.index()] = age;
             }

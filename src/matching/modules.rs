@@ -10,7 +10,8 @@ use super::blocks::unique_pairs;
 use super::{Change, Follower, Size};
 use crate::demangle::demangle;
 use crate::terminal::printable;
-use crate::text::listing::Listing;
+use crate::text::listing::{Line, Listing};
+use crate::text::{Instruction, Kind, rewrite};
 
 const JSON_VERSION: u32 = 1;
 
@@ -26,6 +27,8 @@ pub struct Pair {
     /// The labels of the new one's blocks in its own module.
     own_labels: Vec<String>,
     pub change: Option<Change>,
+    /// Whether the change is only in what values and blocks are called.
+    is_renaming: bool,
 }
 
 impl Comparison {
@@ -54,12 +57,16 @@ impl Comparison {
         let mut out = String::new();
         for pair in &self.pairs {
             let Some(change) = pair.change else { continue };
+            let name = printable(&demangle(&pair.listings[1].name));
+            if pair.is_renaming {
+                let _ = writeln!(out, "{name}: only the names of values and blocks differ");
+                continue;
+            }
             let [old, new] = pair.sizes();
             let kept = pair.matches().len();
             let _ = writeln!(
                 out,
-                "{}: {} changed; blocks {} → {} ({} gone, {} new), edges {} → {}, instructions {} → {}",
-                printable(&demangle(&pair.listings[1].name)),
+                "{name}: {} changed; blocks {} → {} ({} gone, {} new), edges {} → {}, instructions {} → {}",
                 change.word(),
                 old.blocks,
                 new.blocks,
@@ -77,10 +84,17 @@ impl Comparison {
             }
         }
         let changed = self.pairs.iter().filter(|pair| pair.change.is_some()).count();
-        out + &format!(
-            "functions in both modules: {changed} changed, {} the same\n",
-            self.pairs.len() - changed
-        )
+        let (renamed, same) =
+            (self.pairs.iter().filter(|it| it.is_renaming).count(), self.pairs.len() - changed);
+        let _ = write!(
+            out,
+            "functions in both modules: {} changed, {same} the same",
+            changed - renamed
+        );
+        if renamed > 0 {
+            let _ = write!(out, ", {renamed} the same but for names");
+        }
+        out + "\n"
     }
 
     pub fn json(&self) -> Value {
@@ -90,6 +104,7 @@ impl Comparison {
                 "name": new.name,
                 "name_in_a": old.name,
                 "change": pair.change,
+                "only_names": pair.is_renaming,
                 "a": before,
                 "b": after,
                 "matched_blocks": pair.matches(),
@@ -104,6 +119,21 @@ impl Comparison {
     }
 }
 
+/// The code of each block, with the position of each value or block in the place of its name.
+fn without_names(listing: &Listing) -> Vec<Vec<String>> {
+    let lines = listing.blocks.iter().flat_map(|block| &block.lines);
+    let results = lines.filter_map(|line| Instruction::new(&line.code).result);
+    let labels = listing.blocks.iter().map(|block| block.label.as_str());
+    let positions: FxHashMap<_, usize> = labels.chain(results).zip(0..).collect();
+    let anonymous = |line: &Line| {
+        rewrite(&line.code, &[Kind::Local], |out, local| match positions.get(local.name()) {
+            Some(position) => _ = write!(out, "<{position}>"),
+            None => out.push_str(local.text),
+        })
+    };
+    listing.blocks.iter().map(|block| block.lines.iter().map(anonymous).collect()).collect()
+}
+
 impl Pair {
     fn of(old: Listing, new: Listing) -> Self {
         let own_labels = new.blocks.iter().map(|block| block.label.clone()).collect();
@@ -116,7 +146,9 @@ impl Pair {
             listings.each_ref().map(|listing| listing.blocks.iter().collect::<Vec<_>>());
         // Signatures and metadata are not compared.
         let change = Some(Change::between(&old, &new)).filter(|&it| it != Change::Attributes);
-        Self { listings, own_labels, change }
+        let is_renaming =
+            change.is_some() && without_names(&listings[0]) == without_names(&listings[1]);
+        Self { listings, own_labels, change, is_renaming }
     }
 
     fn sizes(&self) -> [Size; 2] {

@@ -121,8 +121,9 @@ pub struct Visit {
 impl Visit {
     /// Whether there is anything to show.
     pub fn is_idle(&self) -> bool {
-        let we_disagree = self.redone.as_ref().is_some_and(|it| it.objection().is_some());
-        self.change.is_none() && self.remarks.is_empty() && !we_disagree
+        let we_differ =
+            self.redone.as_ref().is_some_and(|it| it.stood_in || it.objection().is_some());
+        self.change.is_none() && self.remarks.is_empty() && !we_differ
     }
 
     pub fn loop_header(&self) -> Option<String> {

@@ -16,17 +16,19 @@ mod request;
 pub mod saved;
 mod steps;
 mod survey;
+mod unnamed;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
+use experiment::held_back::HeldBack;
 use experiment::{Experiments, Finding};
 pub use history::History;
 use history::Run;
 use indicatif::ProgressBar;
-use llc::CodeGenerator;
-pub use llc::OTHER_PASSES;
+use llc::{CodeGenerator, Recording};
+
 use opt::{Optimizer, Watch};
 pub use plan::Plan;
 use plan::{Level, Role};
@@ -164,11 +166,13 @@ impl Outcome {
 pub struct Pipeline {
     pub plan: Plan,
     /// Limits the watching of `llc` to the passes of these names. What changes between them is put
-    /// down to a run that is called [`OTHER_PASSES`].
+    /// down to a run that is called [`llc::OTHER_PASSES`].
     pub llc_passes: Option<&'static [&'static str]>,
     /// Whether our rules also redo the runs of `simplifycfg` that changed nothing.
     pub redoes_idle_runs: bool,
     input: Input,
+    /// What is watched in its place, if it has functions without a name.
+    tagged: Option<Input>,
     optimizer: Option<Optimizer>,
     generator: Option<CodeGenerator>,
     /// The place after which to stop.
@@ -216,6 +220,24 @@ impl Observation {
     }
 }
 
+type Seen = (Vec<History>, Outcome, Vec<Finding>);
+
+/// Adds what `llc` did, unless `opt` has failed.
+fn finish(
+    watch: &Watch,
+    mut recorder: Recorder,
+    mut outcome: Outcome,
+    recording: Result<Option<Recording>>,
+) -> Result<(Vec<History>, Outcome)> {
+    if outcome.failure.is_none()
+        && let Some(recording) = recording?
+    {
+        let watch = Watch { runs_before: outcome.runs, ..*watch };
+        outcome.failure = recording.replay(&watch, &mut recorder)?.failure;
+    }
+    Ok((recorder.finish(), outcome))
+}
+
 impl Pipeline {
     /// Such as `default<O2>, then llc, until branch-folder`.
     pub fn describe(&self) -> String {
@@ -223,7 +245,13 @@ impl Pipeline {
         let tools: Vec<_> =
             passes.into_iter().chain(self.reached_generator().map(|_| "llc")).collect();
         let until = self.until.map(|last| format!(", until {}", self.plan.places[last].label));
-        tools.join(", then ") + &until.unwrap_or_default()
+        let experiment =
+            self.held_back().map(|it| format!(" (an experiment: simplifycfg {})", it.summary));
+        tools.join(", then ") + &until.unwrap_or_default() + &experiment.unwrap_or_default()
+    }
+
+    fn held_back(&self) -> Option<&HeldBack> {
+        self.optimizer.as_ref()?.held_back.as_ref()
     }
 
     /// The code generator, unless the pipeline is to stop before it.
@@ -231,9 +259,9 @@ impl Pipeline {
         self.generator.as_ref().filter(|_| self.until.is_none_or(|last| last >= self.plan.in_opt))
     }
 
-    fn generator_input(&self) -> Result<Input> {
-        let Some(optimizer) = &self.optimizer else { return Ok(self.input.clone()) };
-        optimizer.result(&optimizer.passes, &self.input, false).map(Input::Bytes)
+    fn optimized(&self, input: &Input) -> Result<Input> {
+        let Some(optimizer) = &self.optimizer else { return Ok(input.clone()) };
+        optimizer.result(&optimizer.passes, input, false).map(Input::Bytes)
     }
 
     pub fn observe(
@@ -241,32 +269,66 @@ impl Pipeline {
         progress: &ProgressBar,
         spectator: Option<&mut Spectator>,
     ) -> Result<Observation> {
-        let subjects = &self.subjects;
-        let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
-        let generator = self.reached_generator();
-        let optimizer =
-            self.optimizer.as_ref().filter(|_| generator.is_some() || subjects.are_many());
-        let survey = optimizer.and_then(|it| Survey::take(it, &watch).ok());
-        let record_llc = |generator: &CodeGenerator| {
-            let input = match &survey {
-                Some(survey) => &survey.result,
-                None => &self.generator_input()?,
-            };
-            generator.record(&Watch { input, ..watch }, self.llc_passes)
-        };
-        let (mut histories, outcome) = std::thread::scope(|scope| -> Result<_> {
-            let llc = generator.map(|generator| scope.spawn(|| record_llc(generator)));
-            let (mut recorder, mut outcome) = self.observe_opt(&watch, survey.as_ref())?;
-            let recording = llc.map(|thread| thread.join().expect("it does not panic"));
-            if let (Some(recording), None) = (recording, &outcome.failure) {
-                outcome.failure = recording?.replay(&watch, &mut recorder, outcome.runs)?.failure;
+        let watch = self.watch(self.tagged.as_ref().unwrap_or(&self.input), progress);
+        let (histories, outcome, findings) = match self.optimizer.as_ref().zip(self.held_back()) {
+            Some((optimizer, held_back)) => {
+                self.observe_stages(&watch, optimizer, held_back, spectator)?
             }
-            Ok((recorder.finish(), outcome))
+            None => self.observe_whole(&watch, spectator)?,
+        };
+        Ok(Observation { histories, outcome, findings, gaps: Vec::new() })
+    }
+
+    fn watch<'a>(&'a self, input: &'a Input, progress: &'a ProgressBar) -> Watch<'a> {
+        Watch { input, plan: &self.plan, subjects: &self.subjects, progress, runs_before: 0 }
+    }
+
+    fn observe_whole(&self, watch: &Watch, spectator: Option<&mut Spectator>) -> Result<Seen> {
+        let has_llc = self.reached_generator().is_some();
+        let optimizer = self.optimizer.as_ref().filter(|_| has_llc || self.subjects.are_many());
+        let survey = optimizer.and_then(|it| Survey::take(it, watch).ok());
+        let (mut histories, outcome) = std::thread::scope(|scope| -> Result<_> {
+            let llc = scope.spawn(|| match &survey {
+                _ if !has_llc => Ok(None),
+                Some(survey) => self.record_llc(watch, &survey.result),
+                None => self.record_llc(watch, &self.optimized(watch.input)?),
+            });
+            let (recorder, outcome) = self.observe_opt(watch, survey.as_ref())?;
+            finish(watch, recorder, outcome, llc.join().expect("it does not panic"))
         })?;
-        if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
-            steps::redo(optimizer, &watch, &mut histories, self.redoes_idle_runs, spectator)?;
+        if let (Some(optimizer), true) = (&self.optimizer, self.subjects.with_steps) {
+            steps::redo(optimizer, watch, &mut histories, self.redoes_idle_runs, spectator)?;
         }
-        Ok(Observation { histories, outcome, findings: Vec::new(), gaps: Vec::new() })
+        Ok((histories, outcome, Vec::new()))
+    }
+
+    fn observe_stages(
+        &self,
+        watch: &Watch,
+        optimizer: &Optimizer,
+        held_back: &HeldBack,
+        spectator: Option<&mut Spectator>,
+    ) -> Result<Seen> {
+        let mut recorder = Recorder::new(&self.plan, &self.subjects, self.until);
+        let staged = held_back.observe(optimizer, watch, &mut recorder)?;
+        let recording = self.record_llc(watch, &staged.result);
+        let (mut histories, outcome) = finish(watch, recorder, staged.outcome, recording)?;
+        steps::redo_held_back(
+            optimizer,
+            staged.befores,
+            &mut histories,
+            self.redoes_idle_runs,
+            spectator,
+        );
+        Ok((histories, outcome, vec![staged.finding]))
+    }
+
+    fn record_llc(&self, watch: &Watch, input: &Input) -> Result<Option<Recording>> {
+        let Some(generator) = self.reached_generator() else { return Ok(None) };
+        let input = if self.tagged.is_some() { &unnamed::named(input)? } else { input };
+        generator
+            .record(&Watch { input, ..*watch }, self.llc_passes, self.optimizer.is_none())
+            .map(Some)
     }
 
     fn observe_opt(
@@ -294,7 +356,7 @@ impl Pipeline {
         if let (Some(experiments), Some(optimizer), None) =
             (&self.experiments, &self.optimizer, &seen.outcome.failure)
         {
-            seen.findings = experiments.findings(optimizer, &self.input)?;
+            seen.findings.extend(experiments.findings(optimizer, &self.input, &self.plan)?);
         }
         Ok(())
     }
@@ -306,7 +368,7 @@ impl Pipeline {
         let optimizer = match (self.reached_generator(), &self.optimizer) {
             (Some(generator), _) => {
                 let until = self.until.map(|last| (&self.plan, last));
-                return generator.result(&self.generator_input()?, has_extension("o"), until);
+                return generator.result(&self.optimized(&self.input)?, has_extension("o"), until);
             }
             (None, optimizer) => optimizer.as_ref().expect("a pipeline has one of the two tools"),
         };
@@ -316,13 +378,19 @@ impl Pipeline {
         if self.can_be_cut(last) {
             return optimizer.result(&self.plan.text_until(last), &self.input, as_text);
         }
+        if self.held_back().is_some() {
+            let label = &self.plan.places[last].label;
+            let error = Error::new(format!(
+                "with rules held back, the module after `{label}` cannot be written"
+            ));
+            return Err(error
+                .with_remedy("stop after a function pass that stands outside `cgscc` in --list"));
+        }
         let visits = seen.histories.iter().flat_map(|history| &history.visits);
         let module = match visits.filter_map(|visit| visit.run.dump).max() {
-            Some(dump) => {
-                let (subjects, progress) = (&self.subjects, &ProgressBar::hidden());
-                let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
-                Input::Bytes(optimizer.module_after(dump, &watch)?)
-            }
+            Some(dump) => Input::Bytes(
+                optimizer.module_after(dump, &self.watch(&self.input, &ProgressBar::hidden()))?,
+            ),
             None => self.input.clone(),
         };
         optimizer.result("", &module, as_text)

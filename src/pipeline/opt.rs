@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 use indicatif::ProgressBar;
 
+use super::experiment::held_back::HeldBack;
 use super::log::{self, Entry, Log};
 use super::plan::{self, Level, Place, Plan};
 use super::recorder::Recorder;
@@ -33,6 +34,8 @@ pub struct Optimizer {
     /// Each as `NAME=N`.
     pub thresholds: Vec<String>,
     pub arguments: Vec<String>,
+    /// Makes the run an experiment, in which some rules of `simplifycfg` do not fire.
+    pub held_back: Option<HeldBack>,
 }
 
 impl Optimizer {
@@ -112,16 +115,39 @@ impl Optimizer {
 
     /// The result of an unobserved run of `passes`.
     pub fn result(&self, passes: &str, input: &Input, as_text: bool) -> Result<Vec<u8>> {
+        let flag = as_text.then_some("-S");
+        let Some(held_back) = self.held_back.as_ref().filter(|_| !passes.is_empty()) else {
+            return self.output(self.job(passes).args(flag), input);
+        };
+        let whole = Self { passes: passes.to_owned(), ..self.clone() };
+        self.output(self.job("").args(flag), &held_back.result(&whole, input, |_| Ok(()))?)
+    }
+
+    /// The result of `opt` alone, as text with the order of its use lists.
+    pub fn ordered_text(&self, passes: &str, input: &Input) -> Result<String> {
+        let text =
+            self.output(self.job(passes).args(["-S", "-preserve-ll-uselistorder"]), input)?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
+    }
+
+    fn output(&self, job: Job, input: &Input) -> Result<Vec<u8>> {
         let scratch = Scratch::new()?;
         let file = scratch.path().join("result");
-        input
-            .give_to(self.job(passes).args(as_text.then_some("-S")).arg("-o").arg(&file))
-            .stdout()?;
+        input.give_to(job.arg("-o").arg(&file)).stdout()?;
         self.opt.tool().product_in(&file)
     }
 
     /// The remarks of an unobserved run.
     pub fn remarks(&self, input: &Input, flags: &[String]) -> Result<Vec<remarks::Remark>> {
+        if let Some(held_back) = &self.held_back {
+            let mut all = Vec::new();
+            held_back.result(self, input, |stage| {
+                let made = stage.optimizer.remarks(&stage.input, flags)?;
+                all.extend(made.into_iter().filter(|it| !stage.resting.contains(&it.function)));
+                Ok(())
+            })?;
+            return Ok(all);
+        }
         let scratch = Scratch::new()?;
         let file = scratch.path().join("remarks.yaml");
         let job = self.job(&self.passes).args(flags).args(remarks::flags(&file));
@@ -182,6 +208,7 @@ impl Optimizer {
             .args(["-print-loop-func-scope", "-print-inst-debug-locs", "-S"])
             .args(remarks::flags(&yaml));
         let (mut log, mut outcome) = (Log::new(watch.plan), Outcome::default());
+        log.runs = watch.runs_before;
         watch.expect(self.opt.tool(), 0..watch.plan.in_opt);
 
         let ended = job.arg("-o").arg(&result).stream_stderr(|line| {
@@ -227,7 +254,7 @@ impl Optimizer {
             self.remarks(watch.input, &[limit]).unwrap_or_default()
         };
         outcome.forget_lines_of(&remarks);
-        recorder.add_remarks(remarks, 0);
+        recorder.add_remarks(remarks, watch.runs_before);
         Ok(outcome)
     }
 }
@@ -239,6 +266,8 @@ pub struct Watch<'a> {
     pub plan: &'a Plan,
     pub subjects: &'a Subjects,
     pub progress: &'a ProgressBar,
+    /// How many runs other tools or stages have made.
+    pub runs_before: usize,
 }
 
 impl Watch<'_> {

@@ -13,7 +13,9 @@ use super::Subjects;
 use super::history::{History, Run, State, Visit};
 use super::plan::{Level, Plan};
 use super::remarks::Remark;
+use super::unnamed::name_of;
 use crate::matching::{Change, Follower, Numbers};
+use crate::text::listing::Listing;
 use crate::text::{FunctionText, functions, machine_listing};
 
 /// How many announcements may lack their remark before the two lists are taken to be out of step.
@@ -24,6 +26,8 @@ pub struct Recorder<'a> {
     subjects: &'a Subjects,
     until: Option<usize>,
     tracks: IndexMap<String, Track>,
+    /// The functions that are there, but out of the passes' reach for now.
+    pub resting: FxHashSet<String>,
     /// The start of each remark's message, with the number of the run that made it.
     announcements: Vec<(usize, String)>,
 }
@@ -42,14 +46,24 @@ pub struct Track {
 impl<'a> Recorder<'a> {
     pub fn new(plan: &'a Plan, subjects: &'a Subjects, until: Option<usize>) -> Self {
         let tracks = subjects.names.iter().map(|name| (name.clone(), Track::default())).collect();
-        Self { plan, subjects, until, tracks, announcements: Vec::new() }
+        Self {
+            plan,
+            subjects,
+            until,
+            tracks,
+            resting: FxHashSet::default(),
+            announcements: Vec::new(),
+        }
     }
 
     /// Takes in the functions of a dump, and returns the names of those that are followed.
     pub fn see(&mut self, dump: &str, is_whole_module: bool) -> Vec<String> {
         let mut names = Vec::new();
         for definition in functions(dump).filter(|it| it.is_closed) {
-            let name = definition.name();
+            let name = name_of(&definition);
+            if self.resting.contains(&name) {
+                continue;
+            }
             if self.subjects.are_all {
                 self.tracks.entry(name.clone()).or_default();
             }
@@ -62,7 +76,8 @@ impl<'a> Recorder<'a> {
             let present: FxHashSet<&String> = names.iter().collect();
             for (name, track) in self.tracks.iter_mut().filter(|(_, it)| !it.is_past_the_end) {
                 if let Some(history) = &mut track.history {
-                    history.is_deleted = !present.contains(name);
+                    history.is_deleted = !present.contains(name)
+                        && (history.is_deleted || !self.resting.contains(name));
                 }
             }
         }
@@ -124,7 +139,10 @@ impl<'a> Recorder<'a> {
             if let Some(at) = announced {
                 (latest, rest) = (rest[at].0, &rest[at + 1..]);
             }
-            let track = self.tracks.get_mut(&remark.function);
+            let track = self
+                .tracks
+                .get_mut(&remark.function)
+                .filter(|_| !self.resting.contains(&remark.function));
             let Some(history) = track.and_then(|track| track.history.as_mut()) else { continue };
             match history.visits.binary_search_by_key(&latest, |visit| visit.run.number) {
                 Ok(at) if announced.is_some() => history.visits[at].remarks.push(remark),
@@ -168,7 +186,9 @@ impl Track {
             let text = definition.essence();
             let essence = FxBuildHasher.hash_one(&text);
             if essence != std::mem::replace(&mut self.seen, (exact, essence)).1 {
-                let numbers = self.follower.follow(definition.listing());
+                let numbers = self
+                    .follower
+                    .follow(Listing { name: name_of(&definition), ..definition.listing() });
                 self.record(numbers, keeps_text.then_some(text));
             }
         }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::experiment::held_back::HeldBack;
 use super::experiment::{Calls, Experiments, Requests, Unroll};
-use super::{CodeGenerator, Input, Optimizer, Pipeline, Plan, Subjects, remarks};
+use super::{CodeGenerator, Input, Optimizer, Pipeline, Plan, Subjects, remarks, unnamed};
 use crate::input::{self, Loader};
 use crate::tools::Program;
 use crate::{Error, Module, Profile, Result, Simplifier, files};
@@ -30,8 +31,13 @@ pub struct Request<'a> {
     pub opt_args: &'a [String],
     pub llc_args: &'a [String],
     pub inline: &'a [Calls],
+    /// Calls to inline in a pipeline that inlines no others.
+    pub inline_only: &'a [Calls],
     pub no_inline: &'a [Calls],
     pub unroll: &'a [Unroll],
+    /// Rules of `simplifycfg` that do not fire, and the only ones that do.
+    pub skip: &'a [String],
+    pub only: &'a [String],
 }
 
 impl Request<'_> {
@@ -42,22 +48,26 @@ impl Request<'_> {
             let read = remarks::read(&files::without_byte_order_mark(&files::read(path)?));
             outside_remarks.extend(read.map_err(|error| error.about(path.display()))?);
         }
+        let held_back = HeldBack::new(self.skip, self.only)?;
         let loaded = self.load()?;
         let (input, experiments) = self.input(&loaded.module)?;
         let subjects = self.subjects(&loaded, experiments.as_ref());
-        let optimizer = self.optimizer(&loaded, experiments.as_ref())?;
+        let optimizer = self.optimizer(&loaded, experiments.as_ref(), held_back)?;
         let module = loaded.module;
         let llc = self.codegen.then(|| Program::Llc.find()).transpose()?;
         let generator = llc.map(|llc| CodeGenerator { llc, arguments: self.llc_args.to_vec() });
 
-        let in_opt = optimizer.as_ref().map(|it| it.places(&input)).transpose()?;
-        let in_llc = generator.as_ref().map(|it| it.places(&target_lines(&module))).transpose()?;
-        let plan = Plan::new(in_opt.unwrap_or_default(), in_llc.unwrap_or_default());
+        let (in_opt, in_llc) = rayon::join(
+            || optimizer.as_ref().map(|it| it.places(&input)).transpose(),
+            || generator.as_ref().map(|it| it.places(&target_lines(&module))).transpose(),
+        );
+        let plan = Plan::new(in_opt?.unwrap_or_default(), in_llc?.unwrap_or_default());
         let until = self.until.map(|label| plan.find(label)).transpose()?;
         let pipeline = Pipeline {
             plan,
             llc_passes: None,
             redoes_idle_runs: true,
+            tagged: unnamed::are_in(&module).then(|| unnamed::tagged(&input)).transpose()?,
             input,
             optimizer,
             generator,
@@ -71,7 +81,10 @@ impl Request<'_> {
 
     /// Whether the experiments are all that is to happen.
     pub fn experiments_are_alone(&self) -> bool {
-        self.passes.is_none() && !(self.inline.is_empty() && self.unroll.is_empty())
+        let needs_the_pipeline = self.inline_only.len() + self.skip.len() + self.only.len() > 0;
+        self.passes.is_none()
+            && !needs_the_pipeline
+            && !(self.inline.is_empty() && self.unroll.is_empty())
     }
 
     /// Source is compiled for the pipeline's level, with line tables unless they would be emitted.
@@ -88,8 +101,15 @@ impl Request<'_> {
     /// The module as the tools get it: with the experiments' marks, and without `optnone`.
     fn input(&self, module: &Module) -> Result<(Input, Option<Experiments>)> {
         let Self { path, loader, inline, no_inline, unroll, .. } = *self;
-        let requests =
-            Requests { inline, no_inline, unroll, are_alone: self.experiments_are_alone() };
+        let (inline, inlines_no_others) =
+            (&[inline, self.inline_only].concat(), !self.inline_only.is_empty());
+        let requests = Requests {
+            inline,
+            inlines_no_others,
+            no_inline,
+            unroll,
+            are_alone: self.experiments_are_alone(),
+        };
         let (mut bytes, mut experiments) = (module.source().to_vec(), None);
         if inline.len() + no_inline.len() + unroll.len() > 0 {
             let (marks, text) =
@@ -130,8 +150,10 @@ impl Request<'_> {
         &self,
         loaded: &input::Input,
         experiments: Option<&Experiments>,
+        held_back: Option<HeldBack>,
     ) -> Result<Option<Optimizer>> {
-        let is_ready_for_llc = self.codegen && experiments.is_none() && loaded.build.is_none();
+        let is_plain = experiments.is_none() && held_back.is_none();
+        let is_ready_for_llc = self.codegen && is_plain && loaded.build.is_none();
         let level = loaded.build.as_ref().map_or(USUAL_LEVEL, |build| build.level);
         let passes = match (experiments, self.passes) {
             (Some(experiments), _) if self.experiments_are_alone() => experiments.passes(),
@@ -166,7 +188,14 @@ impl Request<'_> {
         // Our steps must be able to follow, so a threshold that they lack is refused now.
         let simplifier = Simplifier::new(Profile::default());
         thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
-        Ok(Some(Optimizer { opt: self.loader.opt()?, passes, plugins, thresholds, arguments }))
+        Ok(Some(Optimizer {
+            opt: self.loader.opt()?,
+            passes,
+            plugins,
+            thresholds,
+            arguments,
+            held_back,
+        }))
     }
 }
 

@@ -8,17 +8,19 @@ use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
+use super::experiment::held_back::Before;
 use super::history::{History, Visit};
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
 use super::survey::Choice;
+use super::unnamed::name_of;
 use crate::check::parity::{self, Agreement, FunctionParity};
 use crate::matching::Numbers;
 use crate::text::{functions, locals, span_in, spliced};
 use crate::trace::{Survivor, Trace};
 use crate::{Error, Module, Profile, Result, Simplifier};
 
-const PASS: &str = "simplifycfg";
+pub const PASS: &str = "simplifycfg";
 
 /// Is shown the whole of our work on each run, by the run's number, with the numbers that the
 /// history has for unnamed values. A history does not keep traces: each holds on to its module.
@@ -28,9 +30,16 @@ pub struct Redone {
     /// Each step's rule and sentence.
     pub steps: Vec<(&'static str, String)>,
     pub verdict: Result<FunctionParity>,
+    /// Whether the steps took the place of the real pass, because a rule was held back.
+    pub stood_in: bool,
 }
 
 impl Redone {
+    fn boxed(redone: Result<Self>, stood_in: bool) -> Box<Self> {
+        let failed = |error| Self { steps: Vec::new(), verdict: Err(error), stood_in };
+        Box::new(Self { stood_in, ..redone.unwrap_or_else(failed) })
+    }
+
     /// What a reader must be told before trusting the steps.
     pub fn objection(&self) -> Option<String> {
         let verdict = match &self.verdict {
@@ -78,10 +87,9 @@ pub(super) fn redo(
             && let Some(module) = dumps.take(dump)?
             && let Some((function, visit)) = waiting.remove(&run.number)
         {
-            let failed = |error| Redone { steps: Vec::new(), verdict: Err(error) };
-            let redone =
-                redo_one(module, function, visit, &optimizer.thresholds, spectator.as_deref_mut());
-            visit.redone = Some(Box::new(redone.unwrap_or_else(failed)));
+            let module = String::from_utf8_lossy(&module);
+            let redone = redo_one(&module, function, visit, optimizer, spectator.as_deref_mut());
+            visit.redone = Some(Redone::boxed(redone, false));
             watch.progress.inc(1);
         }
         Ok(if waiting.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
@@ -89,19 +97,48 @@ pub(super) fn redo(
     Ok(())
 }
 
+/// The same for an experiment, whose stages have left the modules that are needed.
+pub(super) fn redo_held_back(
+    optimizer: &Optimizer,
+    befores: Vec<Before>,
+    histories: &mut [History],
+    with_idle_runs: bool,
+    mut spectator: Option<&mut Spectator>,
+) {
+    let mut visits: FxHashMap<_, _> =
+        histories.iter_mut().map(|it| (&it.name, &mut it.visits)).collect();
+    for Before { module, runs, functions } in befores {
+        for (name, stood_in) in functions {
+            let mut visits = visits.get_mut(&name).into_iter().flat_map(|it| it.iter_mut());
+            let next = visits.find(|it| it.run.number > runs).filter(|it| it.run.name == PASS);
+            if let Some(visit) = next.filter(|it| with_idle_runs || stood_in || it.change.is_some())
+            {
+                let redone = redo_one(&module, &name, visit, optimizer, spectator.as_deref_mut());
+                visit.redone = Some(Redone::boxed(redone, stood_in));
+            }
+        }
+    }
+}
+
+/// The rules with the settings of one run.
+pub fn like_opt(rules: &Simplifier, options: &str, thresholds: &[String]) -> Result<Simplifier> {
+    thresholds.iter().try_fold(rules.clone().options(options)?, |it, limit| it.threshold(limit))
+}
+
 fn redo_one(
-    module: Vec<u8>,
+    module: &str,
     function: &str,
     visit: &Visit,
-    thresholds: &[String],
+    optimizer: &Optimizer,
     spectator: Option<&mut Spectator>,
 ) -> Result<Redone> {
-    let simplifier = Simplifier::new(Profile::default()).options(&visit.run.options)?;
-    let simplifier = thresholds.iter().try_fold(simplifier, |it, limit| it.threshold(limit))?;
-    let module = with_one_body(&String::from_utf8_lossy(&module), function);
+    let all = Simplifier::new(Profile::default());
+    let rules = optimizer.held_back.as_ref().map_or(&all, |it| &it.rules);
+    let simplifier = like_opt(rules, &visit.run.options, &optimizer.thresholds)?;
+    let module = with_one_body(module, function);
     let module = Module::parse(&format!("the module before {}", visit.run.label), module)?;
     // Not by `Module::function`, to which a name is a pattern, with its control characters escaped.
-    let index = functions(module.text()).position(|it| it.name() == function);
+    let index = functions(module.text()).position(|it| name_of(&it) == function);
     let index = index.ok_or_else(|| Error::new(format!("{} lacks the function", module.name())))?;
     let trace = simplifier.trace(module.lift(index)?)?;
 
@@ -110,7 +147,7 @@ fn redo_one(
         [] => visit.before.text.clone(),
         _ => {
             let result = Module::parse("our result", module.print_with([trace.after()]))?;
-            functions(result.text()).find(|it| it.name() == function).map(|it| it.essence())
+            functions(result.text()).find(|it| name_of(it) == function).map(|it| it.essence())
         }
     };
     let texts = [&visit.before.text, &visit.after.text, &ours];
@@ -127,7 +164,7 @@ fn redo_one(
         let survivors = simplifier.survivors(trace.after(), trace.after().blocks());
         spectator(visit.run.number, &trace, &survivors, numbers)?;
     }
-    Ok(Redone { steps: steps.collect(), verdict: Ok(verdict) })
+    Ok(Redone { steps: steps.collect(), verdict: Ok(verdict), stood_in: false })
 }
 
 /// The module with all other functions emptied, which makes it many times quicker to load.
@@ -137,16 +174,14 @@ fn with_one_body(module: &str, function: &str) -> String {
         return module.to_owned();
     }
     let stub = "  unreachable\n".to_owned();
-    let others = functions(module).filter(|it| it.name() != function);
+    let others = functions(module).filter(|it| name_of(it) != function);
     let emptied = spliced(module, others.map(|it| (span_in(module, it.body), &stub)));
-    // The uses of globals and constants have changed, so their order no longer fits.
-    let still_fits = |line: &&str| {
-        let order = line.trim_start().strip_prefix("uselistorder ");
-        order.and_then(|it| it.rsplit_once(", {")).is_none_or(|(value, _)| ends_with_local(value))
-    };
-    emptied.lines().filter(still_fits).flat_map(|line| [line, "\n"]).collect()
+    emptied.lines().filter(|line| fits_alone(line)).flat_map(|line| [line, "\n"]).collect()
 }
 
-fn ends_with_local(text: &str) -> bool {
-    locals(text).last().is_some_and(|(_, name)| !name.is_empty())
+/// False for the order of a global's or a constant's uses, which no longer fits once others change.
+pub fn fits_alone(line: &str) -> bool {
+    let order = line.trim_start().strip_prefix("uselistorder ");
+    let ends_with_local = |text| locals(text).last().is_some_and(|(_, name)| !name.is_empty());
+    order.and_then(|it| it.rsplit_once(", {")).is_none_or(|(value, _)| ends_with_local(value))
 }

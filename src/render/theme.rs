@@ -54,6 +54,7 @@ pub enum Tone {
     Changed,
     New,
     LoopHeader,
+    Irreducible,
     Unreachable,
 }
 
@@ -66,6 +67,7 @@ impl Tone {
             Self::Changed => "changed",
             Self::New => "new",
             Self::LoopHeader => "loop header",
+            Self::Irreducible => "irreducible cycle",
             Self::Unreachable => "unreachable",
         }
     }
@@ -77,7 +79,7 @@ impl Tone {
             Self::Merged => 0xefdcec,
             Self::Changed => 0xfbeea6,
             Self::New => 0xbfe0f7,
-            Self::LoopHeader => 0xc6ebdc,
+            Self::LoopHeader | Self::Irreducible => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
         })
     }
@@ -89,7 +91,7 @@ impl Tone {
             Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
             Self::Changed => (Color(0xa07800), 1.0, None),
             Self::New => (BLUE, 2.0, None),
-            Self::LoopHeader => (GREEN, 2.0, None),
+            Self::LoopHeader | Self::Irreducible => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
         };
         Pen { color, width, dashes }

@@ -16,6 +16,9 @@ use super::interrupt::Process;
 use crate::{Error, Result};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(600);
+/// After a read of so little, the pipe gets time to fill.
+const FEW_BYTES: usize = 2048;
+const PAUSE: Duration = Duration::from_millis(1);
 /// How much of a failed tool's standard error is shown.
 const MAX_COMPLAINT_LINES: usize = 30;
 const MAX_COMPLAINT_WIDTH: usize = 400;
@@ -168,7 +171,12 @@ fn forward(mut pipe: impl Read + Send + 'static, sender: SyncSender<Vec<u8>>) {
         loop {
             match pipe.read(&mut buffer) {
                 Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
-                Ok(size @ 1..) if sender.send(buffer[..size].to_vec()).is_ok() => {}
+                Ok(size @ 1..) if sender.send(buffer[..size].to_vec()).is_ok() => {
+                    // LLVM writes token by token. To wake for each would cost more than the writing.
+                    if size < FEW_BYTES {
+                        thread::sleep(PAUSE);
+                    }
+                }
                 _ => return,
             }
         }

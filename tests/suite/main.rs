@@ -29,3 +29,4 @@ mod targets;
 mod terminal;
 mod tools;
 mod view;
+mod what_if;

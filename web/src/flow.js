@@ -44,6 +44,20 @@ export function analyse(graph, entry) {
 }
 
 /**
+ * Whether a back edge to the block closes a natural loop, and not only an irreducible cycle.
+ * @param {Flow} flow
+ * @param {number} header
+ */
+export function headsLoop({ predecessors, dominator }, header) {
+  return (predecessors.get(header) ?? []).some((latch) => {
+    /** @type {number | undefined} */
+    let block = latch;
+    while (block !== undefined && block !== header) block = dominator.get(block);
+    return block === header;
+  });
+}
+
+/**
  * Depth first, in successor order. As in LLVM, a back edge leads to a block that is still open.
  * @param {Graph} graph
  * @param {number} entry

@@ -6,7 +6,7 @@ import { card } from "#card";
 import { roleOf } from "#code";
 import { plural } from "#dom";
 import { isFound } from "#finder";
-import { edgeKey } from "#flow";
+import { edgeKey, headsLoop } from "#flow";
 
 /** @import { Box } from "#camera" */
 /** @import { Look } from "#card" */
@@ -175,7 +175,9 @@ export class Picture {
     let [tone, tags] = ["", /** @type {string[]} */ ([])];
     if (!reachable.has(id)) [tone, tags] = ["dead", ["unreachable", "dead", "∅"]];
     else if (options.backEdges && loopHeaders.has(id)) {
-      [tone, tags] = ["loop", ["loop header", "loop", "↻"]];
+      const isLoop = headsLoop(this.#state.flow, id);
+      const words = isLoop ? ["loop header", "loop"] : ["irreducible cycle", "cycle"];
+      [tone, tags] = ["loop", [...words, "↻"]];
     }
     if (mark) {
       const both = tags.slice(0, 1).map((tag) => `${tag}, ${mark.words[0]}`);

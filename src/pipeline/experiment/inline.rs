@@ -47,14 +47,14 @@ pub struct Marked {
 }
 
 /// A call, or a function's `define` line: a name, its arguments, and then attributes.
-struct Site<'a> {
+pub(super) struct Site<'a> {
     callee: String,
     /// What follows the arguments.
     tail: &'a str,
 }
 
 impl<'a> Site<'a> {
-    fn read(line: &'a str) -> Option<Self> {
+    pub fn read(line: &'a str) -> Option<Self> {
         let callee = first(Kind::Global, line)?;
         let mut text = Some(Cursor::new(&line[callee.span.end..])).filter(|text| text.at("("))?;
         text.bracketed().ok()?;
@@ -62,16 +62,26 @@ impl<'a> Site<'a> {
     }
 
     /// Its group of attributes, such as `#3`.
-    fn group(&self) -> Option<&'a str> {
+    pub fn group(&self) -> Option<&'a str> {
         first(Kind::AttributeGroup, self.tail).map(|group| group.text)
+    }
+
+    pub fn add(&self, edits: &mut Edits, attributes: &str) {
+        if let Some(group) = self.group() {
+            return edits.replace(group, format!("{attributes} {group}"));
+        }
+        let tail =
+            self.tail.trim_start_matches(" local_unnamed_addr").trim_start_matches(" unnamed_addr");
+        let space = tail.strip_prefix(" addrspace(").and_then(|it| it.split_once(')'));
+        edits.replace(&space.map_or(tail, |(_, rest)| rest)[..0], format!(" {attributes}"));
     }
 }
 
 /// What each `#3` stands for.
-struct Groups<'a>(FxHashMap<&'a str, &'a str>);
+pub(super) struct Groups<'a>(FxHashMap<&'a str, &'a str>);
 
 impl<'a> Groups<'a> {
-    fn of(text: &'a str) -> Self {
+    pub fn of(text: &'a str) -> Self {
         Self(
             text.lines()
                 .filter(|it| it.starts_with("attributes "))
@@ -80,7 +90,7 @@ impl<'a> Groups<'a> {
         )
     }
 
-    fn has(&self, site: &Site, attribute: &str) -> bool {
+    pub fn has(&self, site: &Site, attribute: &str) -> bool {
         let attributes = site.group().and_then(|group| self.0.get(group));
         attributes.is_some_and(|it| it.contains(&format!(" {attribute} ")))
     }
@@ -96,14 +106,7 @@ impl<'a> Groups<'a> {
                 edits.appendix += &format!("attributes #{number} = {attributes}\n");
                 edits.replace(group, format!("#{number}"));
             }
-            Some(group) => edits.replace(group, format!("{attribute} {group}")),
-            None => {
-                let tail = site
-                    .tail
-                    .trim_start_matches(" local_unnamed_addr")
-                    .trim_start_matches(" unnamed_addr");
-                edits.replace(&tail[..0], format!(" {attribute}"));
-            }
+            _ => site.add(edits, attribute),
         }
     }
 }
@@ -162,8 +165,13 @@ pub(super) fn mark(edits: &mut Edits, requests: &Requests) -> Result<Vec<Marked>
         calls.into_iter().for_each(|at| wishes[at] = Some(false));
     }
 
+    if requests.inlines_no_others {
+        // Calls that become direct later are kept too. The mark on a call overrules its callee's.
+        sites.headers.values().for_each(|header| groups.set(edits, header, NEVER));
+    }
+
     let is_forced = |site: &Site| groups.has(site, ALWAYS);
-    let overrules = requests.are_alone && !requests.inline.is_empty();
+    let overrules = requests.inlines_no_others || requests.are_alone && !requests.inline.is_empty();
     let mut counts: IndexMap<_, usize> = IndexMap::new();
     for ((caller, site), wish) in sites.calls.iter().zip(wishes) {
         if let Some(is_wanted) = wish {
@@ -189,7 +197,8 @@ pub(super) fn findings(
     let is_unexplained = |finding: &Finding| !finding.granted && finding.report.is_empty();
     if findings.iter().any(is_unexplained) {
         // `always-inline` passes over what it cannot do in silence. The full inliner says why.
-        let inliner = Optimizer { passes: "cgscc(inline)".to_owned(), ..optimizer.clone() };
+        let inliner =
+            Optimizer { passes: "cgscc(inline)".to_owned(), held_back: None, ..optimizer.clone() };
         let remarks = inliner.remarks(input, &[])?;
         for (finding, calls) in findings.iter_mut().zip(marked).filter(|it| is_unexplained(it.0)) {
             let second_opinion = calls.finding(&remarks);

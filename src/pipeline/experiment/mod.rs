@@ -3,6 +3,7 @@
 //! The questions become the marks that a programmer's `always_inline` or `#pragma unroll` would
 //! leave in the IR. The real passes obey them, and their remarks are the answer.
 
+pub mod held_back;
 mod inline;
 mod unroll;
 
@@ -13,7 +14,7 @@ pub use inline::Calls;
 use serde::Serialize;
 pub use unroll::Unroll;
 
-use super::{Input, Optimizer};
+use super::{Input, Optimizer, Plan};
 use crate::Result;
 use crate::demangle::matching;
 use crate::module::Module;
@@ -21,6 +22,8 @@ use crate::text::{span_in, spliced};
 
 pub struct Requests<'a> {
     pub inline: &'a [Calls],
+    /// Whether those are the only calls to be inlined.
+    pub inlines_no_others: bool,
     pub no_inline: &'a [Calls],
     pub unroll: &'a [Unroll],
     /// No other pass will run, and the marks of the module's authors are to be overruled.
@@ -48,8 +51,7 @@ pub struct Finding {
 impl Experiments {
     /// Also returns the module's text with the marks in it.
     pub fn mark(module: &Module, requests: &Requests) -> Result<(Self, String)> {
-        let mut edits =
-            Edits { text: module.text(), replacements: Vec::new(), appendix: String::new() };
+        let mut edits = Edits::of(module.text());
         let calls = inline::mark(&mut edits, requests)?;
         let loops = unroll::mark(&mut edits, module, requests)?;
         Ok((Self { calls, loops }, edits.apply()))
@@ -69,10 +71,15 @@ impl Experiments {
         names.into_iter().cloned().collect()
     }
 
-    pub fn findings(&self, optimizer: &Optimizer, input: &Input) -> Result<Vec<Finding>> {
+    pub fn findings(
+        &self,
+        optimizer: &Optimizer,
+        input: &Input,
+        plan: &Plan,
+    ) -> Result<Vec<Finding>> {
         let remarks = optimizer.remarks(input, &[])?;
         let mut findings = inline::findings(&self.calls, &remarks, optimizer, input)?;
-        findings.extend(unroll::findings(&self.loops, &remarks));
+        findings.extend(unroll::findings(&self.loops, &remarks, plan));
         Ok(findings)
     }
 }
@@ -84,7 +91,11 @@ struct Edits<'a> {
     appendix: String,
 }
 
-impl Edits<'_> {
+impl<'a> Edits<'a> {
+    fn of(text: &'a str) -> Self {
+        Self { text, replacements: Vec::new(), appendix: String::new() }
+    }
+
     /// `part` is a slice of the text. Of two changes to one part, the first counts.
     fn replace(&mut self, part: &str, with: String) {
         self.replacements.push((span_in(self.text, part), with));

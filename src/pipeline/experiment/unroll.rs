@@ -3,14 +3,16 @@
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
+use indexmap::IndexSet;
+
 use super::{Edits, Finding, Requests, select, split_at_colon};
 use crate::demangle::demangle;
 use crate::graph::Loops;
 use crate::ir::Function;
 use crate::module::Module;
 
-use crate::pipeline::remarks::Remark;
-use crate::pipeline::remarks::RemarkKind;
+use crate::pipeline::Plan;
+use crate::pipeline::remarks::{Remark, RemarkKind};
 use crate::text::{FunctionText, Kind, assignment, first, functions, is_number, symbol};
 use crate::{Error, Result};
 
@@ -199,7 +201,8 @@ fn attach(
 }
 
 /// Remarks do not name their loop. They are shared out by line, and failing that by their factor.
-pub(super) fn findings(marked: &[Marked], remarks: &[Remark]) -> Vec<Finding> {
+pub(super) fn findings(marked: &[Marked], remarks: &[Remark], plan: &Plan) -> Vec<Finding> {
+    let marked: Vec<_> = marked.iter().map(|it| Request::of(it, remarks, plan)).collect();
     let is_on_unrolling = |remark: &&Remark| {
         remark.pass == "loop-unroll" || remark.name == "FailedRequestedUnrolling"
     };
@@ -221,10 +224,36 @@ fn factor(remark: &Remark) -> Option<u32> {
     count.filter(|_| matches!(remark.kind, RemarkKind::Passed))
 }
 
-impl Marked {
+/// A marked loop as the unroller meets it.
+struct Request<'a> {
+    function: &'a str,
+    /// That function, and those that it was inlined into.
+    hosts: IndexSet<&'a str>,
+    target: Loop,
+    copies: Copies,
+}
+
+impl<'a> Request<'a> {
+    fn of(marked: &'a Marked, remarks: &'a [Remark], plan: &Plan) -> Self {
+        let Marked { function, target, copies } = marked;
+        let mut hosts = IndexSet::from([function.as_str()]);
+        for remark in remarks.iter().filter(|it| matches!(it.kind, RemarkKind::Passed)) {
+            if remark.argument("Callee").is_some_and(|callee| hosts.contains(callee)) {
+                hosts.insert(&remark.function);
+            }
+        }
+        // Rotation moves the test to the end of the loop, by copying the header.
+        let mut earlier = plan.places.iter().take_while(|it| !it.name.starts_with("loop-unroll"));
+        let rotates =
+            earlier.any(|it| it.name == "loop-rotate" && !it.options.contains("no-header"));
+        let target = Loop { tests_first: target.tests_first && !rotates, ..target.clone() };
+        Self { function, hosts, target, copies: *copies }
+    }
+
     fn may_be_about(&self, remark: &Remark) -> bool {
         let lines = self.target.line.zip(remark.source.as_ref());
-        remark.function == self.function && lines.is_none_or(|(line, source)| line == source.line)
+        self.hosts.contains(&*remark.function)
+            && lines.is_none_or(|(line, source)| line == source.line)
     }
 
     fn was_met_by(&self, remark: &Remark, must_be_exact: bool) -> bool {
@@ -238,6 +267,8 @@ impl Marked {
 
     fn finding(&self, success: Option<&Remark>, unclaimed: &[&Remark]) -> Finding {
         let mut report: Vec<String> = success.iter().map(|remark| remark.message()).collect();
+        let host = success.map(|remark| &remark.function).filter(|host| *host != self.function);
+        report.extend(host.map(|it| format!("that was in {}, after inlining", demangle(it))));
         let mut made = success.and_then(factor);
         match success {
             Some(remark) if remark.name == "FullyUnrolled" && self.target.tests_first => {
@@ -254,7 +285,7 @@ impl Marked {
             None => {
                 let reasons =
                     unclaimed.iter().filter(|it| self.may_be_about(it) && factor(it).is_none());
-                report.extend(reasons.map(|it| it.message()).collect::<indexmap::IndexSet<_>>());
+                report.extend(reasons.map(|it| it.message()).collect::<IndexSet<_>>());
                 if report.is_empty() {
                     report.push(
                         "no unroller met it: it was gone by then, or the pipeline has none"
@@ -267,8 +298,8 @@ impl Marked {
             Copies::Exactly(count) => format!("by {count}"),
             Copies::OnePerTrip => "fully".to_owned(),
         };
-        let request = format!("unroll {} of {} {amount}", self.target, demangle(&self.function));
-        let (function, granted) = (self.function.clone(), made.is_some());
+        let request = format!("unroll {} of {} {amount}", self.target, demangle(self.function));
+        let (function, granted) = (self.function.to_owned(), made.is_some());
         Finding { function, request, granted, factor: made, report }
     }
 }

@@ -137,6 +137,7 @@ impl CodeGenerator {
         &self,
         watch: &Watch,
         names: Option<&'static [&'static str]>,
+        is_first_tool: bool,
     ) -> Result<Recording> {
         let (scratch, watched) = (Scratch::new()?, Watched(names));
         let places = &watch.plan.places[watch.plan.in_opt..];
@@ -147,7 +148,7 @@ impl CodeGenerator {
         let merges_loops = names.is_some() || claims.most_loops > FEW_LOOPS;
         let job = (self.job())
             .args([commentary::FLAG, "-print-loop-func-scope", "-print-inst-debug-locs", "-o", "-"])
-            .args(on_ir.first().filter(|_| watch.plan.in_opt == 0).map(|it| print("before", it)))
+            .args(on_ir.first().filter(|_| is_first_tool).map(|it| print("before", it)))
             .args(dumps_of_ir(&on_ir, &claims, watched, merges_loops))
             .args(dumps_of_machine_code(&on_machine_code, watched))
             .args(watch.subjects.filter(scratch.path())?)
@@ -202,18 +203,13 @@ fn dumps_of_machine_code(places: &[&Place], watched: Watched) -> Vec<String> {
 }
 
 impl Recording {
-    /// Records each pass. `runs` have been made before the first.
-    pub(super) fn replay(
-        self,
-        watch: &Watch,
-        recorder: &mut Recorder,
-        runs: usize,
-    ) -> Result<Outcome> {
+    /// Records each pass.
+    pub(super) fn replay(self, watch: &Watch, recorder: &mut Recorder) -> Result<Outcome> {
         watch.expect(&self.llc, watch.plan.in_opt..watch.plan.places.len());
         let path = self.scratch.path().join("said");
         let failed = |cause| Error::io("read", &path, &cause);
         let mut file = BufReader::with_capacity(1 << 16, File::open(&path).map_err(failed)?);
-        let mut reader = Reader::new(watch, recorder, runs, self.watched, self.merges_loops);
+        let mut reader = Reader::new(watch, recorder, self.watched, self.merges_loops);
         let mut line = Vec::new();
         while file.read_until(b'\n', &mut line).map_err(failed)? > 0 {
             let bytes = &line[..line.len() - 1];
@@ -226,7 +222,7 @@ impl Recording {
         let mut outcome = reader.finish();
         if outcome.end(&self.llc, self.ended) {
             let yaml = files::read(&self.scratch.path().join("remarks.yaml"))?;
-            recorder.add_remarks(remarks::read(&yaml)?, runs);
+            recorder.add_remarks(remarks::read(&yaml)?, watch.runs_before);
             // These were the later lines of long remarks.
             outcome.said.clear();
         }

@@ -35,7 +35,6 @@ impl<'a, 'b> Reader<'a, 'b> {
     pub fn new(
         watch: &'a Watch<'a>,
         recorder: &'a mut Recorder<'b>,
-        runs: usize,
         watched: Watched,
         merges_loops: bool,
     ) -> Self {
@@ -44,7 +43,7 @@ impl<'a, 'b> Reader<'a, 'b> {
             recorder,
             watched,
             followed: watch.subjects.names.iter().map(String::as_str).collect(),
-            runs,
+            runs: watch.runs_before,
             place: watch.plan.in_opt,
             function: String::new(),
             on_loops: merges_loops.then(Vec::new),

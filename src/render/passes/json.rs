@@ -94,6 +94,7 @@ fn our_steps(visit: &Visit) -> Option<Value> {
         "run": visit.run.number,
         "pass": visit.run.label,
         "steps": steps.collect::<Value>(),
+        "stood_in": redone.stood_in,
         "agreement": verdict.ok().map(|it| it.agreement),
         "differences": verdict.ok().map(|it| &it.differences),
         "error": verdict.err().map(ToString::to_string),

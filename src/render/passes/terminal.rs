@@ -92,6 +92,7 @@ fn our_steps(visit: &Visit) -> String {
     let steps = count(redone.steps.len(), "step");
     match redone.objection() {
         Some(objection) => format!("  {RED}{steps}: {objection}{RED:#}"),
+        None if redone.stood_in => format!("  {DIM}{steps} of ours, in place of the pass{DIM:#}"),
         None if redone.steps.is_empty() => String::new(),
         None => format!("  {DIM}{steps}, ending as opt does{DIM:#}"),
     }

@@ -15,7 +15,7 @@ pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 
 use super::theme::{Stroke, Tone};
 use crate::demangle::demangle;
-use crate::graph::{self, DepthFirst};
+use crate::graph::{self, DepthFirst, Loops};
 use crate::terminal::{count, printable};
 use crate::text::listing::{Block, Listing};
 
@@ -121,6 +121,8 @@ struct State<'a> {
     position: FxHashMap<u32, usize>,
     walk: DepthFirst,
     is_header: Vec<bool>,
+    /// Back edges lead to it, but none of them closes a natural loop.
+    is_irreducible: Vec<bool>,
     is_doomed: Vec<bool>,
     detail: Detail,
 }
@@ -132,14 +134,21 @@ impl<'a> State<'a> {
             blocks.iter().enumerate().map(|(at, b)| (b.id, at)).collect();
         let targets =
             |from: usize| blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
-        let walk = DepthFirst::new(&graph::plain((0..blocks.len()).map(targets)), 0);
+        let graph = graph::plain((0..blocks.len()).map(targets));
+        let walk = DepthFirst::new(&graph, 0);
         let (mut is_header, mut is_doomed) = (vec![false; blocks.len()], vec![false; blocks.len()]);
         for &from in &walk.postorder {
             targets(from).for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
             is_doomed[from] = blocks[from].ends_in_unreachable
                 || targets(from).next().is_some() && targets(from).all(|to| is_doomed[to]);
         }
-        Self { listing, position, walk, is_header, is_doomed, detail }
+        let mut is_irreducible = vec![false; blocks.len()];
+        if is_header.contains(&true) {
+            let loops = Loops::new(&graph, 0);
+            is_irreducible.clone_from(&is_header);
+            loops.latches.iter().for_each(|&(header, _)| is_irreducible[header] = false);
+        }
+        Self { listing, position, walk, is_header, is_irreducible, is_doomed, detail }
     }
 
     fn block(&self, id: u32) -> Option<&'a Block> {
@@ -156,6 +165,7 @@ impl<'a> State<'a> {
         let from = self.position[&block.id];
         let tone = match (self.walk.is_reachable(from), self.is_header[from]) {
             (false, _) => Tone::Unreachable,
+            (true, true) if self.is_irreducible[from] => Tone::Irreducible,
             (true, true) => Tone::LoopHeader,
             (true, false) => Tone::Plain,
         };

@@ -1,6 +1,7 @@
 //! A trace in words, each step with its diff.
 
 use super::{DIM, RULE, WARNING, count, title};
+use crate::graph::Loops;
 use crate::ir::Function;
 use crate::terminal::{GREEN, RED};
 use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
@@ -69,9 +70,19 @@ fn back_edges(search: &BackEdgeSearch, f: &Function) -> String {
     } else {
         "Their targets count as loop headers"
     };
+    let irreducible = Loops::new(f, f.entry()).irreducible;
+    let caveat = match &irreducible[..] {
+        [] => String::new(),
+        [first, others @ ..] => format!(
+            "     %{} → %{}{} closes an irreducible cycle, which has several ways in and so no true header.\n",
+            f.label(first.from),
+            f.label(first.to),
+            if others.is_empty() { "" } else { ", for one," }
+        ),
+    };
     format!(
         "\n  ·  {RULE}back edges{RULE:#} {DIM}(FindFunctionBackedges){DIM:#}\n     \
-         A depth-first walk finds {}: {}. {targets} during this sweep.\n",
+         A depth-first walk finds {}: {}. {targets} during this sweep.\n{caveat}",
         count(search.edges.len(), "back edge"),
         edges.join(", ")
     )

@@ -105,8 +105,9 @@ impl Rule for MergeConditions {
         vec![self.cascade.upper.block, self.cascade.lower.block]
     }
 
-    fn unsoundness(&self, _: &Function) -> Option<Sentence> {
-        self.unaligned.map(moving::alignment_warning)
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        let convergence = || moving::convergence_warning(f, f.body(self.cascade.lower.block));
+        self.unaligned.map(moving::alignment_warning).or_else(convergence)
     }
 }
 

@@ -58,6 +58,10 @@ impl Rule for HoistCommonTerminator {
         self.hoist(f, |phi| phi.flags);
     }
 
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        moving::convergence_warning(f, [f.terminator(self.common.arms[0])])
+    }
+
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         self.common.blocks()
     }

@@ -57,6 +57,10 @@ impl Rule for IfToSelect {
         flatten(f, self.0, |phi| phi.flags, cx);
     }
 
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        moving::convergence_warning(f, self.0.arms().flat_map(|arm| f.body(arm)))
+    }
+
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         self.0.blocks()
     }

@@ -129,7 +129,7 @@ impl Variant for super::IfToSelect {
     }
 
     fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
-        guessed_alignment(f, self.0)
+        guessed_alignment(f, self.0).or_else(|| self.unsoundness(f))
     }
 }
 
@@ -208,7 +208,7 @@ impl Variant for super::SpeculateBlock {
     }
 
     fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
-        guessed_alignment(f, self.0.fork)
+        guessed_alignment(f, self.0.fork).or_else(|| self.unsoundness(f))
     }
 }
 

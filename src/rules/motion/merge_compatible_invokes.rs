@@ -52,6 +52,10 @@ impl Rule for MergeCompatibleInvokes {
         self.sets.iter().for_each(|set| merge(f, set, self.pad));
     }
 
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        moving::convergence_warning(f, self.sets.iter().map(|set| set[0]))
+    }
+
     fn reshaped_blocks(&self, f: &Function) -> Vec<BlockId> {
         self.sets.iter().flatten().map(|&invoke| f.block_of(invoke)).collect()
     }

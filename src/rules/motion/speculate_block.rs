@@ -51,6 +51,10 @@ impl Rule for SpeculateBlock {
         self.0.select_inputs(f);
     }
 
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        moving::convergence_warning(f, f.body(self.0.arm))
+    }
+
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         self.0.fork.blocks()
     }

@@ -67,6 +67,10 @@ impl Rule for SpeculateStore {
         self.speculation.select_inputs(f);
     }
 
+    fn unsoundness(&self, f: &Function) -> Option<Sentence> {
+        moving::convergence_warning(f, f.body(self.speculation.arm))
+    }
+
     fn reshaped_blocks(&self, _: &Function) -> Vec<BlockId> {
         self.speculation.fork.blocks()
     }

@@ -34,6 +34,18 @@ pub fn alignment_warning(load: InstId) -> Sentence {
     )
 }
 
+/// Why it is unsound to move a `convergent` call out of its branch, if one of `moved` is one.
+pub fn convergence_warning(
+    f: &Function,
+    moved: impl IntoIterator<Item = InstId>,
+) -> Option<Sentence> {
+    let call = moved.into_iter().find(|&inst| f[inst].has_attr("convergent"))?;
+    Some(sentence!(
+        "{} is `convergent`, and threads that took another path now reach it together with its own",
+        call
+    ))
+}
+
 /// Drops the debug location, which would show a line being run that the source does not run.
 ///
 /// A call keeps line 0 of the function, since LLVM needs a location to inline it.
