@@ -1,6 +1,7 @@
 //! From what the user has, a file, a pipe or source code, to a module and the functions chosen in it.
 
 mod as_is;
+mod bisect;
 mod choice;
 pub mod log;
 pub mod paste;

@@ -16,16 +16,20 @@ mod request;
 pub mod saved;
 mod steps;
 pub mod why;
+mod survey;
+mod unnamed;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
+use experiment::held_back::HeldBack;
 use experiment::{Experiments, Finding};
 pub use history::History;
 use history::Run;
 use indicatif::ProgressBar;
-use llc::CodeGenerator;
+use llc::{CodeGenerator, Recording};
+
 use opt::{Optimizer, Watch};
 pub use plan::Plan;
 use plan::{Level, Role};
@@ -34,6 +38,7 @@ use remarks::Remark;
 pub use request::Request;
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use steps::Spectator;
+use survey::Survey;
 
 use crate::terminal::{Notify, count};
 use crate::tools::{self, Job, Tool};
@@ -81,11 +86,20 @@ impl Subjects {
         if self.are_all || !self.names.iter().all(is_plain) {
             return Ok(None);
         }
-        // In a file, because there may be too many for a command line.
-        let file = folder.join("functions");
-        files::write(&file, format!("-filter-print-funcs={}", self.names.join(",")).as_bytes())?;
-        Ok(Some(["@".as_ref(), file.as_os_str()].join(std::ffi::OsStr::new(""))))
+        let argument = format!("-filter-print-funcs={}", self.names.join(","));
+        response_file(&folder.join("functions"), &argument).map(Some)
     }
+
+    /// Whether their dumps may cost more than a run of `opt` on the whole module.
+    fn are_many(&self) -> bool {
+        self.names.len() > 4 || self.names.len() * 20 >= self.in_module
+    }
+}
+
+/// An argument that stands for one that may be too long for a command line.
+fn response_file(file: &Path, argument: &str) -> Result<OsString> {
+    files::write(file, argument.as_bytes())?;
+    Ok(["@".as_ref(), file.as_os_str()].join(std::ffi::OsStr::new("")))
 }
 
 /// How the run of one tool went.
@@ -152,7 +166,14 @@ impl Outcome {
 /// `opt`, `llc` or one after the other, on one module.
 pub struct Pipeline {
     pub plan: Plan,
+    /// Limits the watching of `llc` to the passes of these names. What changes between them is put
+    /// down to a run that is called [`llc::OTHER_PASSES`].
+    pub llc_passes: Option<&'static [&'static str]>,
+    /// Whether our rules also redo the runs of `simplifycfg` that changed nothing.
+    pub redoes_idle_runs: bool,
     input: Input,
+    /// What is watched in its place, if it has functions without a name.
+    tagged: Option<Input>,
     optimizer: Option<Optimizer>,
     generator: Option<CodeGenerator>,
     /// The place after which to stop.
@@ -200,6 +221,24 @@ impl Observation {
     }
 }
 
+type Seen = (Vec<History>, Outcome, Vec<Finding>);
+
+/// Adds what `llc` did, unless `opt` has failed.
+fn finish(
+    watch: &Watch,
+    mut recorder: Recorder,
+    mut outcome: Outcome,
+    recording: Result<Option<Recording>>,
+) -> Result<(Vec<History>, Outcome)> {
+    if outcome.failure.is_none()
+        && let Some(recording) = recording?
+    {
+        let watch = Watch { runs_before: outcome.runs, ..*watch };
+        outcome.failure = recording.replay(&watch, &mut recorder)?.failure;
+    }
+    Ok((recorder.finish(), outcome))
+}
+
 impl Pipeline {
     /// Such as `default<O2>, then llc, until branch-folder`.
     pub fn describe(&self) -> String {
@@ -207,7 +246,13 @@ impl Pipeline {
         let tools: Vec<_> =
             passes.into_iter().chain(self.reached_generator().map(|_| "llc")).collect();
         let until = self.until.map(|last| format!(", until {}", self.plan.places[last].label));
-        tools.join(", then ") + &until.unwrap_or_default()
+        let experiment =
+            self.held_back().map(|it| format!(" (an experiment: simplifycfg {})", it.summary));
+        tools.join(", then ") + &until.unwrap_or_default() + &experiment.unwrap_or_default()
+    }
+
+    fn held_back(&self) -> Option<&HeldBack> {
+        self.optimizer.as_ref()?.held_back.as_ref()
     }
 
     /// The code generator, unless the pipeline is to stop before it.
@@ -215,9 +260,9 @@ impl Pipeline {
         self.generator.as_ref().filter(|_| self.until.is_none_or(|last| last >= self.plan.in_opt))
     }
 
-    fn generator_input(&self) -> Result<Input> {
-        let Some(optimizer) = &self.optimizer else { return Ok(self.input.clone()) };
-        optimizer.result(&optimizer.passes, &self.input, false).map(Input::Bytes)
+    fn optimized(&self, input: &Input) -> Result<Input> {
+        let Some(optimizer) = &self.optimizer else { return Ok(input.clone()) };
+        optimizer.result(&optimizer.passes, input, false).map(Input::Bytes)
     }
 
     pub fn observe(
@@ -225,22 +270,83 @@ impl Pipeline {
         progress: &ProgressBar,
         spectator: Option<&mut Spectator>,
     ) -> Result<Observation> {
-        let subjects = &self.subjects;
-        let mut recorder = Recorder::new(&self.plan, subjects, self.until);
-        let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
-        let mut outcome = match &self.optimizer {
-            Some(optimizer) => optimizer.observe(&watch, &mut recorder)?,
-            None => Outcome::default(),
+        let watch = self.watch(self.tagged.as_ref().unwrap_or(&self.input), progress);
+        let (histories, outcome, findings) = match self.optimizer.as_ref().zip(self.held_back()) {
+            Some((optimizer, held_back)) => {
+                self.observe_stages(&watch, optimizer, held_back, spectator)?
+            }
+            None => self.observe_whole(&watch, spectator)?,
         };
-        if let (Some(generator), None) = (self.reached_generator(), &outcome.failure) {
-            let watch = Watch { input: &self.generator_input()?, ..watch };
-            outcome.failure = generator.observe(&watch, &mut recorder, outcome.runs)?.failure;
+        Ok(Observation { histories, outcome, findings, gaps: Vec::new() })
+    }
+
+    fn watch<'a>(&'a self, input: &'a Input, progress: &'a ProgressBar) -> Watch<'a> {
+        Watch { input, plan: &self.plan, subjects: &self.subjects, progress, runs_before: 0 }
+    }
+
+    fn observe_whole(&self, watch: &Watch, spectator: Option<&mut Spectator>) -> Result<Seen> {
+        let has_llc = self.reached_generator().is_some();
+        let optimizer = self.optimizer.as_ref().filter(|_| has_llc || self.subjects.are_many());
+        let survey = optimizer.and_then(|it| Survey::take(it, watch).ok());
+        let (mut histories, outcome) = std::thread::scope(|scope| -> Result<_> {
+            let llc = scope.spawn(|| match &survey {
+                _ if !has_llc => Ok(None),
+                Some(survey) => self.record_llc(watch, &survey.result),
+                None => self.record_llc(watch, &self.optimized(watch.input)?),
+            });
+            let (recorder, outcome) = self.observe_opt(watch, survey.as_ref())?;
+            finish(watch, recorder, outcome, llc.join().expect("it does not panic"))
+        })?;
+        if let (Some(optimizer), true) = (&self.optimizer, self.subjects.with_steps) {
+            steps::redo(optimizer, watch, &mut histories, self.redoes_idle_runs, spectator)?;
         }
-        let mut histories = recorder.finish();
-        if let (Some(optimizer), true) = (&self.optimizer, subjects.with_steps) {
-            steps::redo(optimizer, &watch, &mut histories, spectator)?;
+        Ok((histories, outcome, Vec::new()))
+    }
+
+    fn observe_stages(
+        &self,
+        watch: &Watch,
+        optimizer: &Optimizer,
+        held_back: &HeldBack,
+        spectator: Option<&mut Spectator>,
+    ) -> Result<Seen> {
+        let mut recorder = Recorder::new(&self.plan, &self.subjects, self.until);
+        let staged = held_back.observe(optimizer, watch, &mut recorder)?;
+        let recording = self.record_llc(watch, &staged.result);
+        let (mut histories, outcome) = finish(watch, recorder, staged.outcome, recording)?;
+        steps::redo_held_back(
+            optimizer,
+            staged.befores,
+            &mut histories,
+            self.redoes_idle_runs,
+            spectator,
+        );
+        Ok((histories, outcome, vec![staged.finding]))
+    }
+
+    fn record_llc(&self, watch: &Watch, input: &Input) -> Result<Option<Recording>> {
+        let Some(generator) = self.reached_generator() else { return Ok(None) };
+        let input = if self.tagged.is_some() { &unnamed::named(input)? } else { input };
+        generator
+            .record(&Watch { input, ..*watch }, self.llc_passes, self.optimizer.is_none())
+            .map(Some)
+    }
+
+    fn observe_opt(
+        &self,
+        watch: &Watch,
+        survey: Option<&Survey>,
+    ) -> Result<(Recorder<'_>, Outcome)> {
+        let fresh = || Recorder::new(&self.plan, &self.subjects, self.until);
+        let Some(optimizer) = &self.optimizer else { return Ok((fresh(), Outcome::default())) };
+        let mut choice = survey.and_then(|it| it.choose(optimizer, watch));
+        loop {
+            let mut recorder = fresh();
+            let outcome = optimizer.observe(watch, &mut recorder, choice.as_ref())?;
+            if !choice.as_mut().is_some_and(|it| it.widen(recorder.histories())) {
+                return Ok((recorder, outcome));
+            }
         }
-        Ok(Observation { histories, outcome, findings: Vec::new(), gaps: Vec::new() })
     }
 
     /// Adds the remarks from files, and asks `opt` what came of the experiments.
@@ -251,7 +357,7 @@ impl Pipeline {
         if let (Some(experiments), Some(optimizer), None) =
             (&self.experiments, &self.optimizer, &seen.outcome.failure)
         {
-            seen.findings = experiments.findings(optimizer, &self.input)?;
+            seen.findings.extend(experiments.findings(optimizer, &self.input, &self.plan)?);
         }
         Ok(())
     }
@@ -263,7 +369,7 @@ impl Pipeline {
         let optimizer = match (self.reached_generator(), &self.optimizer) {
             (Some(generator), _) => {
                 let until = self.until.map(|last| (&self.plan, last));
-                return generator.result(&self.generator_input()?, has_extension("o"), until);
+                return generator.result(&self.optimized(&self.input)?, has_extension("o"), until);
             }
             (None, optimizer) => optimizer.as_ref().expect("a pipeline has one of the two tools"),
         };
@@ -273,13 +379,19 @@ impl Pipeline {
         if self.can_be_cut(last) {
             return optimizer.result(&self.plan.text_until(last), &self.input, as_text);
         }
+        if self.held_back().is_some() {
+            let label = &self.plan.places[last].label;
+            let error = Error::new(format!(
+                "with rules held back, the module after `{label}` cannot be written"
+            ));
+            return Err(error
+                .with_remedy("stop after a function pass that stands outside `cgscc` in --list"));
+        }
         let visits = seen.histories.iter().flat_map(|history| &history.visits);
         let module = match visits.filter_map(|visit| visit.run.dump).max() {
-            Some(dump) => {
-                let (subjects, progress) = (&self.subjects, &ProgressBar::hidden());
-                let watch = Watch { input: &self.input, plan: &self.plan, subjects, progress };
-                Input::Bytes(optimizer.module_after(dump, &watch)?)
-            }
+            Some(dump) => Input::Bytes(
+                optimizer.module_after(dump, &self.watch(&self.input, &ProgressBar::hidden()))?,
+            ),
             None => self.input.clone(),
         };
         optimizer.result("", &module, as_text)

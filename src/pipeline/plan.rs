@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::{Error, Result};
 
 /// What a pass is run on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Level {
     Module,
@@ -107,14 +107,17 @@ impl Plan {
 
     /// The text of the pipeline that ends with the pass at `last`.
     pub fn text_until(&self, last: usize) -> String {
-        self.text_with(last, "", &[])
+        self.text(0..last + 1, |_| "")
     }
 
-    /// The same, with a module pass in front of each of `marked`, which stand directly in a `function(…)`.
-    pub fn text_with(&self, last: usize, pass: &str, marked: &[usize]) -> String {
+    /// The text of some places, which include the brackets around each, with what goes `before` each.
+    pub fn text(
+        &self,
+        places: impl Iterator<Item = usize>,
+        before: impl Fn(&Place) -> &'static str,
+    ) -> String {
         let (mut text, mut depth) = (String::new(), 0);
-        let places = self.places[..=last].iter().enumerate();
-        for (at, place) in places.filter(|(_, place)| place.role != Role::Implied) {
+        for place in places.map(|at| &self.places[at]).filter(|it| it.role != Role::Implied) {
             text += &")".repeat(depth - place.depth);
             if let Some(adaptor) = place.adaptor.filter(|_| marked.contains(&at)) {
                 let filler = if text.ends_with('(') { "no-op-function" } else { "" };
@@ -123,7 +126,7 @@ impl Plan {
             if !(text.is_empty() || text.ends_with('(')) {
                 text.push(',');
             }
-            text += &place.written();
+            text.extend([before(place), &place.written()]);
             depth = place.depth;
             if place.role != Role::Pass {
                 text.push('(');

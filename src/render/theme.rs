@@ -55,6 +55,7 @@ pub enum Tone {
     Changed,
     New,
     LoopHeader,
+    Irreducible,
     Unreachable,
     Faulty,
 }
@@ -68,6 +69,7 @@ impl Tone {
             Self::Changed => "changed",
             Self::New => "new",
             Self::LoopHeader => "loop header",
+            Self::Irreducible => "irreducible cycle",
             Self::Unreachable => "unreachable",
             Self::Faulty => "has a fault",
         }
@@ -80,7 +82,7 @@ impl Tone {
             Self::Merged => 0xefdcec,
             Self::Changed => 0xfbeea6,
             Self::New => 0xbfe0f7,
-            Self::LoopHeader => 0xc6ebdc,
+            Self::LoopHeader | Self::Irreducible => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
             Self::Faulty => 0xfac9d0,
         })
@@ -93,7 +95,7 @@ impl Tone {
             Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
             Self::Changed => (Color(0xa07800), 1.0, None),
             Self::New => (BLUE, 2.0, None),
-            Self::LoopHeader => (GREEN, 2.0, None),
+            Self::LoopHeader | Self::Irreducible => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
             Self::Faulty => (CRIMSON, 2.0, None),
         };

@@ -34,3 +34,4 @@ mod terminal;
 mod tools;
 mod view;
 mod why;
+mod what_if;
