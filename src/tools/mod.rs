@@ -1,5 +1,6 @@
 //! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`, and a browser.
 
+mod block_freq;
 pub mod browser;
 mod compile;
 mod dot_cfg;
@@ -8,6 +9,7 @@ pub mod interrupt;
 mod job;
 mod opt;
 
+pub use block_freq::BlockFrequency;
 pub use compile::{Compilation, Language, RUSTC_FLAGS, crate_name};
 pub use find::{Program, Tool};
 pub use interrupt::Scratch;
