@@ -6,7 +6,7 @@ use super::input::LoadArgs;
 use super::pictures::PictureArgs;
 use super::{console, page};
 use crate::Result;
-use crate::input::Input;
+use crate::input::{Input, Loader};
 use crate::matching::modules::{Comparison, Pair};
 use crate::output::ignoring_closed_pipe;
 use crate::output::page::of_pairs;
@@ -29,6 +29,8 @@ pub struct Args {
     /// Print JSON, with the pairs of blocks
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    quoting: page::QuotingArgs,
 
     #[command(flatten)]
     loading: LoadArgs,
@@ -41,7 +43,9 @@ impl Args {
         let outputs = self.loading.outputs([&self.old, &self.new]);
         outputs.reserve_standard_output()?;
         let page_output = page::reserve(&outputs, &self.output)?;
-        let [old, new] = self.loading.loader().load_pair([&self.old, &self.new])?;
+        let loader = Loader { with_line_tables: self.pictures.source, ..self.loading.loader() };
+        let annotator = self.pictures.annotator(&loader, &self.quoting)?;
+        let [old, new] = loader.load_pair([&self.old, &self.new])?;
         let comparison = Comparison::of(listings(&old), listings(&new));
         let names = [old.module.name(), new.module.name()];
         ignoring_closed_pipe(match self.json {
@@ -50,8 +54,15 @@ impl Args {
         })?;
 
         let is_shown = |pair: &Pair| pair.change.is_some() || !self.loading.functions.is_empty();
-        let pairs: Vec<_> =
+        let mut pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
+        for (side, (path, input)) in [(&self.old, &old), (&self.new, &new)].iter().enumerate() {
+            let mut listings: Vec<_> = pairs.iter_mut().map(|pair| &mut pair[side]).collect();
+            if page_output.is_none() && !listings.is_empty() {
+                annotator.complete(&input.module, &mut listings)?;
+                annotator.quote(path, &input.module, &mut listings);
+            }
+        }
         match page_output {
             Some(output) => page::commit(outputs, output, &self.output, &of_pairs(&pairs, names)),
             None if pairs.is_empty() => Ok(()),

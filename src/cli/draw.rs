@@ -5,9 +5,11 @@ use std::path::PathBuf;
 use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
+use super::page::QuotingArgs;
 use super::pictures::{PROGRESS, PictureArgs};
 use crate::Result;
 use crate::check::compare::Oracle;
+use crate::input::Loader;
 use crate::json::{object, written};
 use crate::output::drawing::Drawing;
 use crate::output::gallery::Gallery;
@@ -37,6 +39,9 @@ pub struct Args {
     steps: bool,
 
     #[command(flatten)]
+    quoting: QuotingArgs,
+
+    #[command(flatten)]
     input: InputArgs,
 
     #[command(flatten)]
@@ -50,13 +55,16 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let (loading, options) = (&self.input.loading, self.pictures.options());
         let simplifier = self.rules.simplifier(loading)?;
-        let input = self.input.load_to_simplify()?;
+        let loader = Loader { with_line_tables: self.pictures.source, ..loading.loader() };
+        let annotator = self.pictures.annotator(&loader, &self.quoting)?;
+        let input = loader.load_to_simplify(&self.input.path)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
+        drawing.annotate(&annotator, &self.input.path, &traces)?;
         let (mut against_opt, mut excuse) = (String::new(), None);
         if self.with_opt {
             let oracle = Oracle { opt: loading.loader().opt()?, simplifier: &simplifier };
-            let totals = drawing.add_opt(&oracle, options.detail.names_only)?;
+            let totals = drawing.add_opt(&oracle, &annotator, options.detail.names_only)?;
             against_opt.extend((traces.len() > 1).then(|| format!("against opt: {totals}\n")));
             excuse = oracle.expected_difference()?.filter(|_| totals.same_ir < totals.changed);
         }

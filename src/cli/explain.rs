@@ -3,7 +3,8 @@
 use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
-use crate::input::Input;
+use super::page::QuotingArgs;
+use crate::input::{Input, Loader};
 use crate::render::text;
 use crate::{Error, Function, Result, Simplifier};
 
@@ -16,6 +17,13 @@ pub struct Args {
     #[arg(long, value_name = "BLOCK", num_args = 0..=1)]
     why_not: Option<Option<String>>,
 
+    /// Show the source lines of the branches
+    #[arg(long)]
+    source: bool,
+
+    #[command(flatten)]
+    quoting: QuotingArgs,
+
     #[command(flatten)]
     input: InputArgs,
 
@@ -26,7 +34,8 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let input = self.input.load_to_simplify()?;
+        let loader = Loader { with_line_tables: self.source, ..self.input.loading.loader() };
+        let input = loader.load_to_simplify(&self.input.path)?;
         match &self.why_not {
             None => self.explain_steps(&simplifier, &input),
             Some(None) => explain_survivors(&simplifier, &input),
@@ -37,9 +46,12 @@ impl Args {
     fn explain_steps(&self, simplifier: &Simplifier, input: &Input) -> Result<()> {
         // All are simplified first, so that an error leaves no partial result.
         let traces = input.map(|f| simplifier.trace(f))?;
+        let states = traces.iter().flat_map(|trace| [trace.before(), trace.after()]);
+        let sources =
+            self.quoting.annotator(self.source).sources(&self.input.path, &input.module, states);
         for (index, trace) in traces.iter().enumerate() {
             console::print(if index == 0 { "" } else { "\n" })?;
-            text::steps(trace).try_for_each(console::print)?;
+            text::steps(trace, sources.as_ref()).try_for_each(console::print)?;
         }
         if !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty()) {
             self.input.loading.note_nothing_changed();

@@ -6,14 +6,22 @@ use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use super::console;
 use crate::Result;
+use crate::output::annotation::Annotator;
 use crate::output::{Kind, Output, Outputs};
 
 #[derive(clap::Args)]
 pub struct QuotingArgs {
-    /// Let the page quote any file under DIR, even if the debug info has no checksum for it
+    /// Allow quoting any file under DIR, even if the debug info has no checksum for it
     #[arg(long = "source-dir", value_name = "DIR")]
     #[arg(value_parser = PathBufValueParser::new().try_map(|path| path.canonicalize()))]
     pub folders: Vec<PathBuf>,
+}
+
+impl QuotingArgs {
+    /// One that adds no heat, and source lines if they `are_wanted`.
+    pub fn annotator(&self, are_wanted: bool) -> Annotator<'_> {
+        Annotator { opt: None, folders: are_wanted.then_some(&self.folders), note: &console::note }
+    }
 }
 
 pub fn is_page(path: &Path) -> bool {

@@ -7,11 +7,14 @@ use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
 
 use super::console;
-use crate::Result;
+use super::page::QuotingArgs;
+use crate::input::Loader;
+use crate::output::annotation::Annotator;
 use crate::output::gallery::{Format, Gallery, GalleryOptions};
 use crate::output::{Outputs, drawing};
 use crate::render::picture::Detail;
 use crate::text::listing::Listing;
+use crate::{Module, Result};
 
 pub const PROGRESS: &str = "drawing {wide_bar} {pos}/{len} {elapsed}";
 
@@ -34,7 +37,13 @@ pub struct PictureArgs {
     /// Leave out blocks from which every path ends in `unreachable`
     #[arg(long)]
     hide_unreachable_paths: bool,
-    /// Show metadata attachments, such as !dbg and !prof
+    /// Show the source line above the code that comes from it
+    #[arg(long)]
+    pub source: bool,
+    /// Shade each block by how often it runs, as opt's print<block-freq> has it
+    #[arg(long)]
+    heat: bool,
+    /// Show metadata attachments, with what !prof, !range and !llvm.loop hold
     #[arg(long)]
     metadata: bool,
     /// Show debug records, such as #dbg_value
@@ -72,6 +81,42 @@ impl PictureArgs {
             graphviz_time_limit: Duration::from_secs(self.dot_timeout.into()),
             detail: Detail { names_only, fold, hide_unreachable_paths, metadata, debug_records },
         }
+    }
+
+    pub fn annotator<'a>(
+        &self,
+        loader: &Loader,
+        quoting: &'a QuotingArgs,
+    ) -> Result<Annotator<'a>> {
+        let opt = self.heat.then(|| loader.opt()).transpose()?;
+        Ok(Annotator { opt, ..quoting.annotator(self.source) })
+    }
+
+    /// Adds to the pairs of a pipeline's start and end what its dumps leave out. `end` gives the
+    /// module at the end, if there is one that has each function as it is in its pair.
+    pub fn annotate_ends(
+        &self,
+        annotator: &Annotator,
+        pairs: &mut [[Listing; 2]],
+        (path, start): (&Path, &Module),
+        end: impl FnOnce() -> Result<Option<Module>>,
+    ) -> Result<()> {
+        let lines = pairs.iter().flatten().flat_map(|it| &it.blocks).flat_map(|it| &it.lines);
+        let has_weights = lines.into_iter().any(|line| line.metadata.contains("!prof"));
+        let (mut befores, mut afters): (Vec<_>, Vec<_>) =
+            pairs.iter_mut().map(|[before, after]| (before, after)).unzip();
+        if self.heat || self.metadata || has_weights {
+            annotator.complete(start, &mut befores)?;
+            match end()? {
+                Some(end) => annotator.complete(&end, &mut afters)?,
+                None => console::note(
+                    "the end is drawn without weights and heat: they need IR, and with --until one function",
+                ),
+            }
+        }
+        befores.append(&mut afters);
+        annotator.quote(path, start, &mut befores);
+        Ok(())
     }
 
     /// Draws, and commits `outputs`. It leaves standard output alone, which may be JSON.

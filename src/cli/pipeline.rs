@@ -7,6 +7,7 @@ use super::input::InputArgs;
 use super::page::{self, QuotingArgs};
 use super::pictures::PictureArgs;
 use crate::Result;
+use crate::input::Loader;
 use crate::output::page::{of_passes, with_sources};
 use crate::output::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::pipeline::experiment::{Calls, Unroll};
@@ -134,7 +135,10 @@ impl Args {
             (Some(folder), None) => {
                 let ends =
                     |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-                let pairs: Vec<_> = seen.histories.iter().map(ends).collect();
+                let mut pairs: Vec<_> = seen.histories.iter().map(ends).collect();
+                let annotator = self.pictures.annotator(&request.loader, &self.quoting)?;
+                let (start, end) = ((request.path, &module), || pipeline.module_at_end(&seen));
+                self.pictures.annotate_ends(&annotator, &mut pairs, start, end)?;
                 self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])?;
             }
             (None, _) => outputs.commit()?,
@@ -145,7 +149,10 @@ impl Args {
     fn request(&self) -> Request<'_> {
         Request {
             path: &self.input.path,
-            loader: self.input.loading.loader(),
+            loader: Loader {
+                with_line_tables: self.pictures.source,
+                ..self.input.loading.loader()
+            },
             passes: self.passes.as_deref(),
             codegen: self.codegen,
             until: self.until.as_deref(),

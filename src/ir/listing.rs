@@ -26,19 +26,16 @@ impl Function {
                 });
             }
             let (code, metadata) =
-                (printer.code(inst).take_line(), self[inst].metadata.to_string());
-            lines.push(Line {
-                code,
-                metadata,
-                is_debug_record: false,
-                source: self.source_line(inst),
-            });
+                (printer.code(inst).take_line(), self.facts().spelled_out(&self[inst].metadata));
+            lines.push(Line { code, metadata, source: self.source_line(inst), ..Line::default() });
         }
         let edges = self.successors(block).enumerate();
         Block {
             id: block.0,
             label: self.label(block),
             lines,
+            weights: self.edge_weights(block),
+            frequency: None,
             edges: edges
                 .map(|(slot, target)| Edge { to: target.0, kind: self.edge_kind(block, slot) })
                 .collect(),
@@ -51,6 +48,12 @@ impl Function {
             self.facts().location(self[inst].location()?).filter(|location| location.line > 0)?;
         let file = Arc::from(self.facts().file_of_scope(location.scope)?);
         Some(SourceLine { file, line: location.line, column: location.column })
+    }
+
+    /// The single weight that an `invoke` may have is a count of calls.
+    fn edge_weights(&self, block: BlockId) -> Vec<u32> {
+        let counts = self.weights(self.terminator(block)).map(|weights| weights.counts);
+        counts.filter(|it| it.len() == self.successor_count(block)).unwrap_or_default()
     }
 
     fn edge_kind(&self, block: BlockId, slot: usize) -> EdgeKind {

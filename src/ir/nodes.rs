@@ -4,8 +4,22 @@ use std::ops::Range;
 
 use super::name::unescape;
 
-use super::{Int, Location, Metadata, ModuleFacts, Weights};
+use super::{Attachments, Int, Location, Metadata, ModuleFacts, Weights};
 use crate::text::{Cursor, split_unquoted};
+
+/// The attachments that can be read by themselves. Others, such as `!tbaa`, lead into large graphs.
+const SELF_CONTAINED: [&str; 8] = [
+    "prof",
+    "range",
+    "llvm.loop",
+    "irr_loop",
+    "fpmath",
+    "align",
+    "dereferenceable",
+    "dereferenceable_or_null",
+];
+/// Nodes may form cycles, so only this many of those within an attachment are spelled out.
+const MOST_INNER_NODES: usize = 16;
 
 impl ModuleFacts {
     /// What follows `!N = `.
@@ -109,6 +123,33 @@ impl ModuleFacts {
             }),
             _ => None,
         }
+    }
+
+    /// The attachments as LLVM prints them, but with what a node holds in place of its number.
+    pub fn spelled_out(&self, attachments: &Attachments) -> String {
+        let spell = |(kind, metadata): (&str, &Metadata)| match *metadata {
+            Metadata::Node(node) if SELF_CONTAINED.contains(&kind) => {
+                format!(", !{kind} {}", self.contents(node, &mut { MOST_INNER_NODES }))
+            }
+            _ => format!(", !{kind} {metadata}"),
+        };
+        attachments.iter().map(spell).collect()
+    }
+
+    /// Leaves out a loop's reference to itself, and its debug locations.
+    fn contents(&self, node: u32, allowance: &mut usize) -> String {
+        let Some(members) = self.members(node) else { return format!("!{node}") };
+        let members = members.filter_map(|member| {
+            match member.strip_prefix('!').and_then(|number| number.parse().ok()) {
+                Some(inner) if inner == node || self.members(inner).is_none() => None,
+                Some(inner) if *allowance > 0 => {
+                    *allowance -= 1;
+                    Some(self.contents(inner, allowance))
+                }
+                _ => Some(member.to_owned()),
+            }
+        });
+        format!("!{{{}}}", members.collect::<Vec<_>>().join(", "))
     }
 
     /// The path of the source file that a scope is in.

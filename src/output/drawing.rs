@@ -8,6 +8,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::annotation::{Annotator, Heat, warm};
 use super::gallery::Gallery;
 use super::stale;
 use crate::check::compare::Oracle;
@@ -15,6 +16,7 @@ use crate::check::parity::{Agreement, Totals};
 use crate::input::Input;
 use crate::ir::{BlockId, Fate};
 use crate::render::names::file_stems;
+use crate::render::page::Sources;
 use crate::render::picture::{Detail, Diff, Picture};
 use crate::render::text;
 use crate::terminal::Notify;
@@ -29,12 +31,15 @@ pub struct Drawing<'a> {
     input: &'a Input,
     subjects: Vec<Subject<'a>>,
     with_steps: bool,
+    sources: Option<Sources>,
 }
 
 struct Subject<'a> {
     /// What its files' names start with.
     stem: String,
     trace: &'a Trace,
+    /// At the start, after each step that is drawn, and at the end. Empty unless it is wanted.
+    heats: Vec<Heat>,
     by_opt: Option<ByOpt>,
 }
 
@@ -56,14 +61,32 @@ impl<'a> Drawing<'a> {
         // All of the module's names take part, so that `-f` does not change a file's name.
         let symbols = input.module.definitions().iter().map(|it| it.name.readable());
         let mut stems = file_stems(&symbols.collect::<Vec<_>>());
-        let subject =
-            |(&at, trace): (&usize, _)| Subject { stem: take(&mut stems[at]), trace, by_opt: None };
+        let subject = |(&at, trace): (&usize, _)| Subject {
+            stem: take(&mut stems[at]),
+            trace,
+            heats: Vec::new(),
+            by_opt: None,
+        };
         let subjects = input.chosen.iter().zip(traces).map(subject).collect();
-        Ok(Self { input, subjects, with_steps })
+        Ok(Self { input, subjects, with_steps, sources: None })
+    }
+
+    /// Adds the source lines and the heat that are wanted. The input was loaded from `path`.
+    pub fn annotate(&mut self, annotator: &Annotator, path: &Path, traces: &[Trace]) -> Result<()> {
+        let states = traces.iter().flat_map(|trace| [trace.before(), trace.after()]);
+        self.sources = annotator.sources(path, &self.input.module, states);
+        let heats = annotator.heat(self.input, traces, self.with_steps)?;
+        self.subjects.iter_mut().zip(heats).for_each(|(subject, heats)| subject.heats = heats);
+        Ok(())
     }
 
     /// Adds `opt`'s own graphs and its result.
-    pub fn add_opt(&mut self, oracle: &Oracle, names_only: bool) -> Result<Totals> {
+    pub fn add_opt(
+        &mut self,
+        oracle: &Oracle,
+        annotator: &Annotator,
+        names_only: bool,
+    ) -> Result<Totals> {
         let (Input { module, chosen, .. }, version) = (self.input, oracle.opt.version()?);
         let judgement = oracle.compare(module, self.subjects.iter().map(|it| it.trace.after()))?;
         let graphs = |of: &Module| {
@@ -71,7 +94,10 @@ impl<'a> Drawing<'a> {
         };
         let (before, after) = rayon::join(|| graphs(module), || graphs(&judgement.by_opt));
         let (mut before, mut after) = (before?, after?);
-        for (at, result) in judgement.listings()?.into_iter().enumerate() {
+        let mut results = judgement.listings()?;
+        annotator.complete(&judgement.by_opt, &mut Vec::from_iter(&mut results))?;
+        for (at, mut result) in results.into_iter().enumerate() {
+            self.sources.iter().for_each(|sources| sources.add_to(&mut result));
             let [dot_before, dot_after] =
                 [&mut before, &mut after].map(|it| take(&mut it[chosen[at]]));
             let agreement = judgement.verdicts[at].agreement;
@@ -85,12 +111,12 @@ impl<'a> Drawing<'a> {
         // The largest go first, so that no core is left alone with one at the end.
         let mut subjects: Vec<_> = self.subjects.iter().collect();
         subjects.sort_by_key(|subject| Reverse(subject.trace.before().block_count()));
-        draw_each(&subjects, progress, |subject| subject.draw(gallery, self.with_steps))
+        draw_each(&subjects, progress, |subject| subject.draw(gallery, self))
     }
 
     /// A line per function: what happened to it, and which files are its own.
     pub fn summary(&self) -> String {
-        let line = |Subject { stem, trace, by_opt }: &Subject| {
+        let line = |Subject { stem, trace, by_opt, .. }: &Subject| {
             let verdict = by_opt.as_ref().map(ByOpt::verdict).unwrap_or_default();
             format!("{stem}: {}{verdict}\n", text::in_short(trace, "unchanged"))
         };
@@ -105,9 +131,17 @@ impl<'a> Drawing<'a> {
 }
 
 impl Subject<'_> {
-    fn draw(&self, gallery: &Gallery, with_steps: bool) -> Result<()> {
+    /// `state` is a position in `heats`.
+    fn annotated(&self, mut listing: Listing, state: usize, drawing: &Drawing) -> Listing {
+        warm(&mut listing, self.heats.get(state));
+        drawing.sources.iter().for_each(|sources| sources.add_to(&mut listing));
+        listing
+    }
+
+    fn draw(&self, gallery: &Gallery, drawing: &Drawing) -> Result<()> {
         let (trace, by_opt, detail) = (self.trace, self.by_opt.as_ref(), gallery.detail());
-        let (before, after) = (trace.before().listing(), trace.after().listing());
+        let before = self.annotated(trace.before().listing(), 0, drawing);
+        let after = self.annotated(trace.after().listing(), self.heats.len().max(1) - 1, drawing);
         let heirs = heirs(trace.lineage().map(|gone| (gone.block, gone.fate)));
         let diff = Diff::new(&before, &after, &heirs, detail);
         let name = |kind: &str| format!("{}.{kind}", self.stem);
@@ -127,12 +161,12 @@ impl Subject<'_> {
             &pair,
             &|| foreign("opt-before", |by_opt| &by_opt.dot_before),
             &|| foreign("opt-after", |by_opt| &by_opt.dot_after),
-            &|| if with_steps { self.draw_steps(gallery) } else { Ok(()) },
+            &|| if drawing.with_steps { self.draw_steps(gallery, drawing) } else { Ok(()) },
         ];
         jobs.par_iter().with_max_len(1).try_for_each(|job| job())
     }
 
-    fn draw_steps(&self, gallery: &Gallery) -> Result<()> {
+    fn draw_steps(&self, gallery: &Gallery, drawing: &Drawing) -> Result<()> {
         let steps = self.trace.steps();
         let changes = self.trace.changes().zip(steps).zip(1..);
         changes.par_bridge().try_for_each(|(((before, after), step), number)| {
@@ -140,6 +174,8 @@ impl Subject<'_> {
             let warning = step.unsoundness().map(|why| format!(" Unsound, as in LLVM: {why}"));
             let sentence = step.explanation().to_owned() + &warning.unwrap_or_default();
             let heirs = heirs(step.departures());
+            let before = self.annotated(before, number - 1, drawing);
+            let after = self.annotated(after, number, drawing);
             let picture = Diff::new(&before, &after, &heirs, gallery.detail()).combined(&heading);
             let name = stale::step_name(&self.stem, number, steps.len());
             gallery.add(&name, &picture.saying(&sentence))

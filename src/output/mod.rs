@@ -2,6 +2,7 @@
 //!
 //! Here the records are gathered that `render` draws from, and the results are put into files.
 
+pub mod annotation;
 pub mod drawing;
 mod files;
 pub mod gallery;

@@ -9,7 +9,7 @@ use crate::input::{Input, Loader};
 use crate::manual::RulePage;
 use crate::module::Replacement;
 use crate::pipeline::Observation;
-use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
+use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
 use crate::text::listing::Listing;
@@ -128,14 +128,13 @@ pub fn with_sources(
     folders: &[PathBuf],
     note: Notify,
 ) -> String {
-    let compiled = input.canonicalize().ok().filter(|_| crate::input::is_source(input));
-    let trust = Trust::new(folders.iter().cloned().chain(compiled).collect(), module.facts());
+    let trust = super::annotation::trust(input, module, folders);
     let sources = Sources::of(page, &trust);
     sources.left_out.iter().for_each(|(&why, files)| note(left_out(why, files)));
     page.html(&sources)
 }
 
-fn left_out(why: Omission, files: &[String]) -> String {
+pub(super) fn left_out(why: Omission, files: &[String]) -> String {
     let mut names = printable(&files[..files.len().min(MOST_FILES_NAMED)].join(", "));
     if files.len() > MOST_FILES_NAMED {
         names += &format!(" and {} more", files.len() - MOST_FILES_NAMED);
@@ -147,5 +146,5 @@ fn left_out(why: Omission, files: &[String]) -> String {
         Omission::TooLarge => "too large, as the limit is 16 MiB a file and 256 MiB in all",
         Omission::Unreadable => "not found here as a plain file with text to read",
     };
-    format!("the page leaves out the source lines of {names}: {why}")
+    format!("leaving out the source lines of {names}: {why}")
 }

@@ -280,6 +280,15 @@ impl Pipeline {
         optimizer.result("", &module, as_text)
     }
 
+    /// The module that has each function as its history ends, unless there is no such module.
+    pub fn module_at_end(&self, seen: &Observation) -> Result<Option<crate::Module>> {
+        let is_uneven = seen.histories.len() > 1 && self.stops_unevenly();
+        if is_uneven || self.reached_generator().is_some() || seen.outcome.failure.is_some() {
+            return Ok(None);
+        }
+        crate::Module::parse("the result", self.result(Path::new("end.bc"), seen)?).map(Some)
+    }
+
     /// Whether the result is a moment of the run at which some functions are ahead of others.
     pub fn stops_unevenly(&self) -> bool {
         self.until.is_some_and(|last| {

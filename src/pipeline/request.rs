@@ -76,7 +76,8 @@ impl Request<'_> {
     fn load(&self) -> Result<input::Input> {
         // At -O0 clang marks every function `noinline`, which only an experiment overrules.
         let usual_level = if self.experiments_are_alone() { '0' } else { USUAL_LEVEL };
-        let with_line_tables = !self.emits || !self.unroll.is_empty();
+        let with_line_tables =
+            self.loader.with_line_tables || !self.emits || !self.unroll.is_empty();
         Loader { passes: self.passes, usual_level, with_line_tables, ..self.loader }.load(self.path)
     }
 

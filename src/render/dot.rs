@@ -52,7 +52,7 @@ fn node(card: &Card) -> Stmt {
     let name = inked(card.tone.ink(), &format!("<b>{} </b>{tag}", text(&card.label)));
     let mut rows = format!(r#"<tr><td align="left">{name}</td></tr>"#);
     if !card.rows.is_empty() {
-        rows += &format!(r#"<tr><td align="left" bgcolor="{}">"#, theme::PAPER);
+        rows += &format!(r#"<tr><td align="left" bgcolor="{}">"#, card.paper);
         let has_signs = card.has_signs();
         for row in &card.rows {
             let sign = row.kind.mark().map_or(" ", |(sign, _)| sign);

@@ -28,6 +28,9 @@ pub const PAPER: Color = Color(0xffffff);
 pub const INK: Color = Color(0x1c2330);
 pub const FAINT_INK: Color = Color(0x667080);
 pub const RULE: Color = Color(0xd5dae1);
+/// From cold to hot. Ink can be read on each.
+pub const HEAT: [Color; 6] =
+    [PAPER, Color(0xfff0ee), Color(0xffdfdb), Color(0xffcbc5), Color(0xfdb4ad), Color(0xf99b93)];
 const SLATE: Color = Color(0x4a5568);
 const GREY: Color = Color(0xa0a7b2);
 const GREEN: Color = Color(0x00875f);
@@ -145,6 +148,7 @@ impl RowKind {
         match self {
             Self::Code => tone.ink(),
             Self::Aside => FAINT_INK,
+            Self::Source => Color(0x5b2d90),
             Self::Removed => Color(0x9c3f00),
             Self::Added => Color(0x004f80),
         }
@@ -153,7 +157,7 @@ impl RowKind {
     /// The sign and the background of a row that changed.
     pub fn mark(self) -> Option<(&'static str, Color)> {
         match self {
-            Self::Code | Self::Aside => None,
+            Self::Code | Self::Aside | Self::Source => None,
             Self::Removed => Some(("-", Color(0xfdebdd))),
             Self::Added => Some(("+", Color(0xe0f0fc))),
         }

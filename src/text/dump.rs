@@ -40,7 +40,8 @@ impl FunctionText<'_> {
     }
 }
 
-fn without_references(text: &str) -> String {
+/// The text without the numbers of metadata nodes and attribute groups.
+pub fn without_references(text: &str) -> String {
     rewrite(text, &[Kind::Metadata, Kind::AttributeGroup], |out, token| {
         if token.is_reference() { trim_end(out) } else { out.push_str(token.text) }
     })

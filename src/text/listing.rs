@@ -18,6 +18,10 @@ pub struct Block {
     /// Without its `%`.
     pub label: String,
     pub lines: Vec<Line>,
+    /// The branch weight of each edge, or none at all.
+    pub weights: Vec<u32>,
+    /// Only where someone asked `opt` for it.
+    pub frequency: Option<BlockFrequency>,
     /// One per successor slot, in the terminator's order.
     pub edges: Vec<Edge>,
     pub ends_in_unreachable: bool,
@@ -31,6 +35,16 @@ pub struct Line {
     pub metadata: String,
     pub is_debug_record: bool,
     pub source: Option<SourceLine>,
+    /// Its source line as a picture shows it, if that is wanted.
+    pub quote: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct BlockFrequency {
+    /// Runs of the block for each run of the entry.
+    pub relative: f64,
+    /// Runs in all, where the function has a profile.
+    pub count: Option<u64>,
 }
 
 #[derive(Debug, Clone, PartialEq)]

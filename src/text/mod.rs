@@ -11,6 +11,7 @@
 
 mod builder;
 mod cursor;
+mod demangled;
 pub mod diff;
 mod dump;
 mod function;
@@ -22,6 +23,8 @@ mod token;
 use std::ops::Range;
 
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
+pub use demangled::demangled;
+pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
 pub use machine::machine_listing;

@@ -4,16 +4,9 @@
 //! first, and those of functions are skipped by their number of lines.
 
 use super::Opt;
+use crate::text::listing::BlockFrequency;
 use crate::text::{functions, unescaped_bytes};
 use crate::{Error, Result};
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct BlockFrequency {
-    /// Runs of the block for each run of the entry.
-    pub relative: f64,
-    /// Runs in all, where the function has a profile.
-    pub count: Option<u64>,
-}
 
 impl Opt {
     /// For each function that `module` defines, in order, its blocks in layout order.

@@ -9,7 +9,6 @@ pub mod interrupt;
 mod job;
 mod opt;
 
-pub use block_freq::BlockFrequency;
 pub use compile::{Compilation, Language, RUSTC_FLAGS, crate_name};
 pub use find::{Program, Tool};
 pub use interrupt::Scratch;

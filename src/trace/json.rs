@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::Trace;
+use super::losses::Loss;
 use crate::ir::{BlockId, Edit, Fate, Function, InstId, Place, Printer, Value};
 use crate::json::{Json, object, written};
 
@@ -25,6 +26,8 @@ struct StepJson {
     explanation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     unsound: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    losses: Vec<Loss>,
     blocks: Vec<BlockId>,
     edits: Vec<Json>,
 }
@@ -34,6 +37,7 @@ pub fn file(profile: &str, functions: &[FunctionJson]) -> impl Serialize {
 }
 
 pub fn function(trace: Trace) -> FunctionJson {
+    let mut losses = trace.losses().collect::<Vec<_>>().into_iter();
     let Trace { before: mut f, after, steps, searches, is_abridged, .. } = trace;
     drop(after);
     let (name, blocks) = (f.name(), f.blocks().map(|id| block(&f, id)).collect());
@@ -43,6 +47,7 @@ pub fn function(trace: Trace) -> FunctionJson {
         llvm: step.rule.llvm,
         explanation: step.explanation,
         unsound: step.unsoundness,
+        losses: losses.next().unwrap_or_default(),
         blocks: step.blocks,
         edits: describe_all(&mut f, step.edits, is_abridged),
     });

@@ -2,6 +2,7 @@
 
 mod diff;
 pub mod json;
+pub mod losses;
 mod outcome;
 mod replay;
 mod survivor;

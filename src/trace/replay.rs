@@ -65,6 +65,11 @@ impl<'t> Replay<'t> {
 }
 
 impl Touched {
+    /// Those of a crowd whose only change is an edge may be left out.
+    pub(super) fn insts_of(step: &Step, f: &Function) -> IndexSet<InstId> {
+        Self::by(step, f, SHOWN_OF_CROWD).insts
+    }
+
     /// `f` is as it was before the step.
     fn by(step: &Step, f: &Function, largest_crowd: usize) -> Self {
         let mut touched = Self::default();

@@ -85,6 +85,7 @@ import { byId } from "#dom";
  * @property {[from: number, into: number][]} merged
  * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
+ * @property {string[]} losses
  */
 
 /**

@@ -58,6 +58,7 @@ function aboutStep(session, step) {
   return [
     html("p", { id: "sentence" }, inline(step.sentence)),
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
+    ...step.losses.map((loss) => html("p", { class: "quiet" }, inline(loss))),
     html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),
   ];
 }

@@ -1,6 +1,7 @@
 //! The text of the source lines that debug info points to.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -9,12 +10,13 @@ use super::trust::{BUDGET, Omission, Trust};
 use super::{Cause, Page, Remark, Timeline};
 use crate::files;
 use crate::json::object;
-use crate::text::listing::SourceLine;
+use crate::terminal::printable;
+use crate::text::listing::{Listing, SourceLine};
 
 /// Generated code can have a whole program on one line.
 const MOST_LETTERS: usize = 200;
 
-/// Just the lines that one page shows.
+/// Just the lines that one page, or one command, shows.
 #[derive(Default)]
 pub struct Sources {
     texts: FxHashMap<String, FxHashMap<u32, String>>,
@@ -23,16 +25,41 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// Has one file in memory at a time.
     pub fn of(page: &Page, trust: &Trust) -> Self {
+        Self::read(Wanted::by(page), trust)
+    }
+
+    pub fn of_lines<'a>(lines: impl Iterator<Item = &'a SourceLine>, trust: &Trust) -> Self {
+        let mut wanted = Wanted::default();
+        wanted.add_lines(lines);
+        Self::read(wanted, trust)
+    }
+
+    /// Has one file in memory at a time.
+    fn read(wanted: Wanted, trust: &Trust) -> Self {
         let (mut sources, mut budget) = (Self::default(), BUDGET);
-        for (file, numbers) in Wanted::by(page).0 {
+        for (file, numbers) in wanted.0 {
             match trust.read(file, &mut budget) {
                 Ok(bytes) => _ = sources.texts.insert(file.to_owned(), lines(&bytes, &numbers)),
                 Err(why) => sources.left_out.entry(why).or_default().push(file.to_owned()),
             }
         }
         sources
+    }
+
+    /// Such as `gcd.c:4  while (b) {`, or only the place if the file was left out.
+    pub fn cite(&self, SourceLine { file, line, .. }: &SourceLine) -> String {
+        let name = Path::new(&**file).file_name().unwrap_or_default().display();
+        let text = self.texts.get(&**file).and_then(|lines| lines.get(line));
+        let text = text.map(|text| format!("  {}", text.replace('\t', " "))).unwrap_or_default();
+        printable(&format!("{name}:{line}{text}"))
+    }
+
+    /// Has each line of `listing` carry its source line.
+    pub fn add_to(&self, listing: &mut Listing) {
+        for line in listing.blocks.iter_mut().flat_map(|block| &mut block.lines) {
+            line.quote = line.source.as_ref().map(|source| self.cite(source));
+        }
     }
 
     /// The text is missing if the file was left out.

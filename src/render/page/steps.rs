@@ -4,6 +4,7 @@ use super::{Cause, Refusal, Step, Timeline};
 use crate::ir::Fate;
 use crate::matching::Numbers;
 use crate::text::listing::Block;
+use crate::trace::losses::in_brief;
 use crate::trace::{Obstacle, Survivor, Trace};
 use crate::{Error, Result};
 
@@ -25,6 +26,7 @@ impl Timeline {
         let mut listing = trace.before().listing();
         listing.blocks.iter_mut().for_each(renumber);
         let (mut timeline, mut replay) = (Self::new(title, &listing), trace.replay());
+        let mut losses = trace.losses().map(in_brief);
         while let Some((step, blocks)) = replay.advance_with_blocks() {
             let f = replay.function();
             let (kept, gone): (Vec<_>, Vec<_>) =
@@ -32,7 +34,8 @@ impl Timeline {
             let mut touched: Vec<_> = kept.into_iter().map(|block| f.listed_block(block)).collect();
             touched.iter_mut().for_each(renumber);
             let gone = gone.iter().map(|block| block.0).collect();
-            timeline.push_change(Cause::Step(describe(step, spell)), f.entry().0, &touched, gone);
+            let step = describe(step, &losses.next().unwrap_or_default(), spell);
+            timeline.push_change(Cause::Step(step), f.entry().0, &touched, gone);
         }
         timeline.refusals = refusals(survivors, spell);
         Ok(timeline)
@@ -53,7 +56,7 @@ fn check_size(trace: &Trace) -> Result<()> {
     )))
 }
 
-fn describe(step: &crate::trace::Step, spell: impl Fn(&str) -> String) -> Step {
+fn describe(step: &crate::trace::Step, losses: &[String], spell: impl Fn(&str) -> String) -> Step {
     let (mut merged, mut bypassed) = (Vec::new(), Vec::new());
     for (block, fate) in step.departures() {
         match fate {
@@ -68,6 +71,7 @@ fn describe(step: &crate::trace::Step, spell: impl Fn(&str) -> String) -> Step {
         matched: step.blocks().iter().map(|block| block.0).collect(),
         merged,
         bypassed,
+        losses: losses.iter().map(|loss| spell(loss)).collect(),
         unsound: step.unsoundness().map(spell),
     }
 }

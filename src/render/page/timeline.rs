@@ -40,6 +40,7 @@ pub(super) struct Edit {
 #[derive(Default, PartialEq)]
 struct Version {
     label: String,
+    weights: Vec<u32>,
     lines: Vec<usize>,
     targets: Vec<u32>,
 }
@@ -100,6 +101,7 @@ impl Timeline {
         let code = block.lines.iter().filter(|line| !line.is_debug_record);
         let new = Version {
             label: block.label.clone(),
+            weights: block.weights.clone(),
             lines: code.map(|line| self.lines.number(line)).collect(),
             targets: block.edges.iter().map(|edge| edge.to).collect(),
         };

@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::Arrow;
 use super::rows::wrap;
+use super::{Arrow, heat};
 use crate::render::theme::Stroke;
 use crate::terminal::printable;
 use crate::text::listing::{Block, EdgeKind};
@@ -20,10 +20,13 @@ pub fn of_block(block: &Block) -> Vec<Arrow> {
     for edge in others.into_iter().chain(defaults) {
         by_target.entry(edge.to).or_default().push(&edge.kind);
     }
+    let (mut probabilities, has_choice) = (heat::probabilities(block), by_target.len() > 1);
     let arrow = |(to, kinds): (u32, Vec<&EdgeKind>)| {
         let is_unwind = kinds.contains(&&EdgeKind::Unwind);
         let stroke = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
-        Arrow { to, label: wrap(&label(&kinds), LABEL_COLUMNS, 0), stroke, is_unwind }
+        let mut label = wrap(&label(&kinds), LABEL_COLUMNS, 0);
+        label.extend(probabilities.remove(&to).filter(|_| has_choice));
+        Arrow { to, label, stroke, is_unwind }
     };
     by_target.into_iter().map(arrow).collect()
 }

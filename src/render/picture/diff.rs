@@ -120,7 +120,10 @@ impl<'a> Diff<'a> {
     }
 
     fn mark_if_changed(&self, old: &Block, new: &Block, card: &mut Card) {
-        if old.edges != new.edges || !rows::same_code(old, new, self.detail) {
+        if old.edges != new.edges
+            || old.weights != new.weights
+            || !rows::same_code(old, new, self.detail)
+        {
             mark(card, Tone::Changed, "");
         }
     }

@@ -2,6 +2,7 @@
 
 pub mod arrows;
 mod diff;
+mod heat;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -13,7 +14,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use diff::Diff;
 pub use rows::{Row, RowKind, columns, rows_of_line, shortened, wrap};
 
-use super::theme::{Stroke, Tone};
+use super::theme::{Color, Stroke, Tone};
 use crate::demangle::demangle;
 use crate::graph::{self, DepthFirst};
 use crate::terminal::{count, printable};
@@ -53,6 +54,8 @@ pub struct Card {
     pub tag: String,
     pub tone: Tone,
     pub rows: Vec<Row>,
+    /// What the rows are written on. It shows the block's heat.
+    pub paper: Color,
     pub arrows: Vec<Arrow>,
     /// Whether the arrows fork from one line, as those of a switch do.
     pub fans_out: bool,
@@ -93,6 +96,9 @@ impl Picture {
         if cards.len() < all {
             caption += &format!("; {} hidden", count(all - cards.len(), "block"));
         }
+        if of.blocks.iter().any(|block| block.frequency.is_some()) {
+            caption += "; freq is runs per call, and redder is hotter";
+        }
         Self {
             title: printable(&demangle(&of.name)),
             heading: heading.to_owned(),
@@ -122,6 +128,7 @@ struct State<'a> {
     walk: DepthFirst,
     is_header: Vec<bool>,
     is_doomed: Vec<bool>,
+    heat: heat::Scale,
     detail: Detail,
 }
 
@@ -139,7 +146,15 @@ impl<'a> State<'a> {
             is_doomed[from] = blocks[from].ends_in_unreachable
                 || targets(from).next().is_some() && targets(from).all(|to| is_doomed[to]);
         }
-        Self { listing, position, walk, is_header, is_doomed, detail }
+        Self {
+            listing,
+            position,
+            walk,
+            is_header,
+            is_doomed,
+            heat: heat::Scale::of(listing),
+            detail,
+        }
     }
 
     fn block(&self, id: u32) -> Option<&'a Block> {
@@ -177,7 +192,8 @@ impl<'a> State<'a> {
             label,
             tag,
             tone,
-            rows,
+            rows: block.frequency.map(heat::row).into_iter().chain(rows).collect(),
+            paper: self.heat.paper(block),
             arrows,
             fans_out: arrows::fans_out(block),
             is_doomed: self.is_doomed[from],

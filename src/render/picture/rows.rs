@@ -8,7 +8,7 @@ use super::{Detail, count};
 use crate::terminal::printable;
 use crate::text::diff::{Alignment, Item};
 use crate::text::listing::{Block, Line};
-use crate::text::{find_unquoted, tokens};
+use crate::text::{demangled, find_unquoted, tokens};
 
 const CODE_COLUMNS: usize = 72;
 const LABEL_COLUMNS: usize = 56;
@@ -29,47 +29,66 @@ pub enum RowKind {
     Code,
     /// A debug record, or what stands for rows that were left out.
     Aside,
+    /// The source line of the code below it.
+    Source,
     Removed,
     Added,
 }
 
 pub fn of_block(block: &Block, detail: Detail) -> Vec<Row> {
-    let lines = shown_lines(block, detail).map(|(text, kind)| rows_of_line(&text, kind));
-    folded(lines.flatten().collect(), detail)
+    let lines: Vec<_> = shown_lines(block, detail).collect();
+    folded(under_their_sources(lines.iter().map(|line| (line, line.kind))), detail)
 }
 
 /// The rows of both versions of a block, in one list. Rows of the kind `omit` are left out.
 pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail) -> Vec<Row> {
     let [old, new] = [old, new].map(|block| shown_lines(block, detail).collect::<Vec<_>>());
     let [old_texts, new_texts] =
-        [&old, &new].map(|lines| lines.iter().map(|line| line.0.as_str()).collect::<Vec<_>>());
-    let mut rows = Vec::new();
-    for item in Alignment::shortest(&old_texts, &new_texts).items() {
-        let (text, kind) = match item {
-            Item::Removed(at) => (old_texts[at], RowKind::Removed),
-            Item::Added(at) => (new_texts[at], RowKind::Added),
-            Item::Kept(_, at) => (new_texts[at], new[at].1),
-        };
-        if Some(kind) != omit {
-            rows.extend(rows_of_line(text, kind));
+        [&old, &new].map(|lines| lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>());
+    let items = Alignment::shortest(&old_texts, &new_texts).items();
+    let lines = items.into_iter().map(|item| match item {
+        Item::Removed(at) => (&old[at], RowKind::Removed),
+        Item::Added(at) => (&new[at], RowKind::Added),
+        Item::Kept(at, _) if omit == Some(RowKind::Added) => (&old[at], old[at].kind),
+        Item::Kept(_, at) => (&new[at], new[at].kind),
+    });
+    folded(under_their_sources(lines.filter(|&(_, kind)| Some(kind) != omit)), detail)
+}
+
+/// One line of a block, before it is broken into rows.
+struct Shown<'a> {
+    text: String,
+    kind: RowKind,
+    quote: Option<&'a str>,
+}
+
+/// A source line stands above each run of code that comes from it.
+fn under_their_sources<'a>(lines: impl Iterator<Item = (&'a Shown<'a>, RowKind)>) -> Vec<Row> {
+    let (mut rows, mut above) = (Vec::new(), None);
+    for (line, kind) in lines {
+        if line.kind == RowKind::Code && std::mem::replace(&mut above, line.quote) != line.quote {
+            let heading = format!("; {}", line.quote.unwrap_or("no source line"));
+            rows.extend(rows_of_line(&heading, RowKind::Source));
         }
+        rows.extend(rows_of_line(&demangled(&line.text), kind));
     }
-    folded(rows, detail)
+    rows
 }
 
 /// Whether two versions of a block read the same, whether or not their code is shown.
 pub fn same_code(old: &Block, new: &Block, detail: Detail) -> bool {
     let detail = Detail { names_only: false, ..detail };
-    shown_lines(old, detail).eq(shown_lines(new, detail))
+    let texts = |block| shown_lines(block, detail).map(|line| line.text);
+    texts(old).eq(texts(new))
 }
 
-fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, RowKind)> {
+fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = Shown<'_>> {
     let is_shown =
         move |line: &&Line| !detail.names_only && (detail.debug_records || !line.is_debug_record);
     block.lines.iter().filter(is_shown).map(move |line| {
         let metadata = if detail.metadata { line.metadata.as_str() } else { "" };
         let kind = if line.is_debug_record { RowKind::Aside } else { RowKind::Code };
-        ([line.code.trim(), metadata].concat(), kind)
+        Shown { text: [line.code.trim(), metadata].concat(), kind, quote: line.quote.as_deref() }
     })
 }
 

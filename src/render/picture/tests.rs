@@ -17,6 +17,8 @@ fn block(id: u32, code: &[&str], targets: &[u32]) -> Block {
         id,
         label: format!("b{id}"),
         lines: code.iter().map(|&code| Line { code: code.to_owned(), ..Line::default() }).collect(),
+        weights: Vec::new(),
+        frequency: None,
         edges: targets.iter().zip(kinds).map(|(&to, kind)| Edge { to, kind }).collect(),
         ends_in_unreachable: code.last() == Some(&"unreachable"),
     }

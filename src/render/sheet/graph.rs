@@ -92,7 +92,7 @@ fn draw_card(canvas: &mut Canvas, card: &Card, rect: Rect) {
     }
     let (left, right) = (rect.left + RIM, rect.right - RIM);
     let body = Rect { left, top: rect.top + TITLE_BAR, right, bottom: rect.bottom - RIM };
-    canvas.frame(body, 3, theme::PAPER, None);
+    canvas.frame(body, 3, card.paper, None);
     let x = rect.left + PADDING + if card.has_signs() { SIGN_COLUMN } else { 0 };
     for (row, y) in card.rows.iter().zip((body.top + ABOVE_CODE..).step_by(CODE.line as usize)) {
         let ink = row.kind.ink(card.tone);

@@ -1,14 +1,21 @@
 //! A trace in words, each step with its diff.
 
+use std::collections::BTreeMap;
+
 use super::{DIM, RULE, WARNING, count, title};
-use crate::ir::Function;
-use crate::terminal::{GREEN, RED};
+use crate::ir::{BlockId, Function};
+use crate::render::page::Sources;
+use crate::terminal::{CYAN, GREEN, RED, YELLOW};
+use crate::text::demangled;
+use crate::trace::losses::in_brief;
 use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
 
+const MOST_QUOTES: usize = 6;
 const MOST_BACK_EDGES: usize = 12;
 
 /// A paragraph at a time, since the whole can be far larger than the trace.
-pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
+pub fn steps(trace: &Trace, sources: Option<&Sources>) -> impl Iterator<Item = String> {
+    let mut losses = trace.losses().map(in_brief);
     let (mut replay, mut searches) = (trace.replay(), trace.searches().iter().peekable());
     let paragraphs = (0..=trace.steps().len()).map(move |taken| {
         let mut text = String::new();
@@ -17,8 +24,13 @@ pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
                 text += &back_edges(search, replay.function());
             }
         }
+        let matched = trace.steps().get(taken).map_or(&[][..], Step::blocks);
+        let quotes = quotes(replay.function(), matched, sources, "     ");
         if let Some((step, diffs)) = replay.advance_with_diff() {
-            text += &one_step(taken + 1, step, &diffs);
+            text += &one_step(taken + 1, step, &quotes, &diffs);
+            for loss in losses.next().unwrap_or_default() {
+                text += &format!("     {YELLOW}!{YELLOW:#} {loss}\n");
+            }
         }
         text
     });
@@ -35,7 +47,21 @@ pub fn in_short(trace: &Trace, if_none: &str) -> String {
     }
 }
 
-fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
+/// The source lines of the terminators of `blocks`, in the order of the source.
+pub(super) fn quotes(
+    f: &Function,
+    blocks: &[BlockId],
+    sources: Option<&Sources>,
+    indent: &str,
+) -> String {
+    let Some(sources) = sources else { return String::new() };
+    let lines = blocks.iter().filter_map(|&block| f.source_line(f.terminator(block)));
+    let lines: BTreeMap<_, _> = lines.map(|it| ((it.file.clone(), it.line), it)).collect();
+    let quote = |line| format!("{indent}{CYAN}; {}{CYAN:#}\n", sources.cite(line));
+    lines.values().take(MOST_QUOTES).map(quote).collect()
+}
+
+fn one_step(number: usize, step: &Step, quotes: &str, diffs: &[BlockDiff]) -> String {
     let rule = step.rule();
     let mut text = format!(
         "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}\n     {}\n",
@@ -46,13 +72,14 @@ fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
     if let Some(danger) = step.unsoundness() {
         text += &format!("     {WARNING}Unsound, as in LLVM:{WARNING:#} {danger}.\n");
     }
+    text += quotes;
     for (sign, line) in diffs.iter().flat_map(|diff| &diff.lines) {
         let style = match sign {
             Sign::Removed => RED,
             Sign::Added => GREEN,
             Sign::Kept | Sign::Gap => DIM,
         };
-        text += &format!("     {style}{} {line}{style:#}\n", sign.mark());
+        text += &format!("     {style}{} {}{style:#}\n", sign.mark(), demangled(line));
     }
     text
 }
