@@ -26,12 +26,8 @@
 //!
 //! [`crate::rules`] explains the guards, and LLVM's words.
 
-use rustc_hash::FxHashMap;
-
-use super::twins::{self, differing_operands, operands_at};
-use crate::ir::{BinaryOp, Constant, Use};
-use crate::rules::prelude::*;
-use crate::rules::shared::moving;
+use super::prelude::*;
+use super::twins::{differing_operands, operands_at};
 
 /// How many blocks, from the join on, are searched for the end of the program.
 const LOOK_AHEAD: usize = 8;
