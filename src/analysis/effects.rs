@@ -62,6 +62,12 @@ pub fn has_side_effects(f: &Function, inst: InstId) -> bool {
     may_write_memory(&f[inst]) || may_throw(f, inst) || !will_return(&f[inst])
 }
 
+/// Whether it only tells the optimiser something, and becomes no machine code.
+pub fn is_hint(inst: &Inst) -> bool {
+    let hints = ["lifetime", "assume", "expect", "experimental.noalias.scope.decl", "pseudoprobe"];
+    hints.into_iter().any(|name| inst.is_intrinsic(name))
+}
+
 /// Whether the next instruction, or a successor, is sure to run once this one has started.
 pub fn passes_control_on(f: &Function, inst: InstId) -> bool {
     let op = f[inst].op;

@@ -76,6 +76,16 @@ impl Query<'_> {
         hazard.or_else(|| vocabulary::unknown_in(inst).map(Hazard::Unknown))
     }
 
+    /// Of all that stands against running `code` unconditionally, what would be hardest to lift: a
+    /// call with an effect, then another effect, then a possible trap, and a mere hint last.
+    pub fn gravest_hazard(self, code: impl Iterator<Item = InstId>) -> Option<(InstId, Hazard)> {
+        let hazards = code.filter_map(|inst| Some((inst, self.speculation_hazard(inst)?)));
+        hazards.min_by_key(|&(inst, _)| {
+            let is_call = self.f[inst].call().is_some();
+            (effects::is_hint(&self.f[inst]), !effects::has_side_effects(self.f, inst), !is_call)
+        })
+    }
+
     fn load_hazard(self, load: &Inst, access: Access) -> Option<Hazard> {
         let sanitizers = ["sanitize_address", "sanitize_hwaddress", "sanitize_thread"];
         if !access.is_unordered() {

@@ -5,6 +5,7 @@ use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::QuotingArgs;
 use crate::input::{Input, Loader};
+use crate::render::page::Sources;
 use crate::render::text;
 use crate::{Error, Function, Result, Simplifier};
 
@@ -13,9 +14,13 @@ use crate::{Error, Function, Result, Simplifier};
 #[command(after_help = "Examples:\n  cfglens explain examples/loop.c --profile basic\n  \
     cfglens explain examples/loop.c --prepare sroa --why-not")]
 pub struct Args {
-    /// Say what stopped the rules at each surviving branch and empty block, or at BLOCK
+    /// Say what stopped the rules that nearly fired, or why BLOCK stayed
     #[arg(long, value_name = "BLOCK", num_args = 0..=1)]
     why_not: Option<Option<String>>,
+
+    /// With --why-not, also list the branches and empty blocks that no rule came near
+    #[arg(long, requires = "why_not")]
+    all: bool,
 
     /// Show the source lines of the branches
     #[arg(long)]
@@ -38,8 +43,8 @@ impl Args {
         let input = loader.load_to_simplify(&self.input.path)?;
         match &self.why_not {
             None => self.explain_steps(&simplifier, &input),
-            Some(None) => explain_survivors(&simplifier, &input),
-            Some(Some(label)) => explain_block(&simplifier, &input, label),
+            Some(None) => self.explain_survivors(&simplifier, &input),
+            Some(Some(label)) => self.explain_block(&simplifier, &input, label),
         }
     }
 
@@ -47,8 +52,7 @@ impl Args {
         // All are simplified first, so that an error leaves no partial result.
         let traces = input.map(|f| simplifier.trace(f))?;
         let states = traces.iter().flat_map(|trace| [trace.before(), trace.after()]);
-        let sources =
-            self.quoting.annotator(self.source).sources(&self.input.path, &input.module, states);
+        let sources = self.sources(input, states);
         for (index, trace) in traces.iter().enumerate() {
             console::print(if index == 0 { "" } else { "\n" })?;
             text::steps(trace, sources.as_ref()).try_for_each(console::print)?;
@@ -58,33 +62,47 @@ impl Args {
         }
         Ok(())
     }
-}
 
-fn explain_survivors(simplifier: &Simplifier, input: &Input) -> Result<()> {
-    let reports = input.map(|f| {
-        let trace = simplifier.trace(f)?;
-        let f = trace.after();
-        Ok(text::survivors(f, &simplifier.survivors(f, f.blocks())))
-    })?;
-    console::print(reports.join("\n"))
-}
-
-/// Why the block survived, or what became of it, in each function that ever had one of that name.
-fn explain_block(simplifier: &Simplifier, input: &Input, label: &str) -> Result<()> {
-    let bare = label.strip_prefix('%').unwrap_or(label);
-    let find = |f: &Function| f.blocks().find(|&block| f.label(block) == bare);
-    let reports = input.map(|f| {
-        let trace = simplifier.trace(f)?;
-        Ok(find(trace.after()).or_else(|| find(trace.before())).map(|block| {
-            let if_left = trace.after().has_block(block).then_some(block);
-            text::one_block(&trace, block, simplifier.survivors(trace.after(), if_left).first())
-        }))
-    })?;
-    let reports: Vec<_> = reports.into_iter().flatten().collect();
-    if reports.is_empty() {
-        let labels = input.map(|f| Ok(f.blocks().map(|it| f.label(it)).collect::<Vec<_>>()))?;
-        let labels = labels.iter().flatten().map(String::as_str);
-        return Err(Error::unknown("block", label, labels).about(input.module.name()));
+    fn explain_survivors(&self, simplifier: &Simplifier, input: &Input) -> Result<()> {
+        let functions = input.map(|mut f| {
+            simplifier.run(&mut f)?;
+            let survivors = simplifier.survivors(&f, f.blocks());
+            Ok((f, survivors))
+        })?;
+        let sources = self.sources(input, functions.iter().map(|(f, _)| f));
+        let all = self.all || !self.rules.only.is_empty();
+        console::print(text::survivors(&functions, all, sources.as_ref()))
     }
-    console::print(reports.join("\n"))
+
+    /// Why the block survived, or what became of it, in each function that ever had one of that name.
+    fn explain_block(&self, simplifier: &Simplifier, input: &Input, label: &str) -> Result<()> {
+        let bare = label.strip_prefix('%').unwrap_or(label);
+        let find = |f: &Function| f.blocks().find(|&block| f.label(block) == bare);
+        let found = input.map(|f| {
+            let trace = simplifier.trace(f)?;
+            Ok(find(trace.after()).or_else(|| find(trace.before())).map(|block| {
+                let if_left = trace.after().has_block(block).then_some(block);
+                (block, simplifier.survivors(trace.after(), if_left).pop(), trace)
+            }))
+        })?;
+        let found: Vec<_> = found.into_iter().flatten().collect();
+        if found.is_empty() {
+            let labels = input.map(|f| Ok(f.blocks().map(|it| f.label(it)).collect::<Vec<_>>()))?;
+            let labels = labels.iter().flatten().map(String::as_str);
+            return Err(Error::unknown("block", label, labels).about(input.module.name()));
+        }
+        let sources = self.sources(input, found.iter().map(|(.., trace)| trace.after()));
+        let reports = found.iter().map(|(block, survived, trace)| {
+            text::one_block(trace, *block, survived.as_ref(), sources.as_ref())
+        });
+        console::print(reports.collect::<Vec<_>>().join("\n"))
+    }
+
+    fn sources<'f>(
+        &self,
+        input: &Input,
+        functions: impl Iterator<Item = &'f Function>,
+    ) -> Option<Sources> {
+        self.quoting.annotator(self.source).sources(&self.input.path, &input.module, functions)
+    }
 }

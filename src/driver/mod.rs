@@ -4,6 +4,7 @@ mod blame;
 mod budget;
 mod plain_reason;
 mod profiles;
+mod remedies;
 mod run;
 mod stage;
 mod why_not;

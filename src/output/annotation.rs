@@ -64,7 +64,10 @@ impl Annotator<'_> {
             (self.note)(format!("{name}: no source lines to show, for lack of debug locations"));
         }
         let sources = Sources::of_lines(lines.iter(), &trust);
-        sources.left_out.iter().for_each(|(&why, files)| (self.note)(left_out(why, files)));
+        sources
+            .left_out
+            .iter()
+            .for_each(|(&why, files)| (self.note)(left_out("`--source`", why, files)));
         Some(sources)
     }
 

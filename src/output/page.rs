@@ -130,11 +130,11 @@ pub fn with_sources(
 ) -> String {
     let trust = super::annotation::trust(input, module, folders);
     let sources = Sources::of(page, &trust);
-    sources.left_out.iter().for_each(|(&why, files)| note(left_out(why, files)));
+    sources.left_out.iter().for_each(|(&why, files)| note(left_out("the page", why, files)));
     page.html(&sources)
 }
 
-pub(super) fn left_out(why: Omission, files: &[String]) -> String {
+pub(super) fn left_out(subject: &str, why: Omission, files: &[String]) -> String {
     let mut names = printable(&files[..files.len().min(MOST_FILES_NAMED)].join(", "));
     if files.len() > MOST_FILES_NAMED {
         names += &format!(" and {} more", files.len() - MOST_FILES_NAMED);
@@ -146,5 +146,5 @@ pub(super) fn left_out(why: Omission, files: &[String]) -> String {
         Omission::TooLarge => "too large, as the limit is 16 MiB a file and 256 MiB in all",
         Omission::Unreadable => "not found here as a plain file with text to read",
     };
-    format!("leaving out the source lines of {names}: {why}")
+    format!("{subject} leaves out the source lines of {names}: {why}")
 }

@@ -30,7 +30,7 @@ pub const FAINT_INK: Color = Color(0x667080);
 pub const RULE: Color = Color(0xd5dae1);
 /// From cold to hot. Ink can be read on each.
 pub const HEAT: [Color; 6] =
-    [PAPER, Color(0xfff0ee), Color(0xffdfdb), Color(0xffcbc5), Color(0xfdb4ad), Color(0xf99b93)];
+    [PAPER, Color(0xfff4f2), Color(0xffe7e3), Color(0xffd8d2), Color(0xfec7bf), Color(0xfcb4aa)];
 const SLATE: Color = Color(0x4a5568);
 const GREY: Color = Color(0xa0a7b2);
 const GREEN: Color = Color(0x00875f);

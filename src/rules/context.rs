@@ -2,8 +2,9 @@
 
 use super::{Options, Refusal, Remedy, Switch, Threshold, Thresholds, Verdict};
 use crate::analysis::cost::Costs;
+use crate::analysis::speculation::Hazard;
 use crate::analysis::{Precision, Query};
-use crate::ir::{BlockId, EditingStyle, Function};
+use crate::ir::{BlockId, EditingStyle, Function, InstId};
 
 /// How a version of LLVM edits and analyses. Rules pass it on, and never ask which it is.
 #[derive(Debug)]
@@ -67,6 +68,18 @@ impl<'a> Context<'a> {
     /// Whether anyone will read a refusal. If not, a matcher need not search for a better one.
     pub(crate) fn wants_reasons(&self) -> bool {
         self.wants_reasons
+    }
+
+    /// What keeps `code` from being speculated: the gravest hazard if anyone will read it, else the first.
+    pub(crate) fn hazard(
+        &self,
+        query: Query,
+        mut code: impl Iterator<Item = InstId>,
+    ) -> Option<(InstId, Hazard)> {
+        match self.wants_reasons {
+            true => query.gravest_hazard(code),
+            false => code.find_map(|inst| Some((inst, query.speculation_hazard(inst)?))),
+        }
     }
 
     pub(crate) fn is_on(&self, switch: Switch) -> bool {

@@ -145,6 +145,7 @@ mod prelude {
     pub use rustc_hash::{FxHashMap, FxHashSet};
     pub use smallvec::SmallVec;
 
+    pub use super::shared::bill::itemised;
     pub use super::shared::builder::Builder;
     pub use super::shared::copying::Copier;
     pub use super::shared::dead_code::{delete_if_orphan, dropping_condition};

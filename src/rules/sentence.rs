@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use crate::analysis::speculation::Hazard;
 use crate::analysis::vocabulary::Unknown;
 use crate::ir::{BlockId, Function, InstId, Int, LARGE, Printer, Type, Value};
+use crate::text::{Kind, demangled, first};
 
 /// A list is cut short after this many members, and an instruction after this many characters.
 const LONGEST_LIST: usize = 6;
@@ -85,9 +86,7 @@ impl Fact {
     fn spell(&self, f: &Function) -> String {
         match self {
             Self::Block(block) => format!("%{}", f.label(*block)),
-            Self::Inst(inst) => {
-                format!("`{}`", shortened(Printer::new(f).abridged_code(*inst, LARGE).take_line()))
-            }
+            Self::Inst(inst) => format!("`{}`", code(f, *inst)),
             Self::Value(value) => shortened(Printer::new(f).value(*value).take()),
             Self::Number(number) => number.to_string(),
             Self::Words(words) => (*words).to_owned(),
@@ -112,6 +111,16 @@ impl Fact {
 
 fn shown(members: &[Fact]) -> &[Fact] {
     if members.len() > LONGEST_LIST { &members[..LONGEST_LIST - 1] } else { members }
+}
+
+/// A long call keeps its callee, which the attributes before it would push out of sight.
+fn code(f: &Function, inst: InstId) -> String {
+    let code = demangled(&Printer::new(f).abridged_code(inst, LARGE).take_line());
+    let is_direct = f[inst].call().is_some_and(|call| call.function().is_some());
+    match first(Kind::Global, &code).filter(|_| is_direct && code.len() > LONGEST_CODE) {
+        Some(callee) => format!("{} {}(…)", f[inst].op.keyword(), callee.text),
+        None => shortened(code),
+    }
 }
 
 fn shortened(code: String) -> String {

@@ -10,7 +10,7 @@ mod survivor;
 pub use diff::{BlockDiff, Sign};
 pub use outcome::Outcome;
 pub use replay::Replay;
-pub use survivor::{Obstacle, Survivor};
+pub use survivor::{Distance, Obstacle, Role, Survivor};
 
 use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;

@@ -1,5 +1,6 @@
 //! One test binary for everything that runs `cfglens` as a user would, one module per subject.
 
+mod annotations;
 mod bad_input;
 mod cases;
 mod chains;
@@ -29,3 +30,4 @@ mod targets;
 mod terminal;
 mod tools;
 mod view;
+mod why_not;

@@ -65,7 +65,8 @@ fn llvm22_hoists_part_of_an_arm_only_when_asked() {
     let arm = |number| format!("store i32 %x, ptr %p\n call void @effect(i32 {number})");
     let module = diamond(&arm(1), &arm(2), "ret i32 0");
     assert_eq!(count(&module, "simplify", "store"), 2);
-    assert_eq!(count(&module, "explain --why-not", "--options hoist-common-insts"), 1);
+    let asking = "explain --only hoist-common-code --why-not";
+    assert_eq!(count(&module, asking, "--options hoist-common-insts"), 1);
     assert_eq!(count(&module, "simplify --options hoist-common-insts", "store"), 1);
     assert_eq!(count(&module, "simplify --profile llvm9", "store"), 1);
     assert_eq!(count(&diamond(&arm(1), &arm(1), "ret i32 0"), "simplify", "br "), 0);

@@ -79,7 +79,7 @@ fn describe(step: &crate::trace::Step, losses: &[String], spell: impl Fn(&str) -
 /// At least one for every survivor.
 fn refusals(survivors: &[Survivor], spell: impl Fn(&str) -> String) -> Vec<Refusal> {
     let mut refusals = Vec::new();
-    for Survivor { block, obstacles, plain_reason } in survivors {
+    for Survivor { block, obstacles, plain_reason, .. } in survivors {
         let mut add = |rule, sentence| refusals.push(Refusal { block: block.0, rule, sentence });
         if let Some(reason) = plain_reason {
             add("", format!("No rule comes close: {}", spell(reason)));

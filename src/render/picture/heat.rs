@@ -6,9 +6,10 @@ use super::{Row, RowKind};
 use crate::render::theme::{self, Color};
 use crate::text::listing::{Block, BlockFrequency, Listing};
 
-/// The shades cover at least the first of these ratios, so that blocks which differ little look
-/// alike, and at most the second, so that a block which hardly runs does not make all others hot.
-const RATIOS: [f64; 2] = [8.0, 65_536.0];
+/// The shades cover at least this ratio, so that blocks which differ little look alike.
+const LEAST_RATIO: f64 = 8.0;
+/// The scale ends here, so that a block which hardly runs does not make all others look hot.
+const COLD: f64 = 0.125;
 
 /// A logarithmic scale, from the coldest block of a listing to its hottest.
 pub struct Scale {
@@ -20,8 +21,8 @@ impl Scale {
     pub fn of(listing: &Listing) -> Self {
         let all = listing.blocks.iter().filter_map(|block| Some(block.frequency?.relative));
         let hottest = all.clone().fold(1.0, f64::max);
-        let coldest = all.filter(|&frequency| frequency > 0.0).fold(1.0, f64::min);
-        Self { hottest, ratio: (hottest / coldest).clamp(RATIOS[0], RATIOS[1]) }
+        let coldest = all.fold(1.0, f64::min).max(COLD);
+        Self { hottest, ratio: (hottest / coldest).max(LEAST_RATIO) }
     }
 
     /// What the block's code is written on.

@@ -66,7 +66,10 @@ struct Shown<'a> {
 fn under_their_sources<'a>(lines: impl Iterator<Item = (&'a Shown<'a>, RowKind)>) -> Vec<Row> {
     let (mut rows, mut above) = (Vec::new(), None);
     for (line, kind) in lines {
-        if line.kind == RowKind::Code && std::mem::replace(&mut above, line.quote) != line.quote {
+        // Most phis come from no one line, which goes without saying.
+        let is_told =
+            line.quote.is_some() || line.kind == RowKind::Code && !line.text.contains(" = phi ");
+        if is_told && std::mem::replace(&mut above, line.quote) != line.quote {
             let heading = format!("; {}", line.quote.unwrap_or("no source line"));
             rows.extend(rows_of_line(&heading, RowKind::Source));
         }

@@ -97,6 +97,8 @@ fn draw_card(canvas: &mut Canvas, card: &Card, rect: Rect) {
     for (row, y) in card.rows.iter().zip((body.top + ABOVE_CODE..).step_by(CODE.line as usize)) {
         let ink = row.kind.ink(card.tone);
         if let Some((sign, fill)) = row.kind.mark() {
+            // Stripes would hide the heat.
+            let fill = if card.paper == theme::PAPER { fill } else { card.paper };
             canvas.frame(Rect { top: y, bottom: y + CODE.line, ..body }, 0, fill, None);
             canvas.text(Point { x: x - SIGN_COLUMN - RIM, y }, sign, CODE, ink);
         }

@@ -126,13 +126,9 @@ pub(super) fn cascades_into(
 /// In `p != null && *p > 0`, only the first test keeps the load from faulting.
 pub(super) fn check_safe_to_speculate(f: &Function, block: BlockId, cx: &Context) -> Verdict<()> {
     safety!(!f.has_phis(block), "{} has a phi, which cannot move into a predecessor", block);
-    for inst in f.body(block) {
-        if let Some(hazard) = cx.query(f).speculation_hazard(inst) {
-            return refusal!(Safety, "{} cannot run ahead of the first test: it {}", inst, hazard)
-                .into();
-        }
-    }
-    Ok(())
+    let Some((inst, hazard)) = cx.hazard(cx.query(f), f.body(block)) else { return Ok(()) };
+    let upper = cascades_into(f, block)?.next().shape()?.upper.block;
+    refuse!(Safety, "{} cannot run ahead of the test in {}: it {}", inst, upper, hazard)
 }
 
 /// The condition is copied free of charge, so it must be a plain test that only the branch needs.

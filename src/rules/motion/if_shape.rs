@@ -99,10 +99,15 @@ pub fn select_like_branch(f: &Function, head: BlockId, [yes, no]: [Value; 2]) ->
         .with_metadata(branch.metadata.only(&["dbg", "prof", "unpredictable"]))
 }
 
-/// Refuses to run `inst` before the branch of `head` unless that is harmless.
-pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Context) -> Verdict<()> {
-    match cx.query(f).at(f.terminator(head)).speculation_hazard(inst) {
-        Some(hazard) => refusal!(Safety, "{} {}", inst, hazard).into(),
+/// Refuses to run `code` before the branch of `head` unless that is harmless.
+pub fn check_speculatable(
+    f: &Function,
+    code: impl IntoIterator<Item = InstId>,
+    head: BlockId,
+    cx: &Context,
+) -> Verdict<()> {
+    match cx.hazard(cx.query(f).at(f.terminator(head)), code.into_iter()) {
+        Some((inst, hazard)) => refuse!(Safety, "{} {}", inst, hazard),
         None => Ok(()),
     }
 }

@@ -71,7 +71,7 @@ pub fn if_joining_at(f: &Function, join: BlockId) -> Verdict<If> {
 }
 
 pub fn check_can_flatten(f: &Function, fork: If, cx: &Context) -> Verdict<()> {
-    fork.code(f).try_for_each(|inst| check_speculatable(f, inst, fork.head, cx))?;
+    check_speculatable(f, fork.code(f), fork.head, cx)?;
     // This comes second, since a store or call in an arm is the more telling reason.
     shape!(f.has_phis(fork.join), "{} has no phi to turn into a select", fork.join);
     Ok(())

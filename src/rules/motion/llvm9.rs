@@ -156,13 +156,13 @@ impl CostBySide {
         let cost_of = |inst| u64::from(cx.costs(f).inst(inst));
         for side in 0..2 {
             let needed = self.total.needed.iter().zip(&self.sides);
-            let mut code = needed.filter(|item| *item.1 == side).map(|item| *item.0);
-            let Some(first) = code.next() else { continue };
-            let rest: u64 = code.map(cost_of).sum();
+            let code = needed.filter(|item| *item.1 == side).map(|item| *item.0);
+            let items: Vec<_> = code.map(|inst| (inst, cost_of(inst))).collect();
+            let Some((&(first, _), rest)) = items.split_first() else { continue };
             // The very first instruction could cost anything, if the rest of its side was free.
-            let is_excused = self.sides[0] == side && rest == 0;
+            let is_excused = self.sides[0] == side && rest.iter().all(|item| item.1 == 0);
             if !is_excused || cx.limit(Threshold::SpeculateOneExpensiveInst) == 0 {
-                check_arm_cost(f.block_of(first), cost_of(first) + rest, cx)?;
+                check_arm_cost(f, f.block_of(first), &items, cx)?;
             }
         }
         Ok(())
@@ -254,8 +254,14 @@ impl Variant for super::MergeConditionalStores {
             Op::Store(_) => Ok(1),
             _ => check_arithmetic(f, inst).map(|()| 1),
         };
-        let total = |arm| f.insts(arm).rev().skip(1).map(size).sum::<Verdict<u64>>();
-        found.check_profitable(cx, |arm| Ok(total(arm)?.saturating_sub(1)))?;
+        found.check_profitable(f, cx, |arm| {
+            let sizes = f.insts(arm).rev().skip(1).map(|inst| Ok((inst, size(inst)?)));
+            let mut sizes = sizes.collect::<Verdict<Vec<_>>>()?;
+            // The one that is free is the store, if the arm has one.
+            sizes.sort_by_key(|&(inst, size)| (size, matches!(f[inst].op, Op::Store(_))));
+            sizes.pop();
+            Ok(sizes)
+        })?;
         Ok(found)
     }
 

@@ -47,7 +47,7 @@ impl Rule for MergeConditionalStores {
     fn find(f: &Function, middle: BlockId, cx: &Context) -> Verdict<Self> {
         let found = Self::around(f, middle, cx)?;
         found.check_safe(f)?;
-        found.check_profitable(cx, |arm| cost_without_store(f, arm, cx))?;
+        found.check_profitable(f, cx, |arm| costs_without_store(f, arm, cx))?;
         Ok(found)
     }
 
@@ -121,15 +121,16 @@ impl MergeConditionalStores {
     }
 
     /// The rewrite adds a third if. That is a loss unless the other two are flattened afterwards,
-    /// so each of their arms must be cheap: by default, `cost_of` it is at most 2.
+    /// so each of their arms must be cheap: by default, `costs_of` it come to at most 2.
     pub(super) fn check_profitable(
         self,
+        f: &Function,
         cx: &Context,
-        cost_of: impl Fn(BlockId) -> Verdict<u64>,
+        costs_of: impl Fn(BlockId) -> Verdict<Vec<(InstId, u64)>>,
     ) -> Verdict<()> {
         if cx.limit(Threshold::MergeCondStoresAggressively) == 0 {
             let mut arms = self.first.fork.arms().chain(self.second.fork.arms());
-            arms.try_for_each(|arm| super::check_arm_cost(arm, cost_of(arm)?, cx))?;
+            arms.try_for_each(|arm| super::check_arm_cost(f, arm, &costs_of(arm)?, cx))?;
         }
         super::check_turned_on(Threshold::MergeCondStores, cx)
     }
@@ -207,9 +208,10 @@ fn stores(f: &Function, fork: If) -> impl Iterator<Item = (InstId, Access)> {
     code.filter_map(|it| if let Op::Store(access) = f[it].op { Some((it, access)) } else { None })
 }
 
-fn cost_without_store(f: &Function, arm: BlockId, cx: &Context) -> Verdict<u64> {
+fn costs_without_store(f: &Function, arm: BlockId, cx: &Context) -> Verdict<Vec<(InstId, u64)>> {
     let code = f.insts(arm).rev().skip(1).filter(|&inst| !matches!(f[inst].op, Op::Store(_)));
-    code.map(|inst| check_arithmetic(f, inst).map(|()| u64::from(cx.costs(f).inst(inst)))).sum()
+    code.map(|inst| check_arithmetic(f, inst).map(|()| (inst, cx.costs(f).inst(inst).into())))
+        .collect()
 }
 
 /// A rough guess at what can be flattened: not even a cast or a compare passes.

@@ -51,9 +51,17 @@ fn check_turned_on(flag: Threshold, cx: &Context) -> Verdict<()> {
     cx.check_limit(1, flag, |_| refusal!(Profit, "`{}` is off", flag.name()))
 }
 
-fn check_arm_cost(arm: BlockId, cost: u64, cx: &Context) -> Verdict<()> {
+/// `items` are the instructions of `arm` that count, with their costs.
+fn check_arm_cost(
+    f: &Function,
+    arm: BlockId,
+    items: &[(InstId, u64)],
+    cx: &Context,
+) -> Verdict<()> {
+    let cost = items.iter().map(|item| item.1).sum();
     cx.check_limit(cost, Threshold::PhiFolding, |budget| {
-        refusal!(Profit, "the code of {} costs {}, the budget is {}", arm, cost, budget)
+        let items = itemised(f, items.iter().copied(), cx);
+        refusal!(Profit, "the code of {} costs {}, the budget is {}: {}", arm, cost, budget, items)
     })
 }
 

@@ -32,10 +32,10 @@ impl Rule for SpeculateStore {
         let (fork, arm) = triangle::below(f, head).shape()?;
         let store = triangle::first_store(f, arm).shape()?;
         check_simple(f, store)?;
-        let earlier = earlier_access(f, head, store, cx)?;
         let mut speculation = Speculation::of(f, fork, arm);
         speculation.guarded.push(store);
         speculation.check_safe(f, cx)?;
+        let earlier = earlier_access(f, head, store, cx)?;
         speculation.check_profitable(f, cx)?;
         super::check_turned_on(Threshold::HoistCondStores, cx)?;
         Ok(Self { speculation, store, earlier })

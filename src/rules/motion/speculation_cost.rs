@@ -92,7 +92,7 @@ impl SpeculationCost {
             shape!(block != self.fork.join);
             if self.fork.arms().any(|arm| arm == block) && self.needed.insert(inst) {
                 // What cannot be speculated has no price. Not every caller has checked that yet.
-                check_speculatable(f, inst, self.fork.head, cx)?;
+                check_speculatable(f, [inst], self.fork.head, cx)?;
                 pending.extend(f[inst].operands.iter().rev().map(|&operand| (operand, depth + 1)));
             }
         }
@@ -119,9 +119,17 @@ impl SpeculationCost {
             false => Remedy::Raise(Threshold::TwoEntryPhiFolding, cost - bonus),
         };
         let arms: Vec<_> = self.fork.arms().collect();
-        refusal!(Profit, "the code of {} costs {}, the budget is {}", &arms[..], cost, budget)
-            .unless(remedy)
-            .into()
+        let items = itemised(f, self.needed.iter().map(|&inst| (inst, cost_of(f, inst, cx))), cx);
+        refusal!(
+            Profit,
+            "the code of {} costs {}, the budget is {}: {}",
+            &arms[..],
+            cost,
+            budget,
+            items
+        )
+        .unless(remedy)
+        .into()
     }
 
     /// `opt` moves only what it has paid for. Anything else, even dead code, would keep the branch.

@@ -75,7 +75,7 @@ impl Speculation {
     /// Refuses code that may trap or has an effect, as in `if (n != 0) q = x / n`. A mere wrong
     /// value, even poison, does no harm on the path that skipped it, where no select chooses it.
     pub fn check_safe(&self, f: &Function, cx: &Context) -> Verdict<()> {
-        self.unguarded().try_for_each(|inst| check_speculatable(f, inst, self.fork.head, cx))
+        check_speculatable(f, self.unguarded(), self.fork.head, cx)
     }
 
     fn unguarded(&self) -> impl Iterator<Item = InstId> {
@@ -88,9 +88,9 @@ impl Speculation {
         self.check_one_cheap_instruction(f, cx)?;
         // If weights say that the arm is skipped 99% of the time, the branch is next to free.
         self.fork.check_arms_are_likely_enough(f, cx)?;
-        let (join, mut cost) = (self.fork.join, 0);
+        let (join, mut selects) = (self.fork.join, SmallVec::<[_; 4]>::new());
         for phi in self.fork.differing_phis(f) {
-            cost += u64::from(cx.costs(f).minding_minsize().select(f[phi].ty));
+            selects.push((phi, u64::from(cx.costs(f).minding_minsize().select(f[phi].ty))));
             match self.check_phi(f, phi, Reach::AllUses, cx) {
                 Ok(()) => {}
                 Err(miss) if self.guarded.is_empty() => return Err(miss),
@@ -98,13 +98,15 @@ impl Speculation {
                 Err(_) => break,
             }
         }
+        let cost = selects.iter().map(|select| select.1).sum();
         cx.check_limit(cost, Threshold::PhiFolding, |budget| {
             refusal!(
                 Profit,
-                "the selects for the phis of {} cost {}, the budget is {}",
+                "the selects for the phis of {} cost {}, the budget is {}: {}",
                 join,
                 cost,
-                budget
+                budget,
+                itemised(f, selects.into_iter(), cx)
             )
         })
     }

@@ -1,5 +1,6 @@
 //! Pieces that several rules are built from.
 
+pub mod bill;
 pub mod builder;
 pub mod copying;
 pub mod dead_code;
