@@ -12,6 +12,9 @@ use crate::trace::Role;
 /// How far into an arm its gravest hazard is looked for.
 const LONGEST_SCAN: usize = 256;
 
+/// How many calls may stand between the header of a loop and its test.
+const MOST_INVOKES: usize = 8;
+
 /// A function with its loops.
 pub(super) struct Surroundings<'f> {
     f: &'f Function,
@@ -41,7 +44,13 @@ impl<'f> Surroundings<'f> {
     pub fn role(&self, block: BlockId) -> Role {
         let f = self.f;
         let goes_back = |to: BlockId| self.walk.is_back_edge(block.index(), to.index());
-        let is_header_or_latch = self.is_header(block) || f.successors(block).any(goes_back);
+        // In C++ and Rust, the test follows the `invoke` of an iterator's method.
+        let above = |&below: &BlockId| {
+            f.single_predecessor(below).filter(|&it| matches!(f.terminator_op(it), Op::Invoke(_)))
+        };
+        let mut start = std::iter::successors(Some(block), above).take(MOST_INVOKES + 1);
+        let is_header_or_latch =
+            start.any(|it| self.is_header(it)) || f.successors(block).any(goes_back);
         match f.terminator_op(block) {
             Op::Branch if self.dead_end_below(block).is_some() => Role::Check,
             Op::Branch | Op::Switch if is_header_or_latch && self.exit(block).is_some() => {
@@ -138,7 +147,7 @@ impl<'f> Surroundings<'f> {
                 if header == block {
                     sentence!("heads the loop")
                 } else {
-                    sentence!("closes the loop at {}", header)
+                    sentence!("holds the test of the loop at {}", header)
                 },
                 exit
             ),

@@ -136,7 +136,7 @@ impl<'a> Inquiry<'a> {
             let borrowed = self.of_neighbours(block, surroundings).into_iter();
             obstacles.extend(borrowed.map(|it| Obstacle { is_borrowed: true, ..it }));
         }
-        obstacles.sort_by_key(|it| it.distance);
+        obstacles.sort_by_key(|it| (it.distance, !is_among(it.rule, &FLATTENING)));
         let mut said = FxHashSet::default();
         obstacles.retain(|it| said.insert(it.reason.clone()) || self.is_named(it.rule));
         obstacles
@@ -269,11 +269,12 @@ impl<'a> Inquiry<'a> {
     ) -> Distance {
         let (f, rule) = (self.f, question.rule.about);
         let is_store = |&inst: &InstId| matches!(f[inst].op, Op::Store(_));
-        let is_effect = |inst: InstId| {
-            let is_expected = is_among(rule, &MOVING_STORES)
-                && f.body(f.block_of(inst)).find(is_store) == Some(inst);
-            effects::has_side_effects(f, inst) && !effects::is_hint(&f[inst]) && !is_expected
-        };
+        let is_effect =
+            |inst: InstId| match is_among(rule, &MOVING_STORES) && part == Some(Part::Safety) {
+                // Anything but their one store comes on top of that.
+                true => f.body(f.block_of(inst)).find(is_store) != Some(inst),
+                false => effects::has_side_effects(f, inst) && !effects::is_hint(&f[inst]),
+            };
         let has_outline_only = match part {
             // A join that many edges enter, and an `unreachable` that some terminator needs.
             Some(Part::Shape) => {

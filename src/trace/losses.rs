@@ -175,7 +175,8 @@ impl Snapshot {
             let (was, own) = (old.weights.as_deref(), new.and_then(|it| it.weights.as_deref()));
             // The weights of a branch that goes may live on in a select.
             let passed_on = new_weights.iter().find(|&&it| Some(it) == was).or(new_weights.first());
-            let now = own.or(passed_on.copied().filter(|_| was.is_some() && !f.has_inst(inst)));
+            let may_pass_on = was.is_some() && (old.is_terminator || !f.has_inst(inst));
+            let now = own.or(passed_on.copied().filter(|_| may_pass_on));
             if now != was {
                 losses.push(Loss::new("weights", &subject("weights"), was.unwrap_or("none"), now));
             }

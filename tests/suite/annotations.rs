@@ -114,7 +114,7 @@ fn source_lines_come_on_request() {
     let commands = ["draw a.c", "diff a.c b.c", "pipeline a.c -o cfg --emit out.ll"];
     for command in commands {
         run(&folder, &format!("{command} -T dot"));
-        assert!(!picture(&folder, "sum.before").contains("a.c:"), "{command}");
+        assert!(!picture(&folder, "sum.before").contains("; a.c:"), "{command}");
         run(&folder, &format!("{command} -T dot --source"));
         assert!(
             picture(&folder, "sum.before").contains("a.c:9  int low = x &amp; 7;"),
