@@ -95,7 +95,7 @@ fn edges_carry_probabilities_and_metadata_is_spelled_out() {
     for command in ["draw m.ll", "diff m.ll m.ll", "pipeline m.ll --passes verify -o cfg"] {
         run(&folder, &format!("{command} -f f -T dot"));
         let dot = picture(&folder, "f.after");
-        for label in ["1, 2<br/> 25%", "default<br/> 75%", "T<br/> &lt;0.01%", "&gt;99.99%"] {
+        for label in ["1, 2<br/> 25%", "default<br/> 75%", "T &lt;0.01%", "&gt;99.99%"] {
             assert!(dot.contains(label), "{command}: {label}: {dot}");
         }
         assert!(dot.contains(r#"@"geo::area"(i32 %x)"#) && !dot.contains("freq"), "{command}");

@@ -21,11 +21,16 @@ pub fn of_block(block: &Block) -> Vec<Arrow> {
         by_target.entry(edge.to).or_default().push(&edge.kind);
     }
     let (mut probabilities, has_choice) = (heat::probabilities(block), by_target.len() > 1);
+    let fans_out = fans_out(block);
     let arrow = |(to, kinds): (u32, Vec<&EdgeKind>)| {
         let is_unwind = kinds.contains(&&EdgeKind::Unwind);
         let stroke = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
         let mut label = wrap(&label(&kinds), LABEL_COLUMNS, 0);
         label.extend(probabilities.remove(&to).filter(|_| has_choice));
+        if !fans_out && label.len() > 1 {
+            // Beside a branch's edge there is room for one line.
+            label = vec![label.join(" ")];
+        }
         Arrow { to, label, stroke, is_unwind }
     };
     by_target.into_iter().map(arrow).collect()
