@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::replay::Touched;
 use super::{Step, Trace};
-use crate::ir::{BlockId, Edit, Fate, Function, InstId, Location, Name, Printer, Record};
+use crate::ir::{BlockId, Edit, Fate, Function, InstId, Location, Name, Op, Printer, Record};
 use crate::sentence;
 use crate::text::{Kind, tokens_of};
 
@@ -109,6 +109,8 @@ struct Carried {
     block: BlockId,
     keyword: &'static str,
     is_terminator: bool,
+    /// A branch with one target for both outcomes, whose weights say nothing.
+    is_moot: bool,
     /// None for line 0 too, which stands for no one line.
     location: Option<Location>,
     /// Such as `1:2000`.
@@ -123,6 +125,8 @@ impl Carried {
             block: f.block_of(inst),
             keyword: f[inst].op.keyword(),
             is_terminator: f[inst].op.is_terminator(),
+            is_moot: f[inst].op == Op::Branch
+                && matches!(f.branch(f.block_of(inst)), Some((_, [a, b])) if a == b),
             location: location.filter(|it| it.line > 0),
             weights: counts.map(|counts| counts.join(":")),
         }
@@ -177,7 +181,7 @@ impl Snapshot {
             let passed_on = new_weights.iter().find(|&&it| Some(it) == was).or(new_weights.first());
             let may_pass_on = was.is_some() && (old.is_terminator || !f.has_inst(inst));
             let now = own.or(passed_on.copied().filter(|_| may_pass_on));
-            if now != was {
+            if now != was && !old.is_moot {
                 losses.push(Loss::new("weights", &subject("weights"), was.unwrap_or("none"), now));
             }
         }
