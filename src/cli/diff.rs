@@ -6,7 +6,7 @@ use super::input::LoadArgs;
 use super::pictures::PictureArgs;
 use super::{as_is, console, page};
 use crate::Result;
-use crate::input::Input;
+use crate::input::{Input, Loader};
 use crate::matching::modules::{Comparison, Pair};
 use crate::output::ignoring_closed_pipe;
 use crate::output::page::of_pairs;
@@ -29,8 +29,10 @@ pub struct Args {
     /// Print JSON, with the pairs of blocks
     #[arg(long)]
     json: bool,
-    #[arg(long, help = as_is::HELP, conflicts_with = "prepare")]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = ["prepare", "heat", "source"])]
     as_is: bool,
+    #[command(flatten)]
+    quoting: page::QuotingArgs,
 
     #[command(flatten)]
     loading: LoadArgs,
@@ -43,12 +45,13 @@ impl Args {
         let outputs = self.loading.outputs([&self.old, &self.new]);
         outputs.reserve_standard_output()?;
         let page_output = page::reserve(&outputs, &self.output)?;
-        let (loader, paths) = (self.loading.loader(), [&*self.old, &*self.new]);
-        let [(old_name, old), (new_name, new)] = match self.as_is {
-            true => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
-            false => {
-                loader.load_pair(paths)?.map(|it| (it.module.name().to_owned(), listings(&it)))
-            }
+        let loader = Loader { with_line_tables: self.pictures.source, ..self.loading.loader() };
+        let (paths, annotator) =
+            ([&*self.old, &*self.new], self.pictures.annotator(&loader, &self.quoting)?);
+        let inputs = (!self.as_is).then(|| loader.load_pair(paths)).transpose()?;
+        let [(old_name, old), (new_name, new)] = match &inputs {
+            Some(inputs) => inputs.each_ref().map(|it| (it.module.name().to_owned(), listings(it))),
+            None => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
         };
         let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
         ignoring_closed_pipe(match self.json {
@@ -59,8 +62,15 @@ impl Args {
         let is_shown = |pair: &Pair| {
             pair.change.is_some() || pair.has_faults() || !self.loading.functions.is_empty()
         };
-        let pairs: Vec<_> =
+        let mut pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
+        for (side, (path, input)) in paths.iter().zip(inputs.iter().flatten()).enumerate() {
+            let mut listings: Vec<_> = pairs.iter_mut().map(|pair| &mut pair[side]).collect();
+            if page_output.is_none() && !listings.is_empty() {
+                annotator.complete(&input.module, &mut listings)?;
+                annotator.quote(path, &input.module, &mut listings);
+            }
+        }
         match page_output {
             Some(output) => page::commit(outputs, output, &self.output, &of_pairs(&pairs, names)),
             None if pairs.is_empty() => Ok(()),

@@ -4,10 +4,12 @@ use std::path::PathBuf;
 
 use super::input::InputArgs;
 use super::options::RuleArgs;
+use super::page::QuotingArgs;
 use super::pictures::{PROGRESS, PictureArgs};
 use super::{as_is, console};
 use crate::Result;
 use crate::check::compare::Oracle;
+use crate::input::Loader;
 use crate::json::{object, written};
 use crate::output::drawing::Drawing;
 use crate::output::gallery::Gallery;
@@ -40,6 +42,9 @@ pub struct Args {
     as_is: bool,
 
     #[command(flatten)]
+    quoting: QuotingArgs,
+
+    #[command(flatten)]
     input: InputArgs,
 
     #[command(flatten)]
@@ -55,13 +60,19 @@ impl Args {
             return as_is::draw(&self.input, &self.pictures, &self.output);
         }
         let (loading, options) = (&self.input.loading, self.pictures.options());
-        let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
+        let loader = Loader {
+            with_line_tables: self.pictures.source,
+            ..self.rules.loader(loading, self.with_opt)
+        };
+        let annotator = self.pictures.annotator(&loader, &self.quoting)?;
+        let (input, simplifier) = self.rules.load_by(loader, &self.input)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
+        drawing.annotate(&annotator, &self.input.path, &traces)?;
         let (mut against_opt, mut excuse) = (String::new(), None);
         if self.with_opt {
             let oracle = Oracle { opt: loading.loader().opt()?, simplifier: &simplifier };
-            let totals = drawing.add_opt(&oracle, options.detail.names_only)?;
+            let totals = drawing.add_opt(&oracle, &annotator, options.detail.names_only)?;
             against_opt.extend((traces.len() > 1).then(|| format!("against opt: {totals}\n")));
             excuse = oracle.expected_difference()?.filter(|_| totals.same_ir < totals.changed);
         }

@@ -211,7 +211,16 @@ impl Args {
                 let html = with_sources(&page, request.path, &module, folders, &console::note);
                 page::commit(outputs, output, path, &html)?;
             }
-            _ => self.draw_ends(outputs, &seen.histories)?,
+            (Some(folder), None) => {
+                let ends =
+                    |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
+                let mut pairs: Vec<_> = seen.histories.iter().map(ends).collect();
+                let annotator = self.pictures.annotator(&request.loader, &self.quoting)?;
+                let (start, end) = ((request.path, &module), || pipeline.module_at_end(&seen));
+                self.pictures.annotate_ends(&annotator, &mut pairs, start, end)?;
+                self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])?;
+            }
+            (None, _) => outputs.commit()?,
         }
         failure.map_or(Ok(()), |error| Err(error.about(module.name())))
     }
@@ -219,7 +228,11 @@ impl Args {
     fn request<'a>(&'a self, contents: Option<&'a [u8]>) -> Request<'a> {
         Request {
             path: &self.input.path,
-            loader: Loader { contents, ..self.input.loading.loader() },
+            loader: Loader {
+                contents,
+                with_line_tables: self.pictures.source,
+                ..self.input.loading.loader()
+            },
             passes: self.passes.as_deref(),
             codegen: self.codegen,
             optimizes_ir: false,

@@ -39,6 +39,12 @@ pub struct Args {
     /// One of simplifycfg's hidden limits
     #[arg(long = "threshold", value_name = "NAME=N")]
     thresholds: Vec<String>,
+    /// An experiment: keep these rules from firing in each run of simplifycfg
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    skip: Vec<String>,
+    /// An experiment: let only these rules fire
+    #[arg(long, value_name = "RULE,…", value_delimiter = ',')]
+    only: Vec<String>,
     /// An argument for opt
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     opt_arg: Vec<String>,
@@ -102,6 +108,9 @@ impl Args {
             inline: &[],
             no_inline: &[],
             unroll: &[],
+            inline_only: &[],
+            skip: &self.skip,
+            only: &self.only,
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::input::{Input, Loader};
 use crate::manual::RulePage;
 use crate::module::Replacement;
 use crate::pipeline::Observation;
-use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
+use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
 use crate::text::listing::Listing;
@@ -128,9 +128,7 @@ pub fn with_sources(
     folders: &[PathBuf],
     note: Notify,
 ) -> String {
-    let compiled = input.canonicalize().ok().filter(|_| crate::input::is_source(input));
-    let trust = Trust::new(folders.iter().cloned().chain(compiled).collect(), module.facts());
-    quoting(page, &trust, note)
+    quoting(page, &super::annotation::trust(input, module, folders), note)
 }
 
 /// The same for a log, whose dumps have no checksums to go by.

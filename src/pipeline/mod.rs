@@ -15,9 +15,9 @@ pub mod remarks;
 mod request;
 pub mod saved;
 mod steps;
-pub mod why;
 mod survey;
 mod unnamed;
+pub mod why;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -395,6 +395,15 @@ impl Pipeline {
             None => self.input.clone(),
         };
         optimizer.result("", &module, as_text)
+    }
+
+    /// The module that has each function as its history ends, unless there is no such module.
+    pub fn module_at_end(&self, seen: &Observation) -> Result<Option<crate::Module>> {
+        let is_uneven = seen.histories.len() > 1 && self.stops_unevenly();
+        if is_uneven || self.reached_generator().is_some() || seen.outcome.failure.is_some() {
+            return Ok(None);
+        }
+        crate::Module::parse("the result", self.result(Path::new("end.bc"), seen)?).map(Some)
     }
 
     /// Whether the result is a moment of the run at which some functions are ahead of others.

@@ -119,10 +119,7 @@ impl Plan {
         let (mut text, mut depth) = (String::new(), 0);
         for place in places.map(|at| &self.places[at]).filter(|it| it.role != Role::Implied) {
             text += &")".repeat(depth - place.depth);
-            if let Some(adaptor) = place.adaptor.filter(|_| marked.contains(&at)) {
-                let filler = if text.ends_with('(') { "no-op-function" } else { "" };
-                text += &format!("{filler}),{pass},{}(", self.places[adaptor].written());
-            }
+
             if !(text.is_empty() || text.ends_with('(')) {
                 text.push(',');
             }

@@ -55,10 +55,10 @@ impl Request<'_> {
             outside_remarks.extend(read.map_err(|error| error.about(path.display()))?);
         }
         let held_back = HeldBack::new(self.skip, self.only)?;
-        let loaded = self.load()?;
         let (input, experiments) = self.input(&loaded.module)?;
         let subjects = self.subjects(&loaded, experiments.as_ref());
         let optimizer = self.optimizer(&loaded, experiments.as_ref(), held_back)?;
+        let llc_args = [&loaded.llvm_arguments(), self.llc_args].concat();
         let module = loaded.module;
         let llc = self.codegen.then(|| Program::Llc.find()).transpose()?;
         let generator = llc.map(|llc| CodeGenerator { llc, arguments: llc_args });
@@ -97,7 +97,8 @@ impl Request<'_> {
     pub(super) fn load(&self) -> Result<input::Input> {
         // At -O0 clang marks every function `noinline`, which only an experiment overrules.
         let usual_level = if self.experiments_are_alone() { '0' } else { USUAL_LEVEL };
-        let with_line_tables = !self.emits || !self.unroll.is_empty();
+        let with_line_tables =
+            self.loader.with_line_tables || !self.emits || !self.unroll.is_empty();
         // Without its triple, `llc` would compile a module for this machine.
         let is_for_opt = !self.codegen;
         Loader { passes: self.passes, usual_level, with_line_tables, is_for_opt, ..self.loader }
@@ -159,7 +160,8 @@ impl Request<'_> {
         held_back: Option<HeldBack>,
     ) -> Result<Option<Optimizer>> {
         let is_plain = experiments.is_none() && held_back.is_none();
-        let is_ready_for_llc = self.codegen && is_plain && loaded.build.is_none();
+        let is_ready_for_llc =
+            self.codegen && !self.optimizes_ir && is_plain && loaded.build.is_none();
         let level = loaded.build.as_ref().map_or(USUAL_LEVEL, |build| build.level);
         let passes = match (experiments, self.passes) {
             (Some(experiments), _) if self.experiments_are_alone() => experiments.passes(),

@@ -40,6 +40,7 @@ impl FunctionText<'_> {
     }
 }
 
+/// The text without the numbers of metadata nodes and attribute groups.
 pub fn without_references(text: &str) -> String {
     rewrite(text, &[Kind::Metadata, Kind::AttributeGroup], |out, token| {
         if token.is_reference() { trim_end(out) } else { out.push_str(token.text) }

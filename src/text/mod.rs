@@ -13,6 +13,7 @@
 pub mod assembly;
 mod builder;
 mod cursor;
+mod demangled;
 pub mod diff;
 mod dump;
 mod function;
@@ -25,6 +26,7 @@ pub mod written;
 use std::ops::Range;
 
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
+pub use demangled::demangled;
 pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};

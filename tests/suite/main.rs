@@ -1,5 +1,6 @@
 //! One test binary for everything that runs `cfglens` as a user would, one module per subject.
 
+mod annotations;
 mod as_is;
 mod bad_input;
 mod cases;
@@ -33,5 +34,6 @@ mod targets;
 mod terminal;
 mod tools;
 mod view;
-mod why;
 mod what_if;
+mod why;
+mod why_not;

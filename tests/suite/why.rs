@@ -66,6 +66,17 @@ fn a_flag_that_is_offered_works_when_pasted() {
 }
 
 #[test]
+fn a_rule_that_is_held_back_is_the_reason() {
+    let place = format!("{FATES}:{}", line_of("c ? a : b"));
+    let skip = "--skip=if-to-select,speculate-block";
+    let run = cfglens(["why", &place, "--json", "--no-remedies", skip, "--", TARGET]);
+    assert!(run.stderr.contains("this is an experiment"), "{run:?}");
+    let branch = branches(run).remove(0);
+    assert_eq!(branch["fate"], "jump");
+    assert!(branch["reason"].as_str().unwrap().contains("is held back"), "{branch}");
+}
+
+#[test]
 fn other_targets_are_read() {
     for target in ["aarch64-linux-gnu", "thumbv7m-none-eabi", "riscv64-linux-gnu", "wasm32"] {
         let flag = format!("--target={target}");

@@ -17,6 +17,8 @@ pub struct Answer {
     pub ir: Option<String>,
     /// Such as `default<O2>, then llc`.
     pub pipeline: String,
+    /// Where rules were held back, such as `without if-to-select`.
+    pub experiment: Option<String>,
     pub branches: Vec<Branch>,
     /// Whether the passes on IR were watched. If not, the events are only those of the back end.
     pub has_whole_story: bool,
@@ -101,6 +103,7 @@ pub struct Reason {
     pub part: Option<Part>,
     /// The instruction that stands in the way.
     pub culprit: Option<SourceLine>,
+    pub(super) is_near_miss: bool,
     /// The flags of LLVM's that would lift the refusal.
     pub(super) flags: Vec<String>,
     /// For a load that may fault: the parameter that it goes through, how far, and its alignment.

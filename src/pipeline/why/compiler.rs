@@ -4,7 +4,7 @@ use super::reason::Stage;
 use crate::pipeline::llc::CodeGenerator;
 use crate::pipeline::opt::Optimizer;
 use crate::pipeline::plan::Place;
-use crate::pipeline::{Input, Pipeline, Plan};
+use crate::pipeline::{Input, Pipeline, Plan, steps};
 use crate::text::assembly::ARCHITECTURES;
 use crate::tools::Scratch;
 use crate::{Error, Module, Profile, Result, Simplifier, files, input};
@@ -64,6 +64,21 @@ impl Compiler {
         // Until `sroa` has run, each variable is a load, and that is all that the rules would see.
         let sroa = plan.find("sroa").unwrap_or(0);
         runs.retain(|&at| at >= sroa);
+        let like_opt = |rules: &Simplifier, at: usize, module| {
+            let place = &plan.places[at];
+            let simplifier = steps::like_opt(rules, &place.options, &self.optimizer.thresholds)?;
+            Ok(Stage { label: place.label.clone(), simplifier, module })
+        };
+        let Some(&last) = runs.last() else { return Ok(Vec::new()) };
+        if let Some(held_back) = &self.optimizer.held_back {
+            // An experiment is many runs of `opt`, so only its last moment is asked for.
+            let module = self.optimizer.result(&plan.text_until(last), &self.input, false)?;
+            return Ok(vec![like_opt(
+                &held_back.rules,
+                last,
+                Module::parse("the experiment", module)?,
+            )?]);
+        }
         let scratch = Scratch::new()?;
         let mut optimizer = self.optimizer.clone();
         optimizer.arguments.extend([
@@ -71,8 +86,17 @@ impl Compiler {
             format!("-ir-dump-directory={}", scratch.path().display()),
             "-preserve-ll-uselistorder".to_owned(),
         ]);
-        let Some(&last) = runs.last() else { return Ok(Vec::new()) };
-        optimizer.result(&plan.text_with(last, MARKER, &runs), &self.input, false)?;
+
+        let pieces = [0].into_iter().chain(runs.iter().copied()).zip(runs.iter().copied());
+        let piece = |(start, end): (usize, usize)| {
+            // Each but the first starts within the `function(…)` that the one before has closed.
+            let adaptor = plan.places[start].adaptor;
+            let end = end - usize::from(plan.places[end].adaptor == Some(end - 1));
+            plan.text(adaptor.into_iter().chain(start..end), |_| "")
+        };
+        let passes =
+            pieces.map(piece).flat_map(|it| [it, MARKER.to_owned()]).filter(|it| !it.is_empty());
+        optimizer.result(&passes.collect::<Vec<_>>().join(","), &self.input, false)?;
 
         // The name of each dump starts with the number of its pass.
         let mut dumps: Vec<_> = scratch.path().read_dir().into_iter().flatten().flatten().collect();
@@ -80,17 +104,12 @@ impl Compiler {
             it.file_name().to_string_lossy().split('-').next().and_then(|it| it.parse::<u64>().ok())
         });
         let stage = |(dump, at): (&std::fs::DirEntry, usize)| {
-            let place = &plan.places[at];
-            let simplifier = Simplifier::new(Profile::default()).options(&place.options)?;
-            let simplifier = optimizer
-                .thresholds
-                .iter()
-                .try_fold(simplifier, |it, limit| it.threshold(limit))?;
-            let module = Module::parse(
-                &format!("the module before {}", place.label),
-                files::read(&dump.path())?,
-            )?;
-            Ok(Stage { label: place.label.clone(), simplifier, module })
+            let name = format!("the module before {}", plan.places[at].label);
+            like_opt(
+                &Simplifier::new(Profile::default()),
+                at,
+                Module::parse(&name, files::read(&dump.path())?)?,
+            )
         };
         dumps.iter().zip(runs).map(stage).collect()
     }

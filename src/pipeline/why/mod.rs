@@ -38,6 +38,32 @@ const MOST_INSTRUCTIONS_WATCHED: usize = 5000;
 /// The story of one line is told in its own function, and in this many that it may be inlined into.
 const MOST_CALLERS_WATCHED: usize = 8;
 
+/// The passes of `llc` that make, copy or remove jumps.
+const BACK_END_PASSES: [&str; 22] = [
+    "codegenprepare",
+    "select-optimize",
+    "simplifycfg",
+    "expand-memcmp",
+    "x86-isel",
+    "aarch64-isel",
+    "arm-isel",
+    "riscv-isel",
+    "wasm-isel",
+    "finalize-isel",
+    "early-tailduplication",
+    "early-ifcvt",
+    "aarch64-ccmp",
+    "x86-cmov-conversion",
+    "branch-folder",
+    "tailduplication",
+    "block-placement",
+    "if-converter",
+    "atomic-expand",
+    "stack-protector",
+    "partially-inline-libcalls",
+    "mergeicmps",
+];
+
 pub struct Question<'a> {
     pub request: Request<'a>,
     pub focus: Focus,
@@ -120,8 +146,21 @@ impl Question<'_> {
         let stray_jumps = assembly.iter().filter(is_stray).count();
         let graphs =
             optimised.iter().filter(|f| is_concerned(&f.name())).map(Function::listing).collect();
+        let experiment = compiler.optimizer.held_back.as_ref().map(|it| it.summary.clone());
         let pipeline = format!("{}, then llc", compiler.optimizer.passes);
-        Ok((module, Answer { file, ir, pipeline, branches, has_whole_story, stray_jumps, graphs }))
+        Ok((
+            module,
+            Answer {
+                file,
+                ir,
+                pipeline,
+                experiment,
+                branches,
+                has_whole_story,
+                stray_jumps,
+                graphs,
+            },
+        ))
     }
 
     /// Chooses the functions to watch, and says whether `opt` is watched too, or only `llc`.
@@ -153,8 +192,10 @@ impl Question<'_> {
         let has_whole_story =
             is_small || self.focus != Focus::All || !self.request.loader.functions.is_empty();
         if !has_whole_story {
-            (pipeline.optimizer, pipeline.input) = (None, Input::Bytes(bitcode));
+            (pipeline.optimizer, pipeline.input, pipeline.tagged) =
+                (None, Input::Bytes(bitcode), None);
         }
+        (pipeline.llc_passes, pipeline.redoes_idle_runs) = (Some(&BACK_END_PASSES), false);
         let names = names.into_iter().collect();
         pipeline.subjects = Subjects {
             names,

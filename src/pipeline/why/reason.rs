@@ -41,10 +41,9 @@ impl Refusals {
         let said = self.0.get(&branch)?.iter();
         // An earlier run saw the branch before it was inlined. That counts only if it came nearer.
         let rank = |((holder, call_line), reason): &&((String, Option<u32>), Reason)| {
-            let is_no_near_miss = !matches!(reason.part, Some(Part::Safety | Part::Profit));
             let is_another_copy =
                 call_line.is_some() && (holder, call_line) != (&copy.holder, &copy.call_line);
-            (is_another_copy, is_no_near_miss, !reason.sentence.contains(": "))
+            (is_another_copy, !reason.is_near_miss, !reason.sentence.contains(": "))
         };
         said.min_by_key(rank).map(|(_, reason)| reason)
     }
@@ -123,14 +122,8 @@ impl Stage {
     fn reason(&self, f: &Function, survivor: Survivor) -> Reason {
         let run = &self.label;
         // An option that this run lacks is no reason, since another run has it.
-        let is_reason = |it: &&Obstacle| {
-            it.part.is_some() && it.remedy.as_ref().is_none_or(|it| it.contains('='))
-        };
-        let nearest = survivor
-            .obstacles
-            .iter()
-            .filter(is_reason)
-            .min_by_key(|it| it.part == Some(Part::Shape));
+        let is_reason = |it: &&Obstacle| settings(it).all(|setting| setting.contains('='));
+        let nearest = survivor.obstacles.iter().find(is_reason);
         let Some(obstacle) = nearest else {
             let why = survivor.plain_reason.map(|it| format!(": {it}")).unwrap_or_default();
             let sentence = format!("In {run} no rule comes close{why}.");
@@ -139,7 +132,8 @@ impl Stage {
         let verdict = match obstacle.part {
             Some(Part::Safety) => "finds it unsafe",
             Some(Part::Profit) => "finds it unprofitable",
-            _ => "does not apply",
+            Some(Part::Shape) => "does not apply",
+            None => "is held back",
         };
         let culprit =
             obstacle.culprits.first().copied().filter(|_| obstacle.part == Some(Part::Safety));
@@ -147,15 +141,17 @@ impl Stage {
             sentence: format!("In {run}, `{}` {verdict}: {}.", obstacle.rule.name, obstacle.reason),
             part: obstacle.part,
             culprit: culprit.and_then(|inst| f.source_line(inst)),
-            flags: obstacle.remedy.iter().filter_map(|it| llvm_flag(it)).collect(),
+            flags: settings(obstacle).map(|setting| format!("-{setting}")).collect(),
+            is_near_miss: obstacle.is_near_miss(),
             access: culprit.and_then(|inst| access(f, inst)),
         }
     }
 }
 
-/// LLVM's own flag for the limit that our `--threshold` or `--options` sets.
-fn llvm_flag(arguments: &str) -> Option<String> {
-    arguments.split_once(' ').map(|(_, setting)| format!("-{setting}"))
+/// What the remedy sets with `--threshold` and `--options`. LLVM's flags have the same names.
+fn settings(obstacle: &Obstacle) -> impl Iterator<Item = &str> {
+    let words = obstacle.remedy.iter().flat_map(|it| it.split([' ', ';', '\'']));
+    words.filter(|word| !word.is_empty() && !word.starts_with("--"))
 }
 
 fn access(f: &Function, load: InstId) -> Option<(String, u64, u64)> {

@@ -6,7 +6,7 @@ use super::answer::{Branch, Copy, Fate, Kind, Marks, Position};
 use super::atlas::{Atlas, is_select};
 use crate::ir::{Function, InstId, Op};
 use crate::text::assembly::{Effect, MachineInstruction};
-use crate::tools::BlockFrequency;
+use crate::text::listing::BlockFrequency;
 
 /// The beginnings of the names that SimplifyCFG gives to the parts of a table.
 const TABLE_PARTS: [&str; 8] = [

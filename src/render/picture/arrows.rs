@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::Arrow;
 use super::rows::wrap;
+use super::{Arrow, heat};
 use crate::render::theme::Stroke;
 use crate::terminal::printable;
 use crate::text::listing::{Block, EdgeKind};
@@ -20,18 +20,20 @@ pub fn of_block(block: &Block) -> Vec<Arrow> {
     for edge in others.into_iter().chain(defaults) {
         by_target.entry(edge.to).or_default().push(&edge.kind);
     }
+    let (mut probabilities, has_choice) = (heat::probabilities(block), by_target.len() > 1);
+    let fans_out = fans_out(block);
     let arrow = |(to, kinds): (u32, Vec<&EdgeKind>)| {
         let is_unwind = kinds.contains(&&EdgeKind::Unwind);
         let is_on_fault_path = block.marks.on_path.iter().any(|&at| block.edges[at].to == to);
         let usual = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
         let stroke = if is_on_fault_path { Stroke::FaultPath } else { usual };
-        Arrow {
-            to,
-            label: wrap(&label(&kinds), LABEL_COLUMNS, 0),
-            stroke,
-            is_unwind,
-            is_on_fault_path,
+        let mut label = wrap(&label(&kinds), LABEL_COLUMNS, 0);
+        label.extend(probabilities.remove(&to).filter(|_| has_choice));
+        if !fans_out && label.len() > 1 {
+            // Beside a branch's edge there is room for one line.
+            label = vec![label.join(" ")];
         }
+        Arrow { to, label, stroke, is_unwind, is_on_fault_path }
     };
     by_target.into_iter().map(arrow).collect()
 }

@@ -8,7 +8,7 @@ use super::{Detail, count};
 use crate::terminal::printable;
 use crate::text::diff::{Alignment, Item};
 use crate::text::listing::{Block, Fault};
-use crate::text::{find_unquoted, tokens};
+use crate::text::{demangled, find_unquoted, tokens};
 
 const CODE_COLUMNS: usize = 72;
 const LABEL_COLUMNS: usize = 56;
@@ -31,6 +31,8 @@ pub enum RowKind {
     Code,
     /// A debug record, or what stands for rows that were left out.
     Aside,
+    /// The source line of the code below it.
+    Source,
     Removed,
     Added,
     /// An instruction with a fault.
@@ -40,45 +42,69 @@ pub enum RowKind {
 }
 
 pub fn of_block(block: &Block, detail: Detail) -> Vec<Row> {
-    let lines = shown_lines(block, detail).map(|(text, kind)| rows_of_line(&text, kind));
-    folded(lines.flatten().collect(), detail)
+    let lines: Vec<_> = shown_lines(block, detail).collect();
+    folded(under_their_sources(lines.iter().map(|line| (line, line.kind))), detail)
 }
 
 /// The rows of both versions of a block, in one list. Rows of the kind `omit` are left out.
 pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail) -> Vec<Row> {
     let [old, new] = [old, new].map(|block| shown_lines(block, detail).collect::<Vec<_>>());
     let [old_texts, new_texts] =
-        [&old, &new].map(|lines| lines.iter().map(|line| line.0.as_str()).collect::<Vec<_>>());
-    let mut rows = Vec::new();
-    for item in Alignment::shortest(&old_texts, &new_texts).items() {
-        let (text, kind) = match item {
-            Item::Removed(at) => (old_texts[at], RowKind::Removed),
-            Item::Added(at) => (new_texts[at], RowKind::Added),
-            Item::Kept(_, at) => (new_texts[at], new[at].1),
-        };
-        if Some(kind) != omit {
-            // A fault stays one, except that one picture of both sides shows it as removed.
-            let own = match item {
-                Item::Removed(at) => omit.map(|_| old[at].1),
-                Item::Added(at) | Item::Kept(_, at) => Some(new[at].1),
-            };
-            rows.extend(rows_of_line(text, own.filter(|&it| it == RowKind::Fault).unwrap_or(kind)));
+        [&old, &new].map(|lines| lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>());
+    let items = Alignment::shortest(&old_texts, &new_texts).items();
+    let lines = items.into_iter().map(|item| match item {
+        Item::Removed(at) => (&old[at], RowKind::Removed),
+        Item::Added(at) => (&new[at], RowKind::Added),
+        Item::Kept(at, _) if omit == Some(RowKind::Added) => (&old[at], old[at].kind),
+        Item::Kept(_, at) => (&new[at], new[at].kind),
+    });
+    // A fault stays one, except that one picture of both sides shows it as removed.
+    let lines = lines.filter(|&(_, kind)| Some(kind) != omit).map(|(line, kind)| {
+        let stays = line.kind == RowKind::Fault && (kind != RowKind::Removed || omit.is_some());
+        (line, if stays { RowKind::Fault } else { kind })
+    });
+    folded(under_their_sources(lines), detail)
+}
+
+/// One line of a block, before it is broken into rows.
+struct Shown<'a> {
+    text: String,
+    kind: RowKind,
+    quote: Option<&'a str>,
+}
+
+/// A source line stands above each run of code that comes from it.
+fn under_their_sources<'a>(lines: impl Iterator<Item = (&'a Shown<'a>, RowKind)>) -> Vec<Row> {
+    let (mut rows, mut above) = (Vec::new(), None);
+    for (line, kind) in lines {
+        // Most phis come from no one line, which goes without saying.
+        let is_told =
+            line.quote.is_some() || line.kind == RowKind::Code && !line.text.contains(" = phi ");
+        if is_told && std::mem::replace(&mut above, line.quote) != line.quote {
+            let heading = format!("; {}", line.quote.unwrap_or("no source line"));
+            rows.extend(rows_of_line(&heading, RowKind::Source));
         }
+        rows.extend(rows_of_line(&demangled(&line.text), kind));
     }
-    folded(rows, detail)
+    rows
 }
 
 /// Whether two versions of a block read the same, whether or not their code is shown.
 pub fn same_code(old: &Block, new: &Block, detail: Detail) -> bool {
     let detail = Detail { names_only: false, ..detail };
-    shown_lines(old, detail).eq(shown_lines(new, detail))
+    let texts = |block| shown_lines(block, detail).map(|line| line.text);
+    texts(old).eq(texts(new))
 }
 
-fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, RowKind)> {
+fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = Shown<'_>> {
     let mut faults = block.marks.faults.iter().peekable();
     let mut faults_at = move |at| {
         let here = std::iter::from_fn(|| faults.next_if(|fault| fault.instruction == at));
-        Vec::from_iter(here.map(|fault| (sentence(fault), RowKind::Fault)))
+        Vec::from_iter(here.map(|fault| Shown {
+            text: sentence(fault),
+            kind: RowKind::Fault,
+            quote: None,
+        }))
     };
     let of_label = faults_at(None);
     let lines = block.lines.iter().enumerate();
@@ -91,7 +117,9 @@ fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = (String, R
             (false, true) => RowKind::Code,
             (false, false) => RowKind::Faulty,
         };
-        [([line.code.trim(), metadata].concat(), kind)].into_iter().chain(faults)
+        [Shown { text: [line.code.trim(), metadata].concat(), kind, quote: line.quote.as_deref() }]
+            .into_iter()
+            .chain(faults)
     });
     of_label.into_iter().chain(code).take_while(move |_| !detail.names_only)
 }

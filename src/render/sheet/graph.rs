@@ -92,11 +92,13 @@ fn draw_card(canvas: &mut Canvas, card: &Card, rect: Rect) {
     }
     let (left, right) = (rect.left + RIM, rect.right - RIM);
     let body = Rect { left, top: rect.top + TITLE_BAR, right, bottom: rect.bottom - RIM };
-    canvas.frame(body, 3, theme::PAPER, None);
+    canvas.frame(body, 3, card.paper, None);
     let x = rect.left + PADDING + if card.has_signs() { SIGN_COLUMN } else { 0 };
     for (row, y) in card.rows.iter().zip((body.top + ABOVE_CODE..).step_by(CODE.line as usize)) {
         let ink = row.kind.ink(card.tone);
         if let Some((sign, fill)) = row.kind.mark() {
+            // Stripes would hide the heat.
+            let fill = if card.paper == theme::PAPER { fill } else { card.paper };
             canvas.frame(Rect { top: y, bottom: y + CODE.line, ..body }, 0, fill, None);
             canvas.text(Point { x: x - SIGN_COLUMN - RIM, y }, sign, CODE, ink);
         }

@@ -14,12 +14,13 @@ pub fn report(report: &Report) -> impl Serialize {
     let branches: Vec<_> = report.by_heat().into_iter().map(|it| branch(report, it)).collect();
     let answer = report.answer;
     object! {
-        version: VERSION,
-        pipeline: &answer.pipeline,
-        whole_story: answer.has_whole_story,
-        jumps_without_line: answer.stray_jumps,
-        branches,
-    }
+            version: VERSION,
+            pipeline: &answer.pipeline,
+            experiment: &answer.experiment,
+    whole_story: answer.has_whole_story,
+            jumps_without_line: answer.stray_jumps,
+            branches,
+        }
 }
 
 fn branch(report: &Report, branch: &Branch) -> impl Serialize {

@@ -181,5 +181,9 @@ pub fn caveats(report: &Report) -> Vec<String> {
         .branches
         .is_empty()
         .then(|| format!("{} has no branch in a function with code", printable(report.name)));
-    [none, strays, story].into_iter().flatten().collect()
+    let experiment = answer
+        .experiment
+        .as_ref()
+        .map(|rules| format!("this is an experiment, {rules}: no real compiler gives this result"));
+    [experiment, none, strays, story].into_iter().flatten().collect()
 }
