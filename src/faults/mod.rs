@@ -75,6 +75,8 @@ fn unmarked(body: &Body, printed_name: &str) -> Listing {
             .successors()
             .filter_map(|(target, kind)| Some(Edge { to: body.block_named(target)? as u32, kind }));
         listing::Block {
+            frequency: None,
+            weights: Default::default(),
             id,
             label: block.label.clone(),
             lines: block.instructions.iter().map(line).collect(),

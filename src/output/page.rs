@@ -9,7 +9,7 @@ use crate::input::{Input, Loader};
 use crate::manual::RulePage;
 use crate::module::Replacement;
 use crate::pipeline::Observation;
-use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline};
+use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
 use crate::text::listing::Listing;

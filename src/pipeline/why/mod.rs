@@ -195,7 +195,7 @@ impl Question<'_> {
             (pipeline.optimizer, pipeline.input, pipeline.tagged) =
                 (None, Input::Bytes(bitcode), None);
         }
-        (pipeline.llc_passes, pipeline.redoes_idle_runs) = (Some(&BACK_END_PASSES), false);
+        (pipeline.llc_passes, pipeline.redoes_idle_runs) = (Some(&BACK_END_PASSES[..]), false);
         let names = names.into_iter().collect();
         pipeline.subjects = Subjects {
             names,

@@ -1,6 +1,7 @@
 //! Reading and editing a switch, for all the rules that work on one.
 
 use crate::rules::prelude::*;
+use crate::rules::shared::missing::check_has_registers;
 
 /// The share of their range, in percent, that cases must fill for a table to pay.
 pub const DENSE: u128 = 40;
