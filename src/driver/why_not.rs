@@ -294,6 +294,10 @@ impl<'a> Inquiry<'a> {
             Some(Part::Shape) => {
                 is_among(rule, &[IfToSelect::ABOUT, terminator::CutEdgesToUnreachable::ABOUT])
             }
+            // To most targets, which have no conditional loads and stores, this rule is nothing.
+            Some(Part::Profit) if is_among(rule, &[PredicateLoadsStores::ABOUT]) => {
+                culprit.is_some()
+            }
             _ => rule.name == MergeConditions::ABOUT.name && f.has_phis(question.site),
         };
         match part {

@@ -3,7 +3,7 @@
 use crate::support::{Folder, cfglens, project};
 
 /// A file of `examples/`, the arguments for it, and the rules that it is there for.
-const PURPOSES: [(&str, &str, &[&str]); 11] = [
+const PURPOSES: [(&str, &str, &[&str]); 12] = [
     (
         "all-four.ll",
         "--profile basic",
@@ -19,6 +19,7 @@ const PURPOSES: [(&str, &str, &[&str]); 11] = [
     ),
     ("poison.ll", "--profile llvm9", &["merge-conditions"]),
     ("loop.c", "", &["merge-into-predecessor"]),
+    ("hot-loop.c", "", &["merge-into-predecessor"]),
     ("three-returns.c", "--prepare sroa", &["if-to-select"]),
     ("switch.c", "--prepare sroa --options switch-to-lookup", &["switch-to-lookup-table"]),
     ("destructor.cpp", "--prepare sroa", &["bypass-empty-block"]),

@@ -68,7 +68,7 @@ fn a_flag_that_is_offered_works_when_pasted() {
 #[test]
 fn a_rule_that_is_held_back_is_the_reason() {
     let place = format!("{FATES}:{}", line_of("c ? a : b"));
-    let skip = "--skip=if-to-select,speculate-block";
+    let skip = "--skip=if-to-select,speculate-block,hoist-common-terminator";
     let run = cfglens(["why", &place, "--json", "--no-remedies", skip, "--", TARGET]);
     assert!(run.stderr.contains("this is an experiment"), "{run:?}");
     let branch = branches(run).remove(0);

@@ -58,7 +58,14 @@ impl Trials<'_> {
         let mut candidates = flags_for(branch);
         candidates.extend(self.hints(branch));
         candidates.extend(self.promise(branch));
-        candidates.into_par_iter().filter_map(|it| self.attempt(index, branch, it)).collect()
+        let attempts = candidates.into_par_iter().filter_map(|it| self.attempt(index, branch, it));
+        let mut remedies: Vec<_> = attempts.collect();
+        // More flags for the same result are not worth offering.
+        remedies.dedup_by(|later, earlier| {
+            let flags = later.flag.as_ref().zip(earlier.flag.as_ref());
+            later.jumps == earlier.jumps && flags.is_some_and(|(more, fewer)| more.contains(fewer))
+        });
+        remedies
     }
 
     /// A flag that this target lacks fails to compile, and is no remedy.
@@ -197,7 +204,12 @@ fn flags_for(branch: &Branch) -> Vec<Candidate> {
     let mut all: Vec<(Vec<String>, &str)> =
         listed.iter().map(|(flags, change)| (words(flags), *change)).collect();
     if let Some(reason) = branch.reason().filter(|reason| !reason.flags.is_empty()) {
+        let staying = [reason.flags.clone(), words(AGAINST_BACK_END_JUMPS[0].0)].concat();
         all.push((reason.flags.clone(), "Lift the limit that refused"));
+        all.push((
+            staying,
+            "Lift the limit that refused, and stop x86's back end from making a jump again",
+        ));
     }
     let candidate =
         |(flags, change): (_, &str)| Candidate { change: change.to_owned(), flags, text: None };

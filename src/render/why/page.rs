@@ -118,7 +118,7 @@ fn picture(graph: Option<&Listing>, branches: &[&Branch]) -> String {
         let source = block.lines.last().and_then(|line| line.source.as_ref());
         let is_ours = |line: &u32| branches.iter().any(|branch| branch.position.line == *line);
         if let Some(line) = source.map(|it| it.line).filter(is_ours) {
-            card.tag = format!("{} line {line}", card.tag).trim_start().to_owned();
+            card.tag = format!("{}, line {line}", card.tag).trim_start_matches(", ").to_owned();
         }
     }
     let svg = Sheet::new(&[picture]).svg();
