@@ -82,7 +82,9 @@ impl<'a> Log<'a> {
             return self.start(rest);
         } else if let Some(rest) = line.strip_prefix("Skipping pass: ") {
             self.start(rest);
-        } else if !ABOUT_ANALYSES.iter().any(|start| line.starts_with(start)) {
+        } else if !ABOUT_ANALYSES.iter().any(|start| line.starts_with(start))
+            && !line.ends_with(" due to optnone attribute")
+        {
             return Entry::Other;
         }
         Entry::Nothing

@@ -20,8 +20,8 @@ use crate::tools::Scratch;
 
 /// Fewer dumps than this cost less than another run of `opt`.
 const FEW_DUMPS: usize = 400;
-/// These passes change alignments and attributes, and claim to have preserved everything.
-const SILENT: [&str; 2] = ["InferAlignmentPass", "InjectTLIMappings"];
+/// These often change alignments or flags, and still claim to have preserved everything.
+const SILENT: [&str; 3] = ["InferAlignmentPass", "InstCombinePass", "IndVarSimplifyPass"];
 
 /// A run of the real pipeline, with its commentary and no dumps.
 pub struct Survey {

@@ -74,7 +74,7 @@ fn skipping_a_rule_that_never_fires_changes_nothing() {
     let [plain, staged] = [&skip[..1], &skip].map(|args| json(&folder, args));
     let passes = |report| column(report, "pass");
     assert_eq!(passes(&plain["functions"][0]["passes"]), passes(&staged["functions"][0]["passes"]));
-    pipeline(&folder, &["a.c", "--only", "speculate"]).fails_with("unknown rule");
+    pipeline(&folder, &["a.c", "--only", "speculate"]).fails_with("no rule matches");
 }
 
 #[test]
@@ -108,7 +108,7 @@ fn a_total_limit_counts_on_from_function_to_function() {
 #[test]
 fn no_change_is_missed_among_many_idle_runs() {
     let looping = |n| format!("for (int i = 0; i < n; i++) v[i * {n}] += w[{n}] * i;\n");
-    let loops: String = (1..=12).map(looping).collect();
+    let loops: String = (1..=17).map(looping).collect();
     let folder = Folder::new().with("a.c", format!("void f(int *v, int *w, int n) {{\n{loops}}}"));
     let flags = ["-O2", "-S", "-emit-llvm", "-Xclang", "-disable-llvm-passes", "a.c"];
     Run::of(Command::new("clang-22").args(flags).current_dir(folder.path(""))).succeeds();

@@ -6,6 +6,8 @@
 
 mod commentary;
 mod reader;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Write};
@@ -42,7 +44,7 @@ const ANALYSES: [&str; 9] = [
     "machinepostdomtree",
 ];
 /// A function is printed after each run of a loop pass. With more loops, only after the last.
-const FEW_LOOPS: usize = 8;
+const FEW_LOOPS: usize = 16;
 
 pub struct CodeGenerator {
     pub llc: Tool,
