@@ -246,7 +246,13 @@ impl Optimizer {
         outcome.runs = log.runs;
 
         let remarks = if outcome.end(self.opt.tool(), ended) {
-            recorder.see(&String::from_utf8_lossy(&self.opt.tool().product_in(&result)?), true);
+            // The filter holds for the result too, which is empty once the chosen functions are gone.
+            let end = if result.exists() {
+                files::read(&result)?
+            } else {
+                self.opt.tool().product_in(&result)?
+            };
+            recorder.see(&String::from_utf8_lossy(&end), true);
             remarks::read(&files::read(&yaml)?)?
         } else {
             // An `opt` that does not finish leaves no remarks, so the finished passes run again.

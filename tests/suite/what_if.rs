@@ -151,6 +151,15 @@ fn unnamed_functions_are_told_apart() {
 }
 
 #[test]
+fn the_only_chosen_function_may_be_deleted() {
+    let folder = Folder::new().with("a.c", PICK);
+    for more in [&[][..], &["--skip", SELECTORS]] {
+        let report = json(&folder, &[&["a.c", "-f", "pick"], more].concat());
+        assert_eq!(report["functions"][0]["deleted"], true);
+    }
+}
+
+#[test]
 fn llc_s_errors_and_limits_are_explained() {
     let six = "define i64 @f(i64 %a, i64 %b, i64 %c, i64 %d, i64 %e, i64 %f) {\n  ret i64 %f\n}\n";
     let folder = Folder::new().with("a.ll", six);
