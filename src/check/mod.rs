@@ -1,4 +1,5 @@
 //! Whether a result can be trusted.
 
 pub mod compare;
+pub mod interpreter;
 pub mod parity;

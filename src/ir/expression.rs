@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{BinaryOp, CastOp, Constant, Flags, Function, Inst, Op, Value};
+use super::{BinaryOp, CastOp, Constant, Flags, Function, Inst, Op, Type, Value};
 
 impl Function {
     /// The operation behind `value`, whether that is an instruction or a constant expression.
@@ -10,6 +10,18 @@ impl Function {
         let Some(Constant::Expression { ty, text, parts }) = value.as_const() else {
             return self.def(value).map(Cow::Borrowed);
         };
+        self.read_expression(*ty, text, parts).map(Cow::Owned)
+    }
+
+    /// The operation behind a constant expression, without the limit that `inrange` puts on its use.
+    pub(crate) fn operation_in_any_range(&self, value: Value) -> Option<Inst> {
+        let Constant::Expression { ty, text, parts } = value.as_const()? else { return None };
+        let (head, operands) = text.split_once(" (")?;
+        let head = head.split(" inrange(").next()?;
+        self.read_expression(*ty, &format!("{head} ({operands}"), parts)
+    }
+
+    fn read_expression(&self, ty: Type, text: &str, parts: &[Value]) -> Option<Inst> {
         let (head, operands) = text.split_once(" (")?;
         let mut words = head.split(' ');
         let op = match words.next()? {
@@ -21,7 +33,7 @@ impl Function {
         // `inrange` is not understood, and would be lost on whatever is built from the parts.
         let flags = words.map(|word| Some(Flags::KEYWORDS.iter().find(|row| row.0 == word)?.1));
         let flags = flags.collect::<Option<_>>()?;
-        Some(Cow::Owned(Inst::new(op, *ty, parts.iter().copied()).with_flags(flags)))
+        Some(Inst::new(op, ty, parts.iter().copied()).with_flags(flags))
     }
 }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::read::{AddressMention, attribute_list, block_addresses};
-use super::{Attrs, DataLayout, Global, GlobalKind, Name, Reader, Type, Value};
+use super::{Attrs, DataLayout, Function, Global, GlobalKind, Name, Reader, Type, Value};
 use crate::text::{Cursor, Entity, Kind, Read, entities, first, span_in};
 
 #[derive(Debug, Default)]
@@ -134,6 +134,11 @@ impl ModuleFacts {
         Reader::new(self).ty(&mut Cursor::new(text)).ok()
     }
 
+    /// The constant that `text` starts with, after its type.
+    pub fn read_constant(&self, text: &str) -> Option<Value> {
+        Some(Reader::new(self).typed_value(&mut Cursor::new(text)).ok()?.1)
+    }
+
     pub fn definitions(&self) -> &[Definition] {
         &self.definitions
     }
@@ -210,5 +215,23 @@ impl ModuleFacts {
     /// Each `blockaddress` of a block of `function`, anywhere in the input.
     pub fn address_mentions(&self, function: &Name) -> &[AddressMention] {
         self.addresses.get(function).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl Function {
+    /// Another function of the module, as it was loaded, but with its uses in no particular order.
+    pub(crate) fn sibling(&self, name: &Name) -> Option<Self> {
+        let text = self.facts.slice(&self.facts.definition(name)?.span);
+        Reader::new(&self.facts).function(&self.facts, text, None).ok()
+    }
+
+    /// What a variable of the module, or one that rules have added, holds when the program starts.
+    pub(crate) fn initializer(&self, global: &Global) -> Option<Value> {
+        let added = || self.additions.iter().find(|addition| addition.name == global.name);
+        let line = match self.facts.globals.get(&global.name) {
+            Some(entry) => self.facts.slice(&entry.span),
+            None => &added()?.definition,
+        };
+        Reader::new(&self.facts).initializer(line).ok()
     }
 }
