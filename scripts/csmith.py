@@ -4,11 +4,16 @@
 Each program from csmith is run with lli as clang emits it, and again after `cfglens simplify` in
 each setting, on raw IR and after sroa. Programs that hardly branch, or that run for over a second,
 are replaced by others. The exit status is 1 if there was a difference.
+
+With --interpret it is `cfglens run` that must compute lli's checksum: on raw IR, after sroa and
+after -O2.
 """
 
 import argparse
 import itertools
+import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -98,12 +103,36 @@ def faults(folder: Path, programs: list[Program], simplify: list[str]) -> Iterat
                 yield program.seed, f"{where}: {got!r} in place of {program.checksum!r}"
 
 
-def test_batch(first_seed: int, size: int, simplify: list[str]) -> int:
+def misreadings(folder: Path, programs: list[Program], cfglens: str) -> Iterator[tuple[int, str]]:
+    """Yield a seed and where the interpreter disagrees with lli."""
+    for program, passes in itertools.product(programs, ["verify", "sroa", "default<O2>"]):
+        must_run(folder, "opt-22", f"-passes={passes}", program.bitcode, "-o", "stage.bc")
+        command = [cfglens, "run", "stage.bc", "-f", f"main{program.seed}", "--args", "1,null"]
+        _, output = run(folder, *command, "--json", "--options", LATE_22)
+        report, _ = json.JSONDecoder().raw_decode(output)
+        for side in (report["before"], report["after"]):
+            if side["ending"] in ("limit", "unmodelled"):
+                print(f"seed {program.seed}, {passes}: not finished: {side['stopped']['reason']}")
+                break
+            calls = " ".join(effect["text"] for effect in side["effects"])
+            sums = re.findall(r'"checksum = %X\\n", (-?\d+)', calls)
+            got = [f"checksum = {int(number) % 2**32:X}" for number in sums]
+            if got != [program.checksum] or report["verdict"] == "wrong":
+                why = side.get("undefined", report["reason"])
+                yield program.seed, f"{passes}: {got} in place of {program.checksum!r}: {why}"
+                break
+
+
+def test_batch(first_seed: int, size: int, simplify: list[str], interpret: bool) -> int:
     """Return the number of programs with a difference. Their batch's folder is kept."""
     with tempfile.TemporaryDirectory(prefix="csmith-") as name:
         folder = Path(name)
         usable = filter(None, (generate(folder, seed) for seed in itertools.count(first_seed)))
-        found = list(faults(folder, list(itertools.islice(usable, size)), simplify))
+        programs = list(itertools.islice(usable, size))
+        if interpret:
+            found = list(misreadings(folder, programs, simplify[0]))
+        else:
+            found = list(faults(folder, programs, simplify))
         if found:
             kept = shutil.copytree(folder, f"{name}-kept")
             print(*(f"seed {seed} in {kept}: {fault}" for seed, fault in found), sep="\n")
@@ -117,12 +146,14 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1, help="the first seed")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verify", action="store_true", help="also check after every step")
+    parser.add_argument("--interpret", action="store_true", help="test `cfglens run` instead")
     args = parser.parse_args()
     simplify = [os.path.abspath(args.cfglens), "simplify", *["--verify"] * args.verify]
 
     def batch(start: int) -> int:
         # Batches start far apart, so that the seeds that replace others never overlap.
-        return test_batch(args.seed + 50 * start, min(BATCH, args.count - start), simplify)
+        size = min(BATCH, args.count - start)
+        return test_batch(args.seed + 50 * start, size, simplify, args.interpret)
 
     starts = range(0, args.count, BATCH)
     different = 0

@@ -100,7 +100,13 @@ impl Oracle<'_> {
         let held_back = "a difference is expected: opt has no way to hold rules back as asked";
         let (profile, version) = (self.simplifier.profile().name(), self.opt.version()?);
         Ok(parity::expected_difference(profile, version)
-            .or_else(|| self.simplifier.holds_rules_back().then(|| held_back.to_owned())))
+            .or_else(|| self.simplifier.holds_rules_back().then(|| held_back.to_owned()))
+            .or_else(|| {
+                self.simplifier
+                    .forced_rules()
+                    .first()
+                    .map(|rule| format!("a difference is expected: opt has no way to force {rule}"))
+            }))
     }
 
     fn run(&self, input: &Module) -> Result<Module> {

@@ -15,6 +15,7 @@ mod pictures;
 mod pipeline;
 mod project;
 mod rules;
+mod run;
 mod simplify;
 mod view;
 
@@ -46,6 +47,7 @@ enum Command {
     #[command(hide = true)]
     MeasureLayout(draw::MeasureArgs),
     Explain(explain::Args),
+    Run(run::Args),
     Info(info::Args),
     Rules(rules::Args),
     View(view::Args),
@@ -64,6 +66,7 @@ impl Command {
             Self::Draw(args) => args.run(),
             Self::MeasureLayout(args) => args.run(),
             Self::Explain(args) => args.run(),
+            Self::Run(args) => return args.run(),
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::View(args) => args.run(),

@@ -1,6 +1,8 @@
 //! The flags that choose rules and set their options.
 
+use super::console;
 use super::input::LoadArgs;
+use crate::module::verify_in_module;
 use crate::{Profile, Result, Simplifier};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -30,6 +32,10 @@ pub struct RuleArgs {
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     pub skip: Vec<String>,
 
+    /// Let these rules ignore their guards for safety and profit, where valid IR results
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub force: Vec<String>,
+
     /// Stop after step N of each function
     #[arg(long, value_name = "N")]
     pub stop_after: Option<usize>,
@@ -39,7 +45,8 @@ impl RuleArgs {
     pub fn simplifier(&self, loading: &LoadArgs) -> Result<Simplifier> {
         let plain = Simplifier::new(self.profile).respect_optnone(loading.respect_optnone);
         let with_options = self.options.iter().try_fold(plain, |it, text| it.options(text))?;
-        let mut simplifier = with_options.skip(&self.skip)?;
+        let mut simplifier =
+            with_options.skip(&self.skip)?.force(&self.force, verify_in_module, console::note)?;
         for assignment in &self.thresholds {
             simplifier = simplifier.threshold(assignment)?;
         }

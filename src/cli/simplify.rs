@@ -77,6 +77,12 @@ impl Args {
             self.input.loading.note_nothing_changed();
         }
         note_unsound_steps(&result.outcome);
+        for tally in result.outcome.tallies().iter().filter(|tally| tally.forced > 0) {
+            let (rule, steps) = (tally.rule, count(tally.forced, "step"));
+            console::note(format_args!(
+                "{rule} was forced in {steps}; `cfglens explain` shows past which guards"
+            ));
+        }
         Ok(())
     }
 }

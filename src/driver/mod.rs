@@ -2,6 +2,7 @@
 
 mod blame;
 mod budget;
+mod force;
 mod plain_reason;
 mod profiles;
 mod run;
@@ -10,6 +11,7 @@ mod why_not;
 
 pub use profiles::Profile;
 
+use force::Forcing;
 use profiles::Tables;
 use run::Run;
 use stage::{Stage, Then};
@@ -42,6 +44,7 @@ pub struct Simplifier {
     own_stages: Vec<Stage>,
     only: Option<Vec<&'static str>>,
     skipped: Vec<&'static str>,
+    forcing: Option<Forcing>,
     barriers: Vec<Pattern>,
     stop_after: Option<usize>,
     verifies: bool,
@@ -71,6 +74,7 @@ impl Simplifier {
             own_stages: Vec::new(),
             only: None,
             skipped: Vec::new(),
+            forcing: None,
             barriers: Vec::new(),
             stop_after: None,
             verifies: false,
@@ -148,6 +152,33 @@ impl Simplifier {
     pub fn skip(mut self, names: &[impl AsRef<str>]) -> Result<Self> {
         self.skipped.extend(self.known_names(names)?);
         Ok(self)
+    }
+
+    /// Lets the rules with these names ignore their guards for safety and profit. See [`Forcing`].
+    pub(crate) fn force(
+        mut self,
+        names: &[String],
+        verify: fn(&Function) -> Result<()>,
+        note: fn(String),
+    ) -> Result<Self> {
+        let (rules, profile) = (self.known_names(names)?, self.profile);
+        for &name in &rules {
+            let gates = profile.rules().filter(|(rule, _)| rule.name == name).map(|row| row.1);
+            let is_off = |switch: &Switch| !self.settings.options.has(*switch);
+            match gates.map(|needs| needs.into_iter().find(is_off)).min_by_key(Option::is_some) {
+                None => note(format!("the profile {} has no rule {name} to force", profile.name())),
+                Some(Some(off)) => {
+                    note(format!("{name} is only tried with `--options {}`", off.name()))
+                }
+                Some(None) => {}
+            }
+        }
+        self.forcing = (!rules.is_empty()).then_some(Forcing { rules, verify, note });
+        Ok(self)
+    }
+
+    pub(crate) fn forced_rules(&self) -> &[&'static str] {
+        self.forcing.as_ref().map_or(&[], |forcing| &forcing.rules)
     }
 
     /// Makes blocks that call `callee`, a name or a glob, keep their boundaries.

@@ -8,10 +8,11 @@ use smallvec::SmallVec;
 
 use super::Simplifier;
 use super::budget::{Budget, Effort};
+use super::force::Forced;
 use super::stage::{AnyRule, Fired, Stage, Then, Trial};
 use crate::graph::back_edges;
 use crate::ir::{BlockId, Function, Op, Verifier};
-use crate::rules::{About, BlockKind, Context, LoopHeaders, Rule};
+use crate::rules::{About, BlockKind, Context, Lifted, LoopHeaders, Refusal, Rule};
 use crate::trace::{Outcome, Recorder, Step};
 use crate::{Error, Result};
 
@@ -27,6 +28,7 @@ pub(super) struct Run<'a> {
     visits: u64,
     budget: Budget,
     verifier: Verifier,
+    forced: Forced,
     /// Why no more rules may fire.
     halt: Option<Result<()>>,
 }
@@ -51,6 +53,7 @@ impl<'a> Run<'a> {
             outcome: Outcome::default(),
             visits: 0,
             verifier: Verifier::default(),
+            forced: Forced::default(),
         }
     }
 
@@ -63,6 +66,9 @@ impl<'a> Run<'a> {
             while self.sweep() | self.prune() {}
         }
         self.f.keep_journal(false);
+        if let Some(forcing) = &self.simplifier.forcing {
+            self.forced.finish(forcing, self.f);
+        }
         let last_check = self.verifier.finish(self.f);
         self.halt.unwrap_or(Ok(()))?;
         last_check.map_err(|complaint| Error::internal(format!("at the end: {complaint}")))?;
@@ -224,10 +230,23 @@ impl<'a> Run<'a> {
         let cx = Context::new(&self.simplifier.settings, &self.loop_headers, predecessor);
         match R::find(self.f, block, &cx) {
             Ok(found) if self.simplifier.is_chosen(R::ABOUT) => {
-                self.fire(found, block, predecessor)
+                self.fire(found, block, predecessor, &[])
             }
+            Err(_) if self.simplifier.forcing.is_some() => self.force::<R>(block, predecessor),
             _ => None,
         }
+    }
+
+    #[cold]
+    fn force<R: Rule>(&mut self, block: BlockId, predecessor: Option<BlockId>) -> Option<Fired> {
+        let simplifier = self.simplifier;
+        let forcing = simplifier.forcing.as_ref().filter(|it| it.rules.contains(&R::ABOUT.name))?;
+        simplifier.is_chosen(R::ABOUT).then_some(())?;
+        let cx = Context::new(&simplifier.settings, &self.loop_headers, predecessor);
+        let overridden = self.forced.plan::<R>(forcing, self.f, block, &cx)?;
+        let _lifted = Lifted::new(&overridden);
+        let found = R::find(self.f, block, &cx.asking_why_not()).ok()?;
+        self.fire(found, block, predecessor, &overridden)
     }
 
     /// Apart from [`Self::attempt`], since nearly every attempt ends with the matcher.
@@ -237,6 +256,7 @@ impl<'a> Run<'a> {
         found: R,
         block: BlockId,
         predecessor: Option<BlockId>,
+        overridden: &[Refusal],
     ) -> Option<Fired> {
         let Self { simplifier, f, .. } = self;
         let cx = Context::new(&simplifier.settings, &self.loop_headers, predecessor);
@@ -248,15 +268,15 @@ impl<'a> Run<'a> {
 
         let fired = Fired { invites_revisit: found.invites_revisit() };
         let unsoundness = found.unsoundness(f);
-        let step = self
-            .recorder
-            .is_some()
-            .then(|| Step::new(R::ABOUT, f, block, &found.explain(f), unsoundness.as_ref()));
+        let step = self.recorder.is_some().then(|| {
+            Step::new(R::ABOUT, f, block, &found.explain(f), unsoundness.as_ref())
+                .forced_past(overridden, f)
+        });
         found.rewrite(f, &cx);
         if let (Some(recorder), Some(step)) = (&mut self.recorder, step) {
             recorder.record(step, f);
         }
-        self.outcome.count(R::ABOUT, unsoundness.is_some());
+        self.outcome.count(R::ABOUT, unsoundness.is_some(), !overridden.is_empty());
         self.halt = self.reason_to_halt(R::ABOUT);
         self.look_at(block);
         Some(fired)

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub use output::Replacement;
+pub use output::{Replacement, verify_in_module};
 
 use crate::demangle::matching;
 use crate::ir::{Definition, Function, ModuleFacts, Reader};

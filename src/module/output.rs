@@ -43,32 +43,40 @@ impl Replacement {
 impl Module {
     /// The text in pieces of whole lines, which can be written out without a copy of it all.
     pub(crate) fn pieces<'a>(&'a self, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
-        let span = |function: &Replacement| Some(&self.facts().definition(&function.name)?.span);
-        let mut splices: Vec<_> =
-            replacements.iter().filter_map(|it| Some((span(it)?, it))).collect();
-        splices.sort_by_key(|(span, _)| span.start);
-        splices.dedup_by_key(|(span, _)| span.start);
-
-        let mut added = Additions::default();
-        let bodies: Vec<_> =
-            splices.iter().map(|(_, function)| added.take_from(function, self.facts())).collect();
-
-        let (text, functions) = (self.text(), self.facts().functions_span());
-        // The comment about a function's attributes stays with it.
-        let mut copied =
-            text[..functions.start].rfind("\n\n").map_or(functions.start, |blank| blank + 1);
-        let mut output = vec![text[..copied].into(), added.tables.into()];
-        for ((span, _), body) in splices.iter().zip(bodies) {
-            output.extend([text[copied..span.start].into(), body]);
-            copied = span.end;
-        }
-        output.extend([
-            text[copied..functions.end].into(),
-            added.declarations.into(),
-            text[functions.end..].into(),
-        ]);
-        with_addresses_updated(output, replacements)
+        pieces(self.facts(), replacements)
     }
+}
+
+/// Has LLVM verify `f`, in the place of the function that it was lifted from.
+pub fn verify_in_module(f: &Function) -> crate::Result<()> {
+    crate::llvm::assemble("LLVM", pieces(f.facts(), &[Replacement::of(f)]).concat()).map(drop)
+}
+
+fn pieces<'a>(facts: &'a ModuleFacts, replacements: &'a [Replacement]) -> Vec<Cow<'a, str>> {
+    let span = |function: &Replacement| Some(&facts.definition(&function.name)?.span);
+    let mut splices: Vec<_> = replacements.iter().filter_map(|it| Some((span(it)?, it))).collect();
+    splices.sort_by_key(|(span, _)| span.start);
+    splices.dedup_by_key(|(span, _)| span.start);
+
+    let mut added = Additions::default();
+    let bodies: Vec<_> =
+        splices.iter().map(|(_, function)| added.take_from(function, facts)).collect();
+
+    let (text, functions) = (facts.text(), facts.functions_span());
+    // The comment about a function's attributes stays with it.
+    let mut copied =
+        text[..functions.start].rfind("\n\n").map_or(functions.start, |blank| blank + 1);
+    let mut output = vec![text[..copied].into(), added.tables.into()];
+    for ((span, _), body) in splices.iter().zip(bodies) {
+        output.extend([text[copied..span.start].into(), body]);
+        copied = span.end;
+    }
+    output.extend([
+        text[copied..functions.end].into(),
+        added.declarations.into(),
+        text[functions.end..].into(),
+    ]);
+    with_addresses_updated(output, replacements)
 }
 
 /// The lines that rules have added to the module.

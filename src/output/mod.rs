@@ -6,6 +6,7 @@ pub mod drawing;
 mod files;
 pub mod gallery;
 pub mod page;
+pub mod runs;
 pub mod simplified;
 mod stale;
 

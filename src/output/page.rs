@@ -65,6 +65,7 @@ fn with_rules(
     let mut parts = vec![format!("profile {}", simplifier.profile().name())];
     parts.extend(simplifier.given().options.iter().chain(&simplifier.given().thresholds).cloned());
     parts.extend(simplifier.holds_rules_back().then(|| "some rules held back".to_owned()));
+    parts.extend(simplifier.forced_rules().iter().map(|rule| format!("{rule} forced")));
     let (subtitle, rules) = (parts.join(" · "), RulePage::all()?);
     Ok(Page { title, subtitle, warning: None, functions, rules })
 }

@@ -55,6 +55,9 @@ pub enum Tone {
     New,
     LoopHeader,
     Unreachable,
+    Visited,
+    /// Where a run was undefined, or was stopped.
+    Fatal,
 }
 
 impl Tone {
@@ -67,16 +70,18 @@ impl Tone {
             Self::New => "new",
             Self::LoopHeader => "loop header",
             Self::Unreachable => "unreachable",
+            Self::Visited => "on the path",
+            Self::Fatal => "goes no further",
         }
     }
 
     pub fn fill(self) -> Color {
         Color(match self {
             Self::Plain => 0xe4e9f0,
-            Self::Removed => 0xf8d0b4,
+            Self::Removed | Self::Fatal => 0xf8d0b4,
             Self::Merged => 0xefdcec,
             Self::Changed => 0xfbeea6,
-            Self::New => 0xbfe0f7,
+            Self::New | Self::Visited => 0xbfe0f7,
             Self::LoopHeader => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
         })
@@ -88,7 +93,8 @@ impl Tone {
             Self::Removed => (VERMILION, 1.5, DASHED),
             Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
             Self::Changed => (Color(0xa07800), 1.0, None),
-            Self::New => (BLUE, 2.0, None),
+            Self::New | Self::Visited => (BLUE, 2.0, None),
+            Self::Fatal => (VERMILION, 2.0, None),
             Self::LoopHeader => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
         };
@@ -114,6 +120,7 @@ pub enum Stroke {
     Back,
     Unwind,
     Unreachable,
+    Taken,
 }
 
 impl Stroke {
@@ -124,6 +131,7 @@ impl Stroke {
             Self::Removed => "removed edge",
             Self::New => "new edge",
             Self::Back => "back edge",
+            Self::Taken => "edge taken",
         }
     }
 
@@ -131,7 +139,7 @@ impl Stroke {
         let (color, width, dashes) = match self {
             Self::Plain => (SLATE, 1.25, None),
             Self::Removed => (VERMILION, 1.25, DASHED),
-            Self::New => (BLUE, 2.5, None),
+            Self::New | Self::Taken => (BLUE, 2.5, None),
             Self::Back => (GREEN, 2.0, None),
             Self::Unwind => (SLATE, 1.25, DOTTED),
             Self::Unreachable => (GREY, 1.25, DASHED),

@@ -88,7 +88,7 @@ impl<'a> Context<'a> {
         if amount <= most {
             Ok(())
         } else {
-            refuse(most).unless(Remedy::Raise(limit, amount)).into()
+            refuse(most).unless(Remedy::Raise(limit, amount)).unless_forced()
         }
     }
 

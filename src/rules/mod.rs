@@ -50,6 +50,7 @@ pub mod block;
 mod block_kind;
 pub mod branch;
 mod context;
+mod forcing;
 
 pub mod function;
 pub mod jump;
@@ -66,6 +67,7 @@ mod verdict;
 pub use block_kind::BlockKind;
 pub use context::{Context, Dialect, LoopHeaders, Settings};
 
+pub use forcing::Lifted;
 pub use options::{Options, Switch};
 pub use sentence::{Fact, Sentence};
 pub use thresholds::{Threshold, Thresholds};

@@ -53,6 +53,11 @@ impl Sentence {
         Self { words, facts: facts.into_iter().collect() }
     }
 
+    /// Without the facts, so the same for all that one guard says.
+    pub(crate) fn words(&self) -> &'static str {
+        self.words
+    }
+
     /// In words, with names as they are in `f`.
     pub(crate) fn spell(&self, f: &Function) -> String {
         let mut facts = self.facts.iter().map(|fact| fact.spell(f));

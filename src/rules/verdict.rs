@@ -110,14 +110,14 @@ macro_rules! shape {
 /// Refuses unless a condition holds without which the result may be wrong, or invalid.
 macro_rules! safety {
     ($holds:expr, $($reason:tt)*) => {
-        let true = ($holds) else { return Err($crate::refusal!(Safety, $($reason)*).into()) };
+        if let false = ($holds) { $crate::refusal!(Safety, $($reason)*).unless_forced()? }
     };
 }
 
 /// Refuses unless a condition holds without which the result would be right, but not better.
 macro_rules! profit {
     ($holds:expr, $($reason:tt)*) => {
-        let true = ($holds) else { return Err($crate::refusal!(Profit, $($reason)*).into()) };
+        if let false = ($holds) { $crate::refusal!(Profit, $($reason)*).unless_forced()? }
     };
 }
 

@@ -25,6 +25,8 @@ struct StepJson {
     explanation: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     unsound: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forced: Vec<super::Overridden>,
     blocks: Vec<BlockId>,
     edits: Vec<Json>,
 }
@@ -43,6 +45,7 @@ pub fn function(trace: Trace) -> FunctionJson {
         llvm: step.rule.llvm,
         explanation: step.explanation,
         unsound: step.unsoundness,
+        forced: step.overridden,
         blocks: step.blocks,
         edits: describe_all(&mut f, step.edits, is_abridged),
     });

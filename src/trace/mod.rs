@@ -16,7 +16,7 @@ use rustc_hash::FxBuildHasher;
 
 use crate::graph::BackEdge;
 use crate::ir::{BlockId, Edit, EditCount, Fate, Function};
-use crate::rules::{About, Sentence};
+use crate::rules::{About, Part, Refusal, Sentence};
 use crate::text::listing::Listing;
 
 /// A trace of more edits than this, counted one by one, is abridged: its steps do not list the
@@ -40,8 +40,17 @@ pub struct Step {
     rule: &'static About,
     explanation: String,
     unsoundness: Option<String>,
+    overridden: Vec<Overridden>,
     blocks: Vec<BlockId>,
     edits: Vec<Edit>,
+}
+
+/// A refusal that `--force` has set aside.
+#[derive(Debug, Clone, serde::Serialize)]
+pub struct Overridden {
+    /// `safety` or `profit`.
+    pub guard: &'static str,
+    pub reason: String,
 }
 
 /// The search for back edges that starts a sweep. It edits nothing, so it is not a step.
@@ -126,9 +135,35 @@ impl Step {
             rule,
             explanation: explanation.spell(f),
             unsoundness: unsoundness.map(|sentence| sentence.spell(f)),
+            overridden: Vec::new(),
             blocks: blocks.into_iter().collect(),
             edits: Vec::new(),
         }
+    }
+
+    /// A rule's explanation takes its guards for granted, so after `refusals` it is only quoted.
+    pub(crate) fn forced_past(mut self, refusals: &[Refusal], f: &Function) -> Self {
+        if refusals.is_empty() {
+            return self;
+        }
+        let guard =
+            |it: &Refusal| if it.part() == Some(Part::Safety) { "safety" } else { "profit" };
+        self.overridden.extend(
+            refusals.iter().map(|it| Overridden { guard: guard(it), reason: it.reason.spell(f) }),
+        );
+        let reasons: Vec<_> =
+            self.overridden.iter().map(|it| format!("{} ({})", it.reason, it.guard)).collect();
+        self.explanation = format!(
+            "Forced, although {}. But for that, the rule would say: “{}”",
+            reasons.join(", and "),
+            self.explanation
+        );
+        self
+    }
+
+    /// Empty unless the step was forced.
+    pub(crate) fn overridden(&self) -> &[Overridden] {
+        &self.overridden
     }
 
     /// The rule that fired.

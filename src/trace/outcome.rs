@@ -16,6 +16,7 @@ pub struct Tally {
     pub steps: usize,
     /// How many of the steps follow a known fault of LLVM's.
     pub unsound: usize,
+    pub forced: usize,
 }
 
 impl Outcome {
@@ -28,8 +29,13 @@ impl Outcome {
         &self.tallies
     }
 
-    pub(crate) fn count(&mut self, rule: &'static About, is_unsound: bool) {
-        self.add(Tally { rule: rule.name, steps: 1, unsound: is_unsound.into() });
+    pub(crate) fn count(&mut self, rule: &'static About, is_unsound: bool, is_forced: bool) {
+        self.add(Tally {
+            rule: rule.name,
+            steps: 1,
+            unsound: is_unsound.into(),
+            forced: is_forced.into(),
+        });
     }
 
     pub(crate) fn absorb(&mut self, other: &Self) {
@@ -42,6 +48,7 @@ impl Outcome {
             Some(tally) => {
                 tally.steps += more.steps;
                 tally.unsound += more.unsound;
+                tally.forced += more.forced;
             }
             None => self.tallies.push(more),
         }

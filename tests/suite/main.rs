@@ -21,6 +21,7 @@ mod pipeline;
 mod project;
 mod quoting;
 mod rules;
+mod run;
 mod smoke;
 mod support;
 mod switches;

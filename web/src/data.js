@@ -49,10 +49,27 @@ import { byId } from "#dom";
  * @property {[code: string, rows: string[]][]} codes No rows if the code is one row as it stands.
  * @property {Source[]} sources
  * @property {[code: number, source: number | null][]} lines Edits refer to them by index.
- * @property {{ cause: Cause, entry: number, edits: Edit[], removed: number[] }[]} frames
+ * @property {Frame[]} frames
  * @property {{ block: number, rule: string, sentence: string }[]} refusals
  * @property {Delta[]} codeLayout One per frame.
  * @property {Delta[]} namesLayout
+ */
+
+/**
+ * @typedef {object} Frame
+ * @property {Cause} cause
+ * @property {number} entry
+ * @property {Edit[]} edits
+ * @property {number[]} removed
+ * @property {Path | null} path
+ */
+
+/**
+ * Where a run went.
+ * @typedef {object} Path
+ * @property {[id: number, visits: number][]} blocks
+ * @property {[from: number, to: number][]} edges
+ * @property {[id: number, outcome: string] | null} last
  */
 
 /**
@@ -85,6 +102,7 @@ import { byId } from "#dom";
  * @property {[from: number, into: number][]} merged
  * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
+ * @property {boolean} forced
  */
 
 /**

@@ -113,6 +113,7 @@ export class StopList {
       html("span", { class: `number ${inside === undefined ? "" : "inner"}` }, String(frame || "")),
       html("span", { class: "name", title: nameOf(stop) + where }, name),
       cause.kind === "step" && cause.unsound !== null && flag("⚠", "unsound, as in LLVM"),
+      cause.kind === "step" && cause.forced && flag("!", "forced"),
       pass && pass.differsFromOpt !== null && flag("≠", "our steps differ from opt"),
       pass?.remarks[0] &&
         html("span", { class: "quiet", title: "remarks" }, `✎${pass.remarks.length}`),

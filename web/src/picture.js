@@ -25,8 +25,8 @@ export const LEGIBLE_SCALE = 0.36;
 /** Below this one, edges are bare lines. */
 const SKETCH_SCALE = LEGIBLE_SCALE / 4;
 
-const EMPHASES = ["near", "back", "added", "removed"];
-const SIGNS = { matched: "▶", changed: "~", added: "+", removed: "−", merged: "⊂" };
+const EMPHASES = ["near", "back", "added", "removed", "taken"];
+const SIGNS = { visited: "●", matched: "▶", changed: "~", added: "+", removed: "−", merged: "⊂" };
 
 export class Picture {
   #session;

@@ -8,7 +8,7 @@ import { nameOf, placeOf } from "#subject";
 
 /**
  * @typedef {object} Mark
- * @property {"matched" | "changed" | "added" | "removed" | "merged"} role
+ * @property {"visited" | "matched" | "changed" | "added" | "removed" | "merged"} role
  * @property {string[]} words Says the same as the role's colour, in ever shorter ways.
  * @property {string[]} lines "+", "-" or " " for each line.
  */
@@ -19,7 +19,7 @@ import { nameOf, placeOf } from "#subject";
  * @property {number} frame
  * @property {string} caption
  * @property {Map<number, Mark>} marks
- * @property {Map<string, "added" | "removed">} edgeMarks
+ * @property {Map<string, "added" | "removed" | "taken">} edgeMarks
  * @property {Map<number, number>} remarks How many each block has.
  * @property {number[]} focus The blocks to keep in sight, the most important first.
  */
@@ -93,7 +93,24 @@ function sides(history, from, to, matched) {
     for (const key of lostEdges(change.after, change.before)) after.edgeMarks.set(key, "added");
   }
   before.focus = after.focus = [...new Set([...matched, ...changes.map(({ id }) => id)])];
-  return [before, after];
+  return [before, after].map(withPath);
+}
+
+/**
+ * The path of a run, if the frame has one, takes the place of all other marks.
+ * @param {Scene} scene
+ */
+function withPath(scene) {
+  const { path } = scene.history.data.frames[scene.frame];
+  if (!path) return scene;
+  const marked = plain(scene.history, scene.frame, scene.caption);
+  for (const [id, visits] of path.blocks) {
+    const ending = path.last?.[0] === id ? [`×${visits}, ${path.last[1]}`] : [];
+    marked.marks.set(id, { role: "visited", words: [...ending, `×${visits}`], lines: [] });
+    marked.focus.push(id);
+  }
+  for (const [from, to] of path.edges) marked.edgeMarks.set(edgeKey(from, to), "taken");
+  return marked;
 }
 
 /**

@@ -57,6 +57,7 @@ function warning(title, text) {
 function aboutStep(session, step) {
   return [
     html("p", { id: "sentence" }, inline(step.sentence)),
+    step.forced && warning("! Forced.", "`--force` has overridden a guard of this rule."),
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
     html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),
   ];

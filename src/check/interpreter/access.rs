@@ -53,7 +53,11 @@ impl Machine<'_> {
         let label = &object.label;
         match (object.state, touch) {
             (State::Code, _) => return unmodelled(format!("the machine code of {label}")),
-            (State::Unknown, _) => return unmodelled(format!("the contents of {label}")),
+            (State::Unknown, _) => {
+                return unmodelled(format!(
+                    "the contents of {label}, which are external or too large"
+                ));
+            }
             (State::Dead, _) | (State::Dormant, Touch::Write) => {
                 return undefined(format!("it {verb} {label} outside its lifetime"));
             }

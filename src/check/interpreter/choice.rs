@@ -28,7 +28,7 @@ const FEW_BITS: u32 = 8;
 #[derive(Debug)]
 pub struct Chooser<'a> {
     choice: &'a Choice,
-    draws: u64,
+    pub draws: u64,
     freezes: usize,
     /// In a [`Choice::Case`]: how many results each narrow `freeze` could have had.
     pub cases: Vec<u32>,

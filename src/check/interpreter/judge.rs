@@ -28,6 +28,18 @@ pub enum Finding {
     Unknown(String),
 }
 
+impl Finding {
+    /// A word for programs, and a sentence for people.
+    pub fn in_words(&self) -> (&'static str, &str) {
+        match self {
+            Self::Same => ("same", "Both runs do the same."),
+            Self::Allowed(why) => ("allowed", why),
+            Self::Wrong(why) => ("wrong", why),
+            Self::Unknown(why) => ("unknown", why),
+        }
+    }
+}
+
 /// Two runs on the same input, and what they show.
 #[derive(Debug, Clone)]
 pub struct Comparison {
@@ -45,6 +57,17 @@ pub fn judge(before: &Program, after: &Program, setup: &Setup, choice: &Choice) 
         finding = compare_cases(before, setup, &new).unwrap_or(finding);
     }
     Comparison { before: old.report(), after: new.report(), finding }
+}
+
+/// As [`judge`] with zeros, unless one of a few other choices shows `after` to be wrong.
+pub fn judge_any_choice(before: &Program, after: &Program, setup: &Setup) -> Comparison {
+    let first = judge(before, after, setup, &Choice::Zeros);
+    let is_wrong = |it: &Comparison| matches!(it.finding, Finding::Wrong(_));
+    if is_wrong(&first) || !first.after.has_chosen || first.after.ending == Ending::Limit {
+        return first;
+    }
+    let others = [Choice::Ones, Choice::Random(1), Choice::Random(2)];
+    others.iter().map(|choice| judge(before, after, setup, choice)).find(is_wrong).unwrap_or(first)
 }
 
 /// Tries every result of the narrow `freeze`s in `before`, if they are few.

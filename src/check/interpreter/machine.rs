@@ -83,6 +83,7 @@ impl<'a> Machine<'a> {
             last_writes,
             record: self.record,
             memory: self.memory,
+            has_chosen: self.chooser.draws > 0,
             cases: self.chooser.cases,
         }
     }

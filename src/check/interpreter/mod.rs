@@ -19,11 +19,14 @@ mod intrinsics;
 mod judge;
 mod machine;
 mod memory;
+mod notation;
 mod operations;
 mod pointer;
 mod promises;
 mod record;
 mod report;
+#[cfg(test)]
+mod tests;
 mod value;
 
 use std::cell::RefCell;
@@ -33,9 +36,9 @@ use rustc_hash::FxHashMap;
 
 pub use choice::Choice;
 pub use input::{Answer, Input, Limits, Setup};
-pub use judge::{Comparison, Finding, judge};
+pub use judge::{Comparison, Finding, judge, judge_any_choice};
 pub use record::Run;
-pub use report::{Ending, Report, Site};
+pub use report::{Ending, Report, Site, Trips};
 
 use crate::ir::{Function, Name};
 

@@ -15,7 +15,7 @@ use super::value::{Datum, Origin, Scalar};
 use super::{Going, Stop};
 use crate::ir::{BlockId, Function, InstId, Type};
 
-/// How many effects are kept for showing.
+/// How many calls are kept for showing, and how many other effects.
 const MOST_SHOWN: usize = 10_000;
 /// How many events, and how many bytes in copies of objects, are kept for comparing.
 const MOST_EVENTS: usize = 200_000;
@@ -32,6 +32,7 @@ pub struct Run {
     pub(super) memory: Memory,
     /// See [`super::choice::Chooser::cases`].
     pub(super) cases: Vec<u32>,
+    pub(super) has_chosen: bool,
 }
 
 #[derive(Debug)]
@@ -101,7 +102,8 @@ pub struct Record {
     /// Through the outermost call.
     pub path: Vec<BlockId>,
     pub effects: Vec<Effect>,
-    pub effect_count: usize,
+    /// Of loads and stores, and of calls.
+    pub effect_counts: [usize; 2],
     pub events: Vec<Event>,
     /// There was too much to keep, so `events` and all writes after them are incomplete.
     pub is_cut_short: bool,
@@ -169,11 +171,17 @@ impl Machine<'_> {
     }
 
     /// Returns its position, if it is among those that are kept.
-    fn push_effect(&mut self, effect: impl FnOnce(&Memory) -> Effect) -> Option<usize> {
-        self.record.effect_count += 1;
-        let position = Some(self.record.effects.len()).filter(|&count| count < MOST_SHOWN)?;
-        self.record.effects.push(effect(&self.memory));
-        Some(position)
+    fn push_effect(
+        &mut self,
+        is_call: bool,
+        effect: impl FnOnce(&Memory) -> Effect,
+    ) -> Option<usize> {
+        let record = &mut self.record;
+        record.effect_counts[usize::from(is_call)] += 1;
+        (record.effect_counts[usize::from(is_call)] <= MOST_SHOWN).then(|| {
+            record.effects.push(effect(&self.memory));
+            record.effects.len() - 1
+        })
     }
 
     fn is_outside_object(&self, pointer: Scalar) -> bool {
@@ -182,7 +190,7 @@ impl Machine<'_> {
 
     pub(super) fn record_store(&mut self, pointer: Scalar, datum: &Datum, ty: Type) {
         if self.is_outside_object(pointer) {
-            self.push_effect(|memory| {
+            self.push_effect(false, |memory| {
                 let to = show(memory, &pointer.into(), Type::Ptr(0));
                 Effect::new("store", format!("store {ty} {} to {to}", show(memory, datum, ty)))
             });
@@ -191,7 +199,7 @@ impl Machine<'_> {
 
     pub(super) fn record_bulk_store(&mut self, name: &str, pointer: Scalar, size: u64) {
         if self.is_outside_object(pointer) {
-            self.push_effect(|memory| {
+            self.push_effect(false, |memory| {
                 let to = show(memory, &pointer.into(), Type::Ptr(0));
                 Effect::new("store", format!("{name} {} to {to}", bytes(size)))
             });
@@ -206,7 +214,7 @@ impl Machine<'_> {
         ty: Type,
     ) {
         let (kind, way) = if touch == Touch::Read { ("load", "from") } else { ("store", "to") };
-        self.push_effect(|memory| {
+        self.push_effect(false, |memory| {
             let [value, place] =
                 [show(memory, datum, ty), show(memory, &pointer.into(), Type::Ptr(0))];
             Effect::new(kind, format!("{kind} volatile {ty} {value} {way} {place}"))
@@ -229,7 +237,7 @@ impl Machine<'_> {
     ) -> Going<Option<usize>> {
         self.spend(arguments.len() as u64)?;
         let name = &external.callee.name;
-        let shown = self.push_effect(|memory| {
+        let shown = self.push_effect(true, |memory| {
             let list: Vec<_> =
                 arguments.iter().map(|(datum, ty)| show(memory, datum, *ty)).collect();
             Effect::new("call", format!("call @{name}({})", list.join(", ")))

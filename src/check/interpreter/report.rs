@@ -1,7 +1,9 @@
 //! A run in words: plain data, for the terminal and for JSON.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
 use super::memory::{Memory, State};
@@ -27,6 +29,9 @@ pub struct Report {
     /// The whole path.
     #[serde(skip)]
     pub blocks: Vec<BlockId>,
+    /// Of the blocks on the path, in the order of their first visits.
+    #[serde(skip)]
+    pub labels: IndexMap<BlockId, String>,
     pub effects: Vec<Effect>,
     pub effect_count: usize,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,6 +46,9 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub choice: Option<Site>,
     pub steps: u64,
+    /// Whether another [`super::Choice`] would have been of any effect.
+    #[serde(skip)]
+    pub has_chosen: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -100,6 +108,41 @@ impl Display for Site {
     }
 }
 
+impl Report {
+    /// How it ended, in a few words.
+    pub fn outcome(&self) -> String {
+        match (self.ending, self.result.as_deref()) {
+            (_, Some("void")) => "returns".into(),
+            (_, Some(result)) => format!("returns {result}"),
+            (Ending::Unwound, _) => "throws".into(),
+            (Ending::NeverReturns, _) => "never returns".into(),
+            (Ending::Undefined, _) => "undefined behaviour".into(),
+            _ => "stopped".into(),
+        }
+    }
+
+    /// How often the path enters each block, and takes each edge, by the blocks' indices.
+    pub fn trips(&self) -> Trips {
+        let mut trips = Trips::default();
+        for block in &self.blocks {
+            *trips.blocks.entry(block.0).or_default() += 1;
+        }
+        for pair in self.blocks.windows(2) {
+            *trips.edges.entry((pair[0].0, pair[1].0)).or_default() += 1;
+        }
+        trips.last = self.blocks.last().map(|block| (block.0, self.outcome()));
+        trips
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Trips {
+    pub blocks: BTreeMap<u32, u64>,
+    pub edges: BTreeMap<(u32, u32), u64>,
+    /// Where the path ends, and how.
+    pub last: Option<(u32, String)>,
+}
+
 impl Run {
     pub fn ending(&self) -> Ending {
         match self.end {
@@ -143,7 +186,9 @@ impl Run {
             End::Stopped(Stop::Undefined(_, origin), _) => Some(origin),
             _ => find(|part| part.flaw().is_some()).map(|part| part.origin),
         };
-        let label = |&block| self.function.label(block);
+        let label = |&block: &BlockId| self.function.label(block);
+        let mut visited = IndexSet::<_, rustc_hash::FxBuildHasher>::default();
+        record.path.iter().for_each(|block| _ = visited.insert(block));
         Report {
             ending,
             result: returned.map(|(datum, ty)| show(&self.memory, datum, ty)),
@@ -151,13 +196,15 @@ impl Run {
             path: record.path.iter().take(LONGEST_PATH).map(label).collect(),
             path_length: record.path.len(),
             blocks: record.path.clone(),
+            labels: visited.into_iter().map(|block| (*block, label(block))).collect(),
             effects: record.effects.clone(),
-            effect_count: record.effect_count,
+            effect_count: record.effect_counts.iter().sum(),
             undefined: self.stop().filter(|_| ending == Ending::Undefined),
             stopped: self.stop().filter(|_| ending != Ending::Undefined),
             origin: blamed.and_then(|origin| self.source(origin)),
             choice: self.doubt(),
             steps: record.steps,
+            has_chosen: self.has_chosen,
         }
     }
 }

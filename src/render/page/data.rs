@@ -70,7 +70,12 @@ fn timeline(
     });
     let frames = frames.iter().map(|frame| {
         let cause = cause(&frame.cause, sources);
-        object! { cause, entry: frame.entry, edits: &frame.edits, removed: &frame.removed }
+        let path = frame.trips.as_ref().map(|trips| {
+            let (blocks, edges) =
+                (Vec::from_iter(&trips.blocks), Vec::from_iter(trips.edges.keys()));
+            object! { blocks, edges, last: &trips.last }
+        });
+        object! { cause, entry: frame.entry, edits: &frame.edits, removed: &frame.removed, path }
     });
     object! {
         codes: Vec::from_iter(codes),

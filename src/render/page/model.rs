@@ -57,6 +57,8 @@ pub struct Step {
     pub bypassed: Vec<(u32, u32)>,
     /// Why this rewrite, which LLVM makes too, is wrong.
     pub unsound: Option<String>,
+    /// Whether `--force` has overridden a guard. The sentence says which.
+    pub forced: bool,
 }
 
 /// One run of one of LLVM's passes. The page counts blocks, edges and instructions itself.

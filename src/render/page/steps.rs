@@ -69,6 +69,7 @@ fn describe(step: &crate::trace::Step, spell: impl Fn(&str) -> String) -> Step {
         merged,
         bypassed,
         unsound: step.unsoundness().map(spell),
+        forced: !step.overridden().is_empty(),
     }
 }
 

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::cards::Footprint;
 use super::lines::Lines;
 use super::{Cause, Refusal};
+use crate::check::interpreter::Trips;
 use crate::text::listing::{Block, Listing};
 
 pub struct Timeline {
@@ -22,6 +23,8 @@ pub(super) struct Frame {
     pub edits: Vec<Edit>,
     pub removed: Vec<u32>,
     pub block_count: usize,
+    /// The path of a run through this frame.
+    pub trips: Option<Trips>,
 }
 
 /// A block's new version: the old one's first `head` and last `tail` lines, with `lines` between.
@@ -78,7 +81,19 @@ impl Timeline {
     ) {
         let edits = touched.iter().filter_map(|block| self.edit(block)).collect();
         removed.retain(|id| self.current.remove(id).is_some());
-        self.frames.push(Frame { cause, entry, edits, removed, block_count: self.current.len() });
+        self.frames.push(Frame {
+            cause,
+            entry,
+            edits,
+            removed,
+            block_count: self.current.len(),
+            trips: None,
+        });
+    }
+
+    /// Draws the path of a run on the last frame.
+    pub fn add_path(&mut self, trips: Trips) {
+        self.frames.last_mut().expect("a timeline starts with a frame").trips = Some(trips);
     }
 
     pub(super) fn last(&self) -> &Frame {

@@ -2,6 +2,7 @@
 
 pub mod arrows;
 mod diff;
+mod path;
 mod rows;
 #[cfg(test)]
 mod tests;

@@ -2,11 +2,13 @@
 
 pub mod comparison;
 mod info;
+mod runs;
 mod statistics;
 mod steps;
 mod why_not;
 
 pub use info::{FunctionInfo, walk};
+pub use runs::runs;
 pub use statistics::{Size, statistics};
 pub use steps::{in_short, steps};
 pub use why_not::{one_block, survivors};

@@ -37,8 +37,13 @@ pub fn in_short(trace: &Trace, if_none: &str) -> String {
 
 fn one_step(number: usize, step: &Step, diffs: &[BlockDiff]) -> String {
     let rule = step.rule();
+    let mark = if step.overridden().is_empty() {
+        String::new()
+    } else {
+        format!(" {WARNING}forced{WARNING:#}")
+    };
     let mut text = format!(
-        "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}\n     {}\n",
+        "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}{mark}\n     {}\n",
         rule.name,
         rule.llvm,
         step.explanation()

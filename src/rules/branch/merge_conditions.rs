@@ -125,8 +125,8 @@ pub(super) fn check_safe_to_speculate(f: &Function, block: BlockId, cx: &Context
     safety!(!f.has_phis(block), "{} has a phi, which cannot move into a predecessor", block);
     for inst in f.body(block) {
         if let Some(hazard) = cx.query(f).speculation_hazard(inst) {
-            return refusal!(Safety, "{} cannot run ahead of the first test: it {}", inst, hazard)
-                .into();
+            refusal!(Safety, "{} cannot run ahead of the first test: it {}", inst, hazard)
+                .unless_forced()?;
         }
     }
     Ok(())
@@ -161,7 +161,7 @@ pub(super) fn check_no_escape(
 ) -> Verdict<()> {
     let outside = f.uses(inst).find(|&used| place_of(f, used) != f.block_of(inst));
     let Some(Use { user, .. }) = outside else { return Ok(()) };
-    refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), f.block_of(user)).into()
+    refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), f.block_of(user)).unless_forced()
 }
 
 /// Both routes to the shared target become one edge, on which `phi [1, upper], [2, lower]` could
@@ -176,7 +176,7 @@ pub(super) fn check_safe_for_phis(f: &Function, cascade: Cascade) -> Verdict<()>
         cascade.upper.block,
         cascade.lower.block
     )
-    .into()
+    .unless_forced()
 }
 
 /// The branch is traded for an `and` or `or`, and perhaps a `not` for the upper condition.
@@ -190,7 +190,7 @@ fn check_cheap_to_join(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<
     if cost > budget {
         let refusal =
             refusal!(Profit, "joining the conditions costs {}, and the budget is {}", cost, budget);
-        return refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).into();
+        refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).unless_forced()?;
     }
     Ok(())
 }
@@ -238,7 +238,7 @@ impl Bonus {
             budget
         )
         .unless(Remedy::Raise(Threshold::BonusInsts, needed.div_ceil(self.allowance.max(1))))
-        .into()
+        .unless_forced()
     }
 }
 

@@ -166,7 +166,7 @@ fn check_not_loop_header(block: BlockId, cx: &Context) -> Verdict<()> {
             "{} is a loop header, and a way past it could make the loop irreducible",
             block
         );
-        return refusal.unless(Remedy::Disable(Switch::KeepLoops)).into();
+        refusal.unless(Remedy::Disable(Switch::KeepLoops)).unless_forced()?;
     }
     Ok(())
 }
@@ -203,7 +203,8 @@ impl Thread {
     fn check_nothing_live(&self, live: &LiveBlocks) -> Verdict<()> {
         let Self { block, target, .. } = *self;
         let Some(value) = live.get(&target).copied().map(Value::Inst) else { return Ok(()) };
-        refusal!(Safety, "{} is still needed after {} has gone to {}", value, block, target).into()
+        refusal!(Safety, "{} is still needed after {} has gone to {}", value, block, target)
+            .unless_forced()
     }
 
     fn lead_past(&self, f: &mut Function, cx: &Context) {

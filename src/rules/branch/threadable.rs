@@ -53,7 +53,8 @@ pub fn for_each_outside_use(
             } else if f[user].is_phi() {
                 // If the last trip round the loop went through the copy, the phi needs the copy's value.
                 let [value, phi] = [inst, user].map(Value::Inst);
-                refuse!(Safety, "{} comes round a loop into the phi {}", value, phi);
+                refusal!(Safety, "{} comes round a loop into the phi {}", value, phi)
+                    .unless_forced()?;
             }
         }
     }

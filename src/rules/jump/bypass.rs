@@ -71,7 +71,7 @@ impl EmptyBlock {
             header
         )
         .unless(Remedy::Disable(Switch::KeepLoops))
-        .into()
+        .unless_forced()
     }
 
     /// The block's own phis need a new home. If no other edge enters the successor, they move there.

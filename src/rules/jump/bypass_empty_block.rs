@@ -53,7 +53,7 @@ impl Rule for BypassEmptyBlock {
 
 pub fn check_no_conflict(f: &Function, empty: EmptyBlock) -> Verdict<()> {
     let Some(it) = empty.conflict(f) else { return Ok(()) };
-    Err(Miss::from(refusal!(
+    refusal!(
         Safety,
         "{} would have to give the phi {} both {} and, through {}, {}",
         it.common,
@@ -61,7 +61,8 @@ pub fn check_no_conflict(f: &Function, empty: EmptyBlock) -> Verdict<()> {
         it.direct,
         empty.block,
         it.through_block
-    )))
+    )
+    .unless_forced()
 }
 
 pub fn remove(f: &mut Function, empty: EmptyBlock, loop_hints: Option<Metadata>) {

@@ -102,7 +102,7 @@ pub fn select_like_branch(f: &Function, head: BlockId, [yes, no]: [Value; 2]) ->
 /// Refuses to run `inst` before the branch of `head` unless that is harmless.
 pub fn check_speculatable(f: &Function, inst: InstId, head: BlockId, cx: &Context) -> Verdict<()> {
     match cx.query(f).at(f.terminator(head)).speculation_hazard(inst) {
-        Some(hazard) => refusal!(Safety, "{} {}", inst, hazard).into(),
+        Some(hazard) => refusal!(Safety, "{} {}", inst, hazard).unless_forced(),
         None => Ok(()),
     }
 }
@@ -116,9 +116,8 @@ pub fn check_inputs_are_defined(
     reach: Reach,
 ) -> Verdict<()> {
     inputs.into_iter().try_for_each(|it| match undefined_use_within(reach, f, it, phi) {
-        Some(user) => {
-            refusal!(Profit, "a select would hide that {} makes {} undefined", it, user).into()
-        }
+        Some(user) => refusal!(Profit, "a select would hide that {} makes {} undefined", it, user)
+            .unless_forced(),
         None => Ok(()),
     })
 }

@@ -138,7 +138,7 @@ impl Lockstep {
         }
         refusal!(Profit, "needs `hoist-common-insts`, since the successors of {} are not exact copies of each other", self.head)
             .unless(Remedy::Enable(Switch::HoistCommonInsts))
-            .into()
+            .unless_forced()
     }
 
     pub fn blocks(&self) -> Vec<BlockId> {
@@ -225,7 +225,8 @@ impl Skipped {
         // `call @exit_if_zero(%n); udiv 1, %n`: the division might now trap.
         let exit = || self.may_not_return.filter(|_| !cx.query(f).is_speculatable(inst));
         let Some(it) = read.or(effect).or_else(exit) else { return Ok(()) };
-        refusal!(Safety, "{} is in every successor, but cannot move up past {}", inst, it).into()
+        refusal!(Safety, "{} is in every successor, but cannot move up past {}", inst, it)
+            .unless_forced()
     }
 }
 

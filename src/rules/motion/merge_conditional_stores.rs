@@ -220,7 +220,7 @@ pub fn check_arithmetic(f: &Function, inst: InstId) -> Verdict<()> {
     let arm = f.block_of(inst);
     refusal!(Profit, "{} is not plain arithmetic, so {} would probably stay anyway", inst, arm)
         .unless(Remedy::Raise(Threshold::MergeCondStoresAggressively, 1))
-        .into()
+        .unless_forced()
 }
 
 /// Puts an if after the phis of `block`, whose empty arm runs if one of two `conditions` holds.

@@ -119,7 +119,7 @@ impl SpeculationCost {
         let arms: Vec<_> = self.fork.arms().collect();
         refusal!(Profit, "the code of {} costs {}, the budget is {}", &arms[..], cost, budget)
             .unless(remedy)
-            .into()
+            .unless_forced()
     }
 
     /// `opt` moves only what it has paid for. Anything else, even dead code, would keep the branch.
@@ -127,7 +127,7 @@ impl SpeculationCost {
         let (join, mut code) = (self.fork.join, self.fork.code(f));
         let Some(idle) = code.find(|inst| !self.needed.contains(inst)) else { return Ok(()) };
         refusal!(Profit, "{} feeds no phi of {}, so it would stay behind the branch", idle, join)
-            .into()
+            .unless_forced()
     }
 }
 
@@ -171,5 +171,5 @@ pub fn check_buries_no_logic(f: &Function, fork: If, is_logic: fn(&Inst) -> bool
     let logic = insts.find(|&inst| f[phi].ty == Type::BOOL && is_logic(&f[inst]));
     let Some(it) = logic else { return Ok(()) };
     refusal!(Profit, "a select would bury {}, which other rules may yet turn into a switch", it)
-        .into()
+        .unless_forced()
 }

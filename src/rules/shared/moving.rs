@@ -85,7 +85,7 @@ pub fn absorb(f: &mut Function, kept: InstId, other: InstId) {
 /// Refuses to move, copy or merge an instruction that may have conditions which no rule checks.
 pub fn check_known(f: &Function, inst: InstId) -> Verdict<()> {
     match vocabulary::unknown_in(&f[inst]) {
-        Some(unknown) => refusal!(Safety, "{} {}", inst, unknown).into(),
+        Some(unknown) => refusal!(Safety, "{} {}", inst, unknown).unless_forced(),
         None => Ok(()),
     }
 }

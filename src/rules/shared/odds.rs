@@ -78,7 +78,7 @@ pub fn check_not_predictable(
                 percent
             );
             let remedy = Remedy::Raise(Threshold::PredictableBranch, percent + 1);
-            if percent < 100 { refusal.unless(remedy) } else { refusal }.into()
+            if percent < 100 { refusal.unless(remedy) } else { refusal }.unless_forced()
         }
         _ => Ok(()),
     }

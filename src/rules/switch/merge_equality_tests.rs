@@ -95,14 +95,15 @@ impl MergeEqualityTests {
         // Why it is safe. The new edges go round the block, so a store there would be lost, and a
         // phi or any other value would be undefined where it is used.
         if let Some(inst) = test.other_code(f) {
-            refuse!(
+            refusal!(
                 Safety,
                 "{} tests {} as {} does, but also holds {}",
                 block,
                 test.compared,
                 first.block,
                 inst
-            );
+            )
+            .unless_forced()?;
         }
 
         // Why it pays: in neither test would a compare stay behind, or a switch be too large to copy.

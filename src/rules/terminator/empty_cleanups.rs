@@ -32,7 +32,9 @@ fn real_work(f: &Function, block: BlockId) -> Option<InstId> {
 /// With the pad gone, a destructor that it calls would never run.
 fn check_idle(work: Option<InstId>) -> Verdict<()> {
     match work {
-        Some(work) => refusal!(Safety, "{} has to run before the exception goes on", work).into(),
+        Some(work) => {
+            refusal!(Safety, "{} has to run before the exception goes on", work).unless_forced()
+        }
         None => Ok(()),
     }
 }

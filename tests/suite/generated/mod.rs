@@ -4,6 +4,7 @@
 
 mod function;
 mod graph;
+mod interpreted;
 
 use std::fs::{self, File};
 use std::ops::Range;

@@ -5,6 +5,7 @@
 mod against_opt;
 mod alone;
 mod fixture;
+mod forced;
 mod refusals;
 
 use std::collections::BTreeSet;

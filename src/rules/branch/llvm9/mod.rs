@@ -105,6 +105,6 @@ impl Variant for super::ThreadKnownCondition {
 fn check_small_and_closed(f: &Function, block: BlockId, cx: &Context) -> Verdict<()> {
     check_small(block, f.insts(block).count() - 1, cx)?;
     for_each_outside_use(f, block, |inst, place| {
-        refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), place).into()
+        refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), place).unless_forced()
     })
 }

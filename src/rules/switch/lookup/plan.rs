@@ -7,6 +7,8 @@ use crate::rules::switch::results::Row;
 /// Fewer cases are as quickly compared one by one. A mask costs about as much as one more.
 const FEWEST_CASES: usize = 3;
 const FEWEST_CASES_WITH_MASK: usize = 4;
+/// Not even `--force` builds a sparse table that is longer.
+const MOST_FORCED_ROWS: u128 = 1 << 16;
 
 pub struct Plan {
     pub results: CaseResults,
@@ -123,12 +125,19 @@ impl Plan {
         profit!(
             has_enough_cases,
             "{}, and that pays only from {} cases",
-            need,
+            need.clone(),
             FEWEST_CASES_WITH_MASK
         );
-        let fits = fits_register(f, Type::BOOL, self.len);
-        profit!(fits, "{}, and no register has a bit for each of its {} rows", need, self.rows());
-        Ok(())
+        if fits_register(f, Type::BOOL, self.len) {
+            return Ok(());
+        }
+        let refusal = refusal!(
+            Profit,
+            "{}, and no register has a bit for each of its {} rows",
+            need,
+            self.rows()
+        );
+        if self.len > Int::MAX_WIDTH.into() { refusal.into() } else { refusal.unless_forced() }
     }
 
     /// A table in registers always pays. One in memory must be dense, and easy to load from.
@@ -144,14 +153,17 @@ impl Plan {
             );
         }
         // The cases 1, 2 and 1000000 would take megabytes, nearly all of it holes.
-        profit!(
-            self.results.switch.is_dense_in(self.len),
+        if self.results.switch.is_dense_in(self.len) {
+            return Ok(());
+        }
+        let refusal = refusal!(
+            Profit,
             "its {} cases would fill under {}% of a table with {} rows",
             self.cases.len(),
             DENSE as u64,
             self.rows()
         );
-        Ok(())
+        if self.len > MOST_FORCED_ROWS { refusal.into() } else { refusal.unless_forced() }
     }
 
     fn rows(&self) -> u64 {

@@ -1,0 +1,54 @@
+//! The paths of two runs, on pictures and on a page.
+
+use super::gallery::Gallery;
+use crate::check::interpreter::{Comparison, Finding};
+use crate::render::names::file_stems;
+use crate::render::page::{Cause, Page, Sources, Timeline};
+use crate::render::picture::{Picture, shortened};
+use crate::{Function, Result};
+
+/// Two versions of a function in which the same id means the same block, and a run of each.
+pub struct Runs<'a> {
+    pub versions: [&'a Function; 2],
+    pub comparison: &'a Comparison,
+    /// The call, such as `@f(9, 4)`.
+    pub call: &'a str,
+}
+
+impl Runs<'_> {
+    pub fn draw(&self, gallery: &Gallery) -> Result<()> {
+        let stem = file_stems(&[self.versions[0].name()]).remove(0);
+        let sides = [("before", &self.comparison.before), ("after", &self.comparison.after)];
+        let pictures = [0, 1].map(|side| {
+            let (heading, run) = sides[side];
+            let mut picture =
+                Picture::of(&self.versions[side].listing(), heading, gallery.detail());
+            picture.title = crate::terminal::printable(self.call);
+            picture.with_path(run)
+        });
+        for (picture, (side, _)) in pictures.iter().zip(sides) {
+            gallery.add(&format!("{stem}.run-{side}"), picture)?;
+        }
+        gallery.add_side_by_side(&format!("{stem}.run"), &pictures)
+    }
+
+    pub fn page(&self) -> String {
+        let Comparison { before, after, finding } = self.comparison;
+        let title = |side, outcome: String| format!("{side}: {}", shortened(&outcome));
+        let mut timeline =
+            Timeline::new(&title("Before", before.outcome()), &self.versions[0].listing());
+        timeline.add_path(before.trips());
+        timeline.push(
+            Cause::Snapshot { title: title("After", after.outcome()) },
+            &self.versions[1].listing(),
+        );
+        timeline.add_path(after.trips());
+        let sentence = finding.in_words().1.to_owned();
+        let (subtitle, warning) = match finding {
+            Finding::Wrong(_) => ("after does what before could not".to_owned(), Some(sentence)),
+            _ => (sentence, None),
+        };
+        let (title, functions) = (self.call.to_owned(), vec![timeline.into()]);
+        Page { title, subtitle, warning, functions, ..Page::default() }.html(&Sources::default())
+    }
+}
