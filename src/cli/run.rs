@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long = "global", value_name = "NAME=VALUE")]
     globals: Vec<String>,
 
-    /// What `undef` and `freeze` choose: zeros, ones, or a seed for random bits [default: try a few]
+    /// What `undef` and `freeze` choose: zeros, ones, a seed for random bits, or freeze=N,… [default: try a few]
     #[arg(long, value_name = "HOW", value_parser = choice)]
     choose: Option<Choice>,
 
@@ -87,7 +87,15 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
     match text {
         "zeros" => Ok(Choice::Zeros),
         "ones" => Ok(Choice::Ones),
-        seed => seed.parse().map(Choice::Random).map_err(|_| "expected zeros, ones or a number"),
+        _ => match text.strip_prefix("freeze=") {
+            Some(list) => list
+                .split(',')
+                .map(|it| it.parse().map(i128::cast_unsigned))
+                .collect::<Result<_, _>>()
+                .map(Choice::Frozen),
+            None => text.parse().map(Choice::Random),
+        }
+        .map_err(|_| "expected zeros, ones, a seed, or freeze=N,…"),
     }
 }
 
@@ -187,6 +195,10 @@ fn status(Comparison { before, after, finding }: &Comparison) -> Result<ExitCode
             Ending::Limit => {
                 let remedy = "if the run is not endless, raise --max-steps or --max-memory";
                 return Err(Error::new(&stop.reason).with_remedy(remedy));
+            }
+            Ending::Unmodelled if stop.reason.contains("the contents of") => {
+                let remedy = "`--global NAME=VALUE` fills a variable; --max-memory makes room";
+                return Err(Error::new(stop).with_remedy(remedy));
             }
             Ending::Unmodelled => return Err(Error::new(stop)),
             _ => {}

@@ -50,18 +50,8 @@ impl Forced {
     ) -> Option<Vec<Refusal>> {
         let (rule, mut refusals) = (R::ABOUT.name, Vec::new());
         self.declined.retain(|&(other, place, _)| (other, place) != (rule, block));
-        let mut trial = || {
-            let Some(found) = lift_guards::<R>(f, block, cx, &mut refusals)? else {
-                return Ok(None);
-            };
-            let (_lifted, mut copy) = (Lifted::new(&refusals), f.clone());
-            // These must not fail later either.
-            let _ = (found.explain(f).spell(f), found.unsoundness(f), found.reshaped_blocks(f));
-            found.rewrite(&mut copy, cx);
-            let verdict = copy.verify().map_err(|complaint| invalid(&complaint));
-            verdict.map(|()| Some(copy))
-        };
-        let checked = match catching_panics(|| Ok(trial()), || rule) {
+        let trial = || Ok(rehearse::<R>(f, block, cx, &mut refusals));
+        let checked = match catching_panics(trial, || rule) {
             Ok(Ok(None)) => return None,
             Ok(Ok(Some(copy))) => self.admit(forcing, R::ABOUT, block, [f, &copy]),
             Ok(Err(why)) => Err(why),
@@ -109,7 +99,24 @@ impl Forced {
 
 fn invalid(complaint: &str) -> Error {
     let first = complaint.lines().next().unwrap_or("");
+    let first = first.split_once("not valid IR: ").map_or(first, |(_, cause)| cause);
     Error::new(format!("the result would not be valid IR ({first})"))
+}
+
+/// A copy of `f` as the forced rule leaves it, if the rule matches.
+fn rehearse<R: Rule>(
+    f: &Function,
+    block: BlockId,
+    cx: &Context,
+    refusals: &mut Vec<Refusal>,
+) -> Result<Option<Function>> {
+    let Some(found) = lift_guards::<R>(f, block, cx, refusals)? else { return Ok(None) };
+    let (_lifted, mut copy) = (Lifted::new(refusals), f.clone());
+    // These rely on the guards too, and must not panic later.
+    let _ = (found.explain(f).spell(f), found.unsoundness(f), found.reshaped_blocks(f));
+    found.rewrite(&mut copy, cx);
+    copy.verify().map_err(|complaint| invalid(&complaint))?;
+    Ok(Some(copy))
 }
 
 /// Asks the matcher again and again, each time without the guard that refused last.

@@ -7,6 +7,7 @@
 //!
 //! A matcher has three [parts](Part): the shape, why it is safe, and why it pays. Its guards are
 //! written `shape!`, `safety!` and `profit!`, so a refusal says which part failed.
+//! `--force` can take a matcher past the last two, and past any `unless_forced`.
 //!
 //! Rules know nothing of their order, of tracing or of output.
 

@@ -65,7 +65,7 @@ impl Machine<'_> {
                 return self.unwind();
             }
             _ if external.attr("noreturn").is_some() => {
-                return Err(Stop::NeverReturns(format!("@{}", callee.name)));
+                return self.never_return(format!("@{}", callee.name));
             }
             Some(Answer::Returns(input)) => self.admit(input, inst.ty, &label)?,
             _ => self.default_result(external, &typed, inst.ty, &label)?,
@@ -75,6 +75,13 @@ impl Machine<'_> {
             self.keep_attrs(result, inst.ty, callee.result_attrs(), &|| "the result".into())?;
         self.record_outcome(shown, Some((&result, inst.ty)), answer.is_none());
         self.returned(result).map(|()| None)
+    }
+
+    pub(super) fn never_return<T>(&mut self, callee: String) -> Going<T> {
+        if self.frame().permissions.must_return {
+            self.doubt("whether `willreturn` is kept");
+        }
+        Err(Stop::NeverReturns(callee))
     }
 
     fn lend(&mut self, external: External, arguments: &[(Datum, Type)]) {

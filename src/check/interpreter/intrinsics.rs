@@ -4,7 +4,7 @@ use super::choice::Spread;
 use super::machine::Machine;
 use super::memory::{Home, State};
 use super::value::{Datum, Scalar, mask, member_count};
-use super::{Going, Stop, float, integer, undefined, unmodelled};
+use super::{Going, float, integer, undefined, unmodelled};
 use crate::ir::{BinaryOp, Call, CastOp, Flags, Function, Inst, Type, Value};
 
 /// These tell the optimiser or a tool something, and do nothing.
@@ -53,7 +53,7 @@ impl Machine<'_> {
                 return Ok(x[0].clone());
             }
             "assume" => self.assume(call, x[0].scalar())?,
-            "trap" | "ubsantrap" => return Err(Stop::NeverReturns(format!("@llvm.{name}"))),
+            "trap" | "ubsantrap" => return self.never_return(format!("@llvm.{name}")),
             "lifetime.start" | "lifetime.end" => self.mark_lifetime(name, x[x.len() - 1].scalar()),
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
                 self.move_memory(name, call, x)?;

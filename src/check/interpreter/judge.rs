@@ -32,7 +32,7 @@ impl Finding {
     /// A word for programs, and a sentence for people.
     pub fn in_words(&self) -> (&'static str, &str) {
         match self {
-            Self::Same => ("same", "Both runs do the same."),
+            Self::Same => ("same", "The two runs cannot be told apart."),
             Self::Allowed(why) => ("allowed", why),
             Self::Wrong(why) => ("wrong", why),
             Self::Unknown(why) => ("unknown", why),
@@ -324,10 +324,10 @@ impl<'r> Pair<'r> {
         match (old, new) {
             (Some(x), Some(y)) if x.home == y.home && is_same_offset => Fit::Same,
             _ if a.loose != 0 => Fit::Unsure,
-            (Some(x), Some(y)) if x.home == y.home && x.home != Home::Local => blame,
-            (Some(x), Some(y))
-                if x.home != y.home && !(x.may_share_address && y.may_share_address) =>
-            {
+            // A rewrite may replace a local copy by its original.
+            (Some(x), Some(y)) if x.home == Home::Local || y.home == Home::Local => Fit::Unsure,
+            (Some(x), Some(y)) if x.home == y.home => blame,
+            (Some(x), Some(y)) if !(x.may_share_address && y.may_share_address) => {
                 if is_inside(x, from) && is_inside(y, to) { blame } else { Fit::Unsure }
             }
             (Some(x), None) if !is_byte && b.bits == 0 && is_inside(x, from) => blame,

@@ -51,6 +51,8 @@ pub struct Permissions {
     first_allowed: [ObjectId; 2],
     /// Accesses that break a promise if they go through one pointer, but not through another.
     suspect: Vec<(ObjectId, Touch)>,
+    /// It is within a call that is marked `willreturn`.
+    pub must_return: bool,
 }
 
 impl Machine<'_> {
@@ -195,6 +197,8 @@ impl Machine<'_> {
         let mut permissions = inherited.unwrap_or_default();
         let site = self.frames.last().and_then(|frame| frame.function[frame.at].op.call_site());
         let own = copies.first().copied().unwrap_or(self.memory.next_id());
+        permissions.must_return |=
+            f.attrs().has("willreturn") || site.is_some_and(|site| site.attrs.has("willreturn"));
         for touch in [Touch::Read, Touch::Write] {
             if !may_touch(f.attrs(), touch)
                 || site.is_some_and(|site| !may_touch(site.attrs, touch))
@@ -223,15 +227,16 @@ impl Machine<'_> {
         let (object, first) = (&self.memory[id], frame.permissions.first_allowed[touch as usize]);
         // Globals get their objects late, but are older than any call.
         let is_older = id < first || first != ObjectId::NONE && object.home != Home::Local;
-        if is_older && object.state != State::Constant {
-            let verb = if touch == Touch::Read { "reads" } else { "writes" };
+        let is_forbidden = is_older && object.state != State::Constant;
+        if is_forbidden && touch == Touch::Write {
             return undefined(format!(
-                "it {verb} {}, in spite of a `memory` attribute",
+                "it writes {}, in spite of a `memory` attribute",
                 object.label
             ));
         }
-        if frame.permissions.suspect.contains(&(id, touch)) {
-            self.doubt("whether an access keeps the promises of a parameter");
+        // A read only breaks a promise if something comes of it.
+        if is_forbidden || frame.permissions.suspect.contains(&(id, touch)) {
+            self.doubt("whether an access keeps the promises of the attributes");
         }
         Ok(())
     }

@@ -256,13 +256,19 @@ impl Machine<'_> {
                     self.local_bytes(datum.scalar(), sees_memory && is_read(index))
                 })
                 .collect();
+            // The callee gets a copy, and never sees where the original is.
+            let operand = |(index, (datum, ty)): (usize, &(Datum, Type))| {
+                let is_copied = external.call.param_attr(index, "byval").is_some();
+                (if is_copied { Datum::void() } else { datum.clone() }, *ty)
+            };
             self.push_event(Event {
                 action: format!("calls @{name}"),
-                operands: arguments.to_vec(),
+                operands: arguments.iter().enumerate().map(operand).collect(),
                 lent,
                 writes: Writes::new(),
                 sees_memory,
-                may_be_last: external.attr("willreturn").is_none(),
+                may_be_last: external.attr("willreturn").is_none()
+                    && !self.frame().permissions.must_return,
             });
         }
         Ok(shown)

@@ -1,7 +1,11 @@
-//! Verdicts on pairs of functions that no rule would make.
+//! A verdict of "wrong" must be true: on hand-made pairs, and on the work of sound optimisers.
 
-use super::{Finding, Limits, Program, Setup, judge_any_choice};
-use crate::Function;
+use fastrand::Rng;
+
+use super::value::{member_count, member_types};
+use super::{Answer, Finding, Input, Limits, Program, Setup, judge_any_choice};
+use crate::ir::{GlobalKind, Type, Value};
+use crate::{Function, Module, Profile, Simplifier};
 
 const DECLARATIONS: &str = "@g = global i8 0
     declare void @effect(i8)
@@ -64,4 +68,86 @@ fn a_rewrite_is_wrong_only_if_no_choice_explains_it() {
         let finding = verdict(before, after, x);
         assert_eq!(finding.in_words().0, wanted, "{before} ⇒ {after} on {x}: {finding:?}");
     }
+}
+
+fn random_input(rng: &mut Rng, ty: Type, depth: u32) -> Input {
+    match (rng.u8(..24), ty) {
+        _ if member_count(ty).is_some() => {
+            Input::Members(member_types(ty).map(|ty| random_input(rng, ty, depth)).collect())
+        }
+        (0, _) if depth == 0 => Input::Poison,
+        (1, _) if depth == 0 => Input::Undef,
+        (2, _) => Input::Bits(0),
+        (_, Type::Ptr(_)) if depth < 2 && rng.bool() => {
+            let types: Vec<_> = (0..12).map(|_| [ty, Type::Int(64)][rng.usize(..2)]).collect();
+            Input::Object(
+                types.into_iter().map(|ty| (ty, random_input(rng, ty, depth + 1))).collect(),
+            )
+        }
+        (_, Type::Ptr(_)) => Input::Bytes((0..512).map(|_| rng.u8(..4) * rng.u8(..2)).collect()),
+        (3..8, _) => Input::Bits(rng.u128(..)),
+        _ => Input::Bits(rng.i128(-2..9) as u128),
+    }
+}
+
+/// Runs both on random inputs. Returns how many runs were compared to the end, and the first fault.
+fn try_at_random(before: &Function, after: &Function, rng: &mut Rng) -> (usize, Option<String>) {
+    let calls =
+        before.blocks().flat_map(|block| before.insts(block)).filter_map(|it| before[it].call());
+    let callees: Vec<_> = calls.filter_map(|call| Value::as_global(call.callee())).collect();
+    let (programs, mut compared) = ([before, after].map(Program::new), 0);
+    for _ in 0..12 {
+        let mut setup =
+            Setup { limits: Limits { steps: 3000, ..Limits::default() }, ..Setup::default() };
+        setup.arguments.extend(before.arguments().iter().map(|it| random_input(rng, it.ty, 0)));
+        for callee in &callees {
+            if let GlobalKind::Function { ty, .. } = &callee.kind
+                && !ty.result.is_ptr()
+            {
+                let answer = match rng.u8(..8) {
+                    0 => Answer::Throws(None),
+                    _ => Answer::Returns(random_input(rng, ty.result, 1)),
+                };
+                setup.answers.push((callee.name.clone(), vec![answer]));
+            }
+        }
+        let comparison = judge_any_choice(&programs[0], &programs[1], &setup);
+        match comparison.finding {
+            Finding::Wrong(why) => {
+                let arguments: String =
+                    format!("{:?}", setup.arguments).chars().take(200).collect();
+                return (compared, Some(format!("@{}: {why} {arguments}", before.name())));
+            }
+            Finding::Unknown(_) => {}
+            _ => compared += usize::from(comparison.before.undefined.is_none()),
+        }
+    }
+    (compared, None)
+}
+
+/// `CFGLENS_MODULES=DIR` tries other modules than the fixtures.
+#[test]
+fn sound_steps_are_never_called_wrong() {
+    let folder = std::env::var("CFGLENS_MODULES").unwrap_or_else(|_| "examples/rules".into());
+    let mut paths: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()).collect();
+    paths.sort();
+    let options = "forward-switch-cond;switch-range-to-icmp;switch-to-arithmetic;switch-to-lookup;\
+        no-keep-loops;hoist-common-insts;sink-common-insts";
+    let simplifier = Simplifier::new(Profile::Llvm22).options(options).unwrap();
+    let (rng, mut total, mut faults) = (&mut Rng::with_seed(0), 0, Vec::new());
+    for path in paths.iter().filter(|path| path.is_file()) {
+        for f in Module::load(path).unwrap().functions().unwrap() {
+            let trace = simplifier.trace(f).unwrap();
+            if !trace.steps().is_empty()
+                && trace.steps().iter().all(|it| it.unsoundness().is_none())
+            {
+                let (compared, fault) = try_at_random(trace.before(), trace.after(), rng);
+                total += compared;
+                faults.extend(fault.map(|fault| format!("{}: {fault}", path.display())));
+            }
+        }
+    }
+    println!("{total} pairs of defined runs were compared");
+    assert!(faults.is_empty() && total > 1000, "{total} compared\n{}", faults.join("\n"));
 }

@@ -39,7 +39,7 @@ impl Rule for FoldImpliedBranch {
             return Ok(Self { condition, outcome, premise });
         }
 
-        // The rest only looks for an answer to "why not?".
+        // The rest only looks for an answer to "why not?", which `--force` can act on.
         shape!(cx.wants_reasons());
         let next_up = |&block: &BlockId| f.single_predecessor(block);
         let above = std::iter::successors(next_up(&block), next_up).take(HINDSIGHT);
@@ -47,13 +47,15 @@ impl Rule for FoldImpliedBranch {
             compared(f, premise.condition) == compared(f, condition)
                 && settled_by(premise).is_some()
         });
+        let premise = missed.shape()?;
         refusal!(
             Profit,
             "the branch in {} settles {}, but only a direct predecessor is consulted",
-            missed.shape()?.predecessor,
+            premise.predecessor,
             condition
         )
-        .into()
+        .unless_forced()?;
+        Ok(Self { condition, outcome: settled_by(premise).shape()?, premise })
     }
 
     fn explain(&self, f: &Function) -> Sentence {

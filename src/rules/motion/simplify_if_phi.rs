@@ -90,5 +90,7 @@ pub fn only_input(f: &Function, phi: InstId, cx: &Context) -> Verdict<Value> {
     }
     let careless = Query::new(f, Precision { knows_poison: false, ..cx.dialect.precision });
     let value = careless.simplify_phi(phi).shape()?;
-    refusal!(Safety, "{} may be poison, so it cannot replace the `undef` in {}", value, phi).into()
+    refusal!(Safety, "{} may be poison, so it cannot replace the `undef` in {}", value, phi)
+        .unless_forced()
+        .map(|()| value)
 }

@@ -100,12 +100,15 @@ fn earlier_access(f: &Function, head: BlockId, store: InstId, cx: &Context) -> V
             return Ok(load);
         }
         // Writing back what was read could undo another thread's store, or hit a constant.
-        safety!(
-            look_back(f, head).any(writes),
-            "{} must stay conditional: {} may be read-only, or in use by another thread",
-            store,
-            address
-        );
+        if !look_back(f, head).any(writes) {
+            let refusal = refusal!(
+                Safety,
+                "{} must stay conditional: {} may be read-only, or in use by another thread",
+                store,
+                address
+            );
+            return refusal.unless_forced().map(|()| load);
+        }
     }
     earlier_store(f, head, store)
 }

@@ -88,19 +88,21 @@ impl ForwardSwitchValue {
         mut by_arm: Arms,
         pays_alone: impl Fn(&Self, InstId) -> bool,
     ) -> Verdict<Self> {
-        let last = by_arm.last().map(|(&phi, arms)| (Value::Inst(phi), arms[0]));
+        let last = by_arm.last().map(|(&phi, arms)| (phi, arms[0]));
         by_arm.retain(|&phi, arms| arms.len() > 1 || pays_alone(&self, phi));
         for (phi, arms) in by_arm {
             self.inputs.extend(arms.into_iter().map(|arm| (phi, arm)));
         }
         if self.inputs.is_empty() {
             let (phi, arm) = last.shape()?;
-            refuse!(
+            refusal!(
                 Profit,
                 "only {} gives the phi {} its case's constant, so no blocks would become alike",
                 arm,
-                phi
-            );
+                Value::Inst(phi)
+            )
+            .unless_forced()?;
+            self.inputs.push((phi, arm));
         }
         Ok(self)
     }

@@ -47,7 +47,9 @@ impl Rule for MergeDuplicateSwitchArms {
             let mut alike =
                 shared.iter().filter_map(|(arm, it)| Some((*arm, *first_alike.get(it)?)));
             let (arm, twin) = alike.next().shape()?;
-            refuse!(Profit, "{} does the same as {}, but other blocks lead to it too", arm, twin);
+            refusal!(Profit, "{} does the same as {}, but other blocks lead to it too", arm, twin)
+                .unless_forced()?;
+            twins.push((arm, twin));
         }
         Ok(Self { block, twins })
     }

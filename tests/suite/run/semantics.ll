@@ -77,6 +77,7 @@ define i8 @select(i1 %c, i8 %a, i8 %b) {
 }
 
 ; run poison --choose=ones => returns -1, by one choice of several
+; run undef --choose=freeze=-7 => returns -7, by one choice of several
 ; run 3 => returns 3
 define i8 @freeze(i8 %x) {
   %r = freeze i8 %x
