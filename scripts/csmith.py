@@ -67,9 +67,9 @@ def must_run(folder: Path, *command: str | Path) -> None:
         sys.exit(f"{command[0]} failed: {output}")
 
 
-def generate(folder: Path, seed: int) -> Program | None:
+def generate(folder: Path, seed: int, flags: list[str]) -> Program | None:
     source, bitcode = folder / f"{seed}.c", folder / f"{seed}.bc"
-    must_run(folder, *CSMITH, "--seed", str(seed), "-o", source)
+    must_run(folder, *CSMITH, *flags, "--seed", str(seed), "-o", source)
     code = source.read_text().partition("int main")[0]
     if code.count("if (") + code.count("for (") < MIN_BRANCHES:
         return None
@@ -127,7 +127,10 @@ def test_batch(first_seed: int, size: int, simplify: list[str], interpret: bool)
     """Return the number of programs with a difference. Their batch's folder is kept."""
     with tempfile.TemporaryDirectory(prefix="csmith-") as name:
         folder = Path(name)
-        usable = filter(None, (generate(folder, seed) for seed in itertools.count(first_seed)))
+        # csmith reads packed fields through plain pointers, which is undefined, though lli lets it.
+        flags = ["--no-packed-struct"] * interpret
+        seeds = itertools.count(first_seed)
+        usable = filter(None, (generate(folder, seed, flags) for seed in seeds))
         programs = list(itertools.islice(usable, size))
         if interpret:
             found = list(misreadings(folder, programs, simplify[0]))
