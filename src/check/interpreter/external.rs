@@ -12,6 +12,18 @@ use crate::ir::{Call, Function, Global, Inst, Type};
 /// How much a returned pointer points to, if it must not be null and nothing says more.
 const DEFAULT_SIZE: u64 = 256;
 
+/// Functions whose results the C standard fixes, so that an optimiser may rely on them. Those of
+/// mathematics may also end in `f` or `l`.
+const LIBRARY: &str = "abs labs llabs bcmp memchr memcmp memcpy memmove memset stpcpy strcat strchr \
+    strcmp strcpy strcspn strlen strncat strncmp strncpy strnlen strrchr strspn strstr atoi atol \
+    strtol isdigit isascii toascii ffs sprintf snprintf acos asin atan atan2 cbrt ceil copysign cos \
+    cosh exp exp2 fabs floor fmax fmin fmod ldexp log log10 log2 pow rint round sin sinh sqrt tan \
+    tanh trunc";
+
+fn is_in_library(name: &str) -> bool {
+    LIBRARY.split(' ').any(|known| matches!(name.strip_prefix(known), Some("" | "f" | "l")))
+}
+
 /// A call with its callee, which need not be named in the instruction.
 #[derive(Clone, Copy)]
 pub struct External<'a> {
@@ -50,11 +62,15 @@ impl Machine<'_> {
             let (ty, role) = (f.type_of(value), || format!("argument {} of the call", index + 1));
             typed.push((self.keep_attrs(datum, ty, callee.param_attrs(index), &role)?, ty));
         }
-        let shown = self.record_call(external, &typed)?;
+
         let count = self.calls.entry(callee.name.clone()).or_default();
         let turn = if external.may_write() { std::mem::replace(count, *count + 1) } else { 0 };
         let answers = self.setup.answers.iter().find(|(name, _)| *name == callee.name);
         let answer = answers.and_then(|(_, answers)| answers.get(turn).or(answers.last()));
+        if answer.is_none() && is_in_library(callee.name.text()) {
+            self.doubt("what a function of the C library does");
+        }
+        let shown = self.record_call(external, &typed)?;
         self.lend(external, &typed);
 
         let label = format!("@{}#{}", callee.name, turn + 1);

@@ -11,6 +11,7 @@ const DECLARATIONS: &str = "@g = global i8 0
     declare void @effect(i8)
     declare void @returns(i8) willreturn nounwind
     declare i8 @pure(i8) memory(none) willreturn nounwind
+    declare i8 @abs(i8)
     declare void @read(ptr)";
 
 /// Each body has `;` between its lines, and belongs to `i8 @f(i8 %x, ptr %p)`.
@@ -47,6 +48,7 @@ fn a_rewrite_is_wrong_only_if_no_choice_explains_it() {
         ("wrong", FROZEN_BRANCH, "ret i8 3", "0"),
         ("unknown", WIDE_BRANCH, "ret i8 1", "0"),
         ("unknown", NAN_BITS, "ret i8 5", "0"),
+        ("unknown", "%r = call i8 @abs(i8 3); ret i8 %r", "ret i8 3", "0"),
         ("unknown", ADDRESS, "ret i8 100", "0"),
         ("allowed", "unreachable", "call void @effect(i8 1); ret i8 0", "0"),
         ("wrong", "call void @effect(i8 1); unreachable", "ret i8 0", "0"),

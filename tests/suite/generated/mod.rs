@@ -144,6 +144,24 @@ fn random_graphs_stay_valid_and_behave_the_same() {
 }
 
 #[test]
+fn random_graphs_stay_valid_with_every_rule_forced() {
+    let bench = Bench::new();
+    let table = Run::of(&mut command(["rules"])).succeeds().stdout;
+    let rules: Vec<_> = table.lines().skip(1).filter_map(|row| row.split(' ').next()).collect();
+    for seed in seeds(0..1) {
+        let rng = &mut Rng::with_seed(seed);
+        let functions: Vec<_> =
+            (0..20).map(|at| function::random(rng, &format!("f{at}"))).collect();
+        let input = bench.write("forced.ll", &bench.module(&functions));
+        for setting in SETTINGS {
+            let mut simplify = command(["simplify", "--verify", "--force", &rules.join(",")]);
+            let run = Run::of(simplify.arg(&input).args(setting));
+            assert_eq!(run.status, Some(0), "seed {seed}, {setting:?}: {}", run.stderr);
+        }
+    }
+}
+
+#[test]
 fn llvm_stress_stays_valid_after_every_step() {
     let folder = TempDir::new().unwrap();
     let input = folder.path().join("stress.ll");
