@@ -120,8 +120,11 @@ fn is_decided(predicate: Predicate, a: Scalar, b: Scalar, width: u32) -> bool {
     holds(predicate, least(a), most(b), width) == holds(predicate, most(a), least(b), width)
 }
 
+/// Takes the operands and their width.
+type Intrinsic = fn(&[u128], u32) -> Computed;
+
 /// An intrinsic on integers of one width, by the name after `llvm.`, with its number of operands.
-pub fn intrinsic(name: &str) -> Option<(usize, fn(&[u128], u32) -> Computed)> {
+pub fn intrinsic(name: &str) -> Option<(usize, Intrinsic)> {
     fn pick(x: &[u128], predicate: Predicate, width: u32) -> Computed {
         Ok(if holds(predicate, x[0], x[1], width) { x[0] } else { x[1] })
     }
