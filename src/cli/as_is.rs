@@ -16,7 +16,8 @@ use crate::text::without_references;
 pub const HELP: &str = "Read broken or ancient IR from its text alone, and mark its faults";
 
 /// The flags of `draw` and `view` that run a rule or a pass.
-pub const NEED_VALID_IR: [&str; 11] = [
+pub const NEED_VALID_IR: [&str; 12] = [
+    "force",
     "stop_after_total",
     "like_run",
     "prepare",

@@ -3,6 +3,7 @@
 use super::console;
 use super::input::{InputArgs, LoadArgs};
 use crate::input::{Input, Loader};
+use crate::module::verify_in_module;
 use crate::{Profile, Result, Simplifier};
 
 #[derive(Debug, Clone, clap::Args)]
@@ -35,6 +36,10 @@ pub struct RuleArgs {
     /// Leave these rules out
     #[arg(long, value_name = "RULE", value_delimiter = ',')]
     pub skip: Vec<String>,
+
+    /// Let these rules ignore their guards for safety and profit, where valid IR results
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    pub force: Vec<String>,
 
     /// Stop after step N of each function
     #[arg(long, value_name = "N")]
@@ -80,7 +85,8 @@ impl RuleArgs {
             console::note(format_args!("{}: {note}", module.name()));
         }
         let with_options = self.options.iter().try_fold(plain, |it, text| it.options(text))?;
-        let mut simplifier = with_options.skip(&self.skip)?;
+        let mut simplifier =
+            with_options.skip(&self.skip)?.force(&self.force, verify_in_module, console::note)?;
         for assignment in &self.thresholds {
             simplifier = simplifier.threshold(assignment)?;
         }

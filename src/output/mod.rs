@@ -8,6 +8,7 @@ pub mod drawing;
 mod files;
 pub mod gallery;
 pub mod page;
+pub mod runs;
 pub mod simplified;
 mod stale;
 pub mod why;

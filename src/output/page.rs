@@ -67,6 +67,7 @@ fn with_rules(
     let mut parts = vec![format!("profile {}", simplifier.profile_name())];
     parts.extend(simplifier.given().options.iter().chain(&simplifier.given().thresholds).cloned());
     parts.extend(simplifier.holds_rules_back().then(|| "some rules held back".to_owned()));
+    parts.extend(simplifier.forced_rules().iter().map(|rule| format!("{rule} forced")));
     // The page takes the first of a name, and a user's rule may be named like one of ours.
     let own = simplifier.own_rules().map(RulePage::of_own);
     let (subtitle, rules) = (parts.join(" · "), own.chain(rule_pages(&functions)?).collect());

@@ -61,6 +61,9 @@ pub enum Tone {
     Irreducible,
     Unreachable,
     Faulty,
+    Visited,
+    /// Where a run was undefined, or was stopped.
+    Fatal,
 }
 
 impl Tone {
@@ -75,16 +78,18 @@ impl Tone {
             Self::Irreducible => "irreducible cycle",
             Self::Unreachable => "unreachable",
             Self::Faulty => "has a fault",
+            Self::Visited => "on the path",
+            Self::Fatal => "goes no further",
         }
     }
 
     pub fn fill(self) -> Color {
         Color(match self {
             Self::Plain => 0xe4e9f0,
-            Self::Removed => 0xf8d0b4,
+            Self::Removed | Self::Fatal => 0xf8d0b4,
             Self::Merged => 0xefdcec,
             Self::Changed => 0xfbeea6,
-            Self::New => 0xbfe0f7,
+            Self::New | Self::Visited => 0xbfe0f7,
             Self::LoopHeader | Self::Irreducible => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
             Self::Faulty => 0xfac9d0,
@@ -97,7 +102,8 @@ impl Tone {
             Self::Removed => (VERMILION, 1.5, DASHED),
             Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
             Self::Changed => (Color(0xa07800), 1.0, None),
-            Self::New => (BLUE, 2.0, None),
+            Self::New | Self::Visited => (BLUE, 2.0, None),
+            Self::Fatal => (VERMILION, 2.0, None),
             Self::LoopHeader | Self::Irreducible => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
             Self::Faulty => (CRIMSON, 2.0, None),
@@ -125,6 +131,7 @@ pub enum Stroke {
     Unwind,
     Unreachable,
     FaultPath,
+    Taken,
 }
 
 impl Stroke {
@@ -136,6 +143,7 @@ impl Stroke {
             Self::New => "new edge",
             Self::Back => "back edge",
             Self::FaultPath => "path that misses a definition",
+            Self::Taken => "edge taken",
         }
     }
 
@@ -143,7 +151,7 @@ impl Stroke {
         let (color, width, dashes) = match self {
             Self::Plain => (SLATE, 1.25, None),
             Self::Removed => (VERMILION, 1.25, DASHED),
-            Self::New => (BLUE, 2.5, None),
+            Self::New | Self::Taken => (BLUE, 2.5, None),
             Self::Back => (GREEN, 2.0, None),
             Self::Unwind => (SLATE, 1.25, DOTTED),
             Self::Unreachable => (GREY, 1.25, DASHED),

@@ -7,6 +7,7 @@
 //!
 //! A matcher has three [parts](Part): the shape, why it is safe, and why it pays. Its guards are
 //! written `shape!`, `safety!` and `profit!`, so a refusal says which part failed.
+//! `--force` can take a matcher past the last two, and past any `unless_forced`.
 //!
 //! Rules know nothing of their order, of tracing or of output.
 //!
@@ -62,6 +63,7 @@ pub mod block;
 mod block_kind;
 pub mod branch;
 mod context;
+mod forcing;
 
 pub mod function;
 pub mod jump;
@@ -78,6 +80,7 @@ mod verdict;
 pub use block_kind::BlockKind;
 pub use context::{Context, Dialect, LoopHeaders, Settings};
 
+pub use forcing::Lifted;
 pub use options::{Options, Switch};
 pub use sentence::{Fact, Sentence};
 pub use thresholds::{Threshold, Thresholds};

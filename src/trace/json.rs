@@ -28,6 +28,8 @@ struct StepJson {
     unsound: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     losses: Vec<Loss>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    forced: Vec<super::Overridden>,
     blocks: Vec<BlockId>,
     edits: Vec<Json>,
 }
@@ -48,6 +50,7 @@ pub fn function(trace: Trace) -> FunctionJson {
         explanation: step.explanation,
         unsound: step.unsoundness,
         losses: losses.next().unwrap_or_default(),
+        forced: step.overridden,
         blocks: step.blocks,
         edits: describe_all(&mut f, step.edits, is_abridged),
     });

@@ -26,6 +26,7 @@ mod pipeline;
 mod project;
 mod quoting;
 mod rules;
+mod run;
 mod run_lines;
 mod smoke;
 mod support;

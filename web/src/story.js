@@ -67,6 +67,7 @@ function warning(title, text) {
 function aboutStep(session, step) {
   return [
     html("p", { id: "sentence" }, inline(step.sentence)),
+    step.forced && warning("! Forced.", "`--force` has overridden a guard of this rule."),
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
     ...step.losses.map((loss) => html("p", { class: "quiet" }, inline(loss))),
     html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),

@@ -59,6 +59,8 @@ pub struct Step {
     pub unsound: Option<String>,
     /// The debug records, locations and weights that it drops or changes.
     pub losses: Vec<String>,
+    /// Whether `--force` has overridden a guard. The sentence says which.
+    pub forced: bool,
 }
 
 /// One run of one of LLVM's passes. The page counts blocks, edges and instructions itself.

@@ -73,6 +73,7 @@ fn describe(step: &crate::trace::Step, losses: &[String], spell: impl Fn(&str) -
         bypassed,
         losses: losses.iter().map(|loss| spell(loss)).collect(),
         unsound: step.unsoundness().map(spell),
+        forced: !step.overridden().is_empty(),
     }
 }
 

@@ -3,6 +3,7 @@
 pub mod arrows;
 mod diff;
 mod heat;
+mod path;
 mod rows;
 #[cfg(test)]
 mod tests;

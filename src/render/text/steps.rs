@@ -64,8 +64,13 @@ pub(super) fn quotes(
 
 fn one_step(number: usize, step: &Step, quotes: &str, diffs: &[BlockDiff]) -> String {
     let rule = step.rule();
+    let mark = if step.overridden().is_empty() {
+        String::new()
+    } else {
+        format!(" {WARNING}forced{WARNING:#}")
+    };
     let mut text = format!(
-        "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}\n     {}\n",
+        "\n{number:>3}. {RULE}{}{RULE:#} {DIM}({}){DIM:#}{mark}\n     {}\n",
         rule.name,
         rule.llvm,
         step.explanation()

@@ -129,7 +129,8 @@ pub(super) fn check_safe_to_speculate(f: &Function, block: BlockId, cx: &Context
     safety!(!f.has_phis(block), "{} has a phi, which cannot move into a predecessor", block);
     let Some((inst, hazard)) = cx.hazard(cx.query(f), f.body(block)) else { return Ok(()) };
     let upper = cascades_into(f, block)?.next().shape()?.upper.block;
-    refuse!(Safety, "{} cannot run ahead of the test in {}: it {}", inst, upper, hazard)
+    refusal!(Safety, "{} cannot run ahead of the test in {}: it {}", inst, upper, hazard)
+        .unless_forced()
 }
 
 /// The condition is copied free of charge, so it must be a plain test that only the branch needs.
@@ -164,7 +165,7 @@ pub(super) fn check_no_escape(
 ) -> Verdict<()> {
     let outside = f.uses(inst).find(|&used| place_of(f, used) != f.block_of(inst));
     let Some(Use { user, .. }) = outside else { return Ok(()) };
-    refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), f.block_of(user)).into()
+    refusal!(Safety, "{} is also needed in {}", Value::Inst(inst), f.block_of(user)).unless_forced()
 }
 
 /// Both routes to the shared target become one edge, on which `phi [1, upper], [2, lower]` could
@@ -179,7 +180,7 @@ pub(super) fn check_safe_for_phis(f: &Function, cascade: Cascade) -> Verdict<()>
         cascade.upper.block,
         cascade.lower.block
     )
-    .into()
+    .unless_forced()
 }
 
 /// The branch is traded for the select, which is priced as the `and` or `or` that it will become,
@@ -194,7 +195,7 @@ fn check_cheap_to_join(f: &Function, cascade: Cascade, cx: &Context) -> Verdict<
     if cost > budget {
         let refusal =
             refusal!(Profit, "joining the conditions costs {}, and the budget is {}", cost, budget);
-        return refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).into();
+        refusal.unless(Remedy::Raise(Threshold::BranchFold, cost)).unless_forced()?;
     }
     Ok(())
 }
@@ -242,7 +243,7 @@ impl Bonus {
             budget
         )
         .unless(Remedy::Raise(Threshold::BonusInsts, needed.div_ceil(self.allowance.max(1))))
-        .into()
+        .unless_forced()
     }
 }
 

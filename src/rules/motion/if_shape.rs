@@ -107,7 +107,7 @@ pub fn check_speculatable(
     cx: &Context,
 ) -> Verdict<()> {
     match cx.hazard(cx.query(f).at(f.terminator(head)), code.into_iter()) {
-        Some((inst, hazard)) => refuse!(Safety, "{} {}", inst, hazard),
+        Some((inst, hazard)) => refusal!(Safety, "{} {}", inst, hazard).unless_forced(),
         None => Ok(()),
     }
 }
@@ -121,9 +121,8 @@ pub fn check_inputs_are_defined(
     reach: Reach,
 ) -> Verdict<()> {
     inputs.into_iter().try_for_each(|it| match undefined_use_within(reach, f, it, phi) {
-        Some(user) => {
-            refusal!(Profit, "a select would hide that {} makes {} undefined", it, user).into()
-        }
+        Some(user) => refusal!(Profit, "a select would hide that {} makes {} undefined", it, user)
+            .unless_forced(),
         None => Ok(()),
     })
 }
