@@ -134,6 +134,12 @@ impl Value {
 }
 
 impl Constant {
+    /// The bytes of `c"…"`.
+    pub fn string(&self) -> Option<Vec<u8>> {
+        let Self::Aggregate { text, .. } = self else { return None };
+        Some(crate::text::unescaped_bytes(text.strip_prefix("c\"")?.strip_suffix('"')?))
+    }
+
     pub fn ty(&self) -> Type {
         match self {
             Self::Int(int) => Type::Int(int.width()),
