@@ -3,3 +3,5 @@
 pub mod compare;
 pub mod interpreter;
 pub mod parity;
+pub mod proofs;
+pub mod prover;

@@ -44,6 +44,7 @@ fn purpose(program: Program) -> &'static str {
         Program::Rustc => "Rust input",
         Program::Cargo => "Rust files in a package",
         Program::Dot => "Graphviz's pictures",
+        Program::Z3 => "the proofs that take a solver",
     }
 }
 

@@ -3,6 +3,7 @@
 use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
+use crate::check::proofs;
 use crate::input::Input;
 use crate::render::text;
 use crate::{Error, Function, Result, Simplifier};
@@ -15,6 +16,10 @@ pub struct Args {
     /// Say what stopped the rules at each surviving branch and empty block, or at BLOCK
     #[arg(long, value_name = "BLOCK", num_args = 0..=1)]
     why_not: Option<Option<String>>,
+
+    /// Prove each step, and show the verdict
+    #[arg(long, conflicts_with = "why_not")]
+    prove: bool,
 
     #[command(flatten)]
     input: InputArgs,
@@ -37,9 +42,12 @@ impl Args {
     fn explain_steps(&self, simplifier: &Simplifier, input: &Input) -> Result<()> {
         // All are simplified first, so that an error leaves no partial result.
         let traces = input.map(|f| simplifier.trace(f))?;
+        let prover = self.prove.then(super::prove::prover);
         for (index, trace) in traces.iter().enumerate() {
+            let verdicts =
+                prover.as_ref().map(|it| proofs::verdicts(it, trace)).unwrap_or_default();
             console::print(if index == 0 { "" } else { "\n" })?;
-            text::steps(trace).try_for_each(console::print)?;
+            text::steps(trace, &verdicts).try_for_each(console::print)?;
         }
         if !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty()) {
             self.input.loading.note_nothing_changed();

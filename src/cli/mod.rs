@@ -14,6 +14,7 @@ mod page;
 mod pictures;
 mod pipeline;
 mod project;
+mod prove;
 mod rules;
 mod run;
 mod simplify;
@@ -48,6 +49,7 @@ enum Command {
     MeasureLayout(draw::MeasureArgs),
     Explain(explain::Args),
     Run(run::Args),
+    Prove(prove::Args),
     Info(info::Args),
     Rules(rules::Args),
     View(view::Args),
@@ -67,6 +69,7 @@ impl Command {
             Self::MeasureLayout(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Run(args) => return args.run(),
+            Self::Prove(args) => return args.run(),
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::View(args) => args.run(),

@@ -24,6 +24,10 @@ pub struct Args {
     #[arg(long)]
     with_opt: bool,
 
+    /// Prove each step, and show the verdict
+    #[arg(long)]
+    prove: bool,
+
     /// Open the page in the default browser, or in $BROWSER
     #[arg(long)]
     open: bool,
@@ -45,7 +49,8 @@ impl Args {
         let output = outputs.reserve(&path, Kind::Page)?;
         let simplifier = self.rules.simplifier(&self.input.loading)?;
         let input = self.input.load_to_simplify()?;
-        let page = of_input(&input, &self.input.loading.loader(), &simplifier, self.with_opt)?;
+        let (loader, prover) = (self.input.loading.loader(), self.prove.then(super::prove::prover));
+        let page = of_input(&input, &loader, &simplifier, self.with_opt, prover.as_ref())?;
         let (source, folders) = (&self.input.path, &self.quoting.folders);
         let html = with_sources(&page, source, &input.module, folders, &console::note);
         page::commit(outputs, output, &path, &html)?;

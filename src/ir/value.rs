@@ -137,7 +137,7 @@ impl Constant {
     /// The bytes of `c"…"`.
     pub fn string(&self) -> Option<Vec<u8>> {
         let Self::Aggregate { text, .. } = self else { return None };
-        Some(crate::text::unescaped_bytes(text.strip_prefix("c\"")?.strip_suffix('"')?))
+        Some(crate::text::unescaped_bytes(text.strip_prefix("c\"")?.strip_suffix('"')?).collect())
     }
 
     pub fn ty(&self) -> Type {

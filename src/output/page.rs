@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::check::compare::Oracle;
+use crate::check::proofs;
+use crate::check::prover::Prover;
 use crate::input::{Input, Loader};
 use crate::manual::RulePage;
 use crate::module::Replacement;
@@ -29,11 +31,14 @@ pub fn of_input(
     loader: &Loader,
     simplifier: &Simplifier,
     with_opt: bool,
+    prover: Option<&Prover>,
 ) -> Result<Page> {
     let results = input.map(|f| {
         let trace = simplifier.trace(f)?;
         let is_compared = with_opt && !trace.steps().is_empty();
-        Ok((function(simplifier, &trace)?, is_compared.then(|| Replacement::of(trace.after()))))
+        let mut function = function(simplifier, &trace)?;
+        prover.iter().for_each(|it| function.timeline.add_verdicts(&proofs::verdicts(it, &trace)));
+        Ok((function, is_compared.then(|| Replacement::of(trace.after()))))
     })?;
     let (mut functions, ours): (Vec<_>, Vec<_>) = results.into_iter().unzip();
     if with_opt {

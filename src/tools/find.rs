@@ -22,11 +22,12 @@ pub enum Program {
     Rustc,
     Cargo,
     Dot,
+    Z3,
 }
 
 impl Program {
-    pub const ALL: [Self; 6] =
-        [Self::Opt, Self::Llc, Self::Clang, Self::Rustc, Self::Cargo, Self::Dot];
+    pub const ALL: [Self; 7] =
+        [Self::Opt, Self::Llc, Self::Clang, Self::Rustc, Self::Cargo, Self::Dot, Self::Z3];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -36,6 +37,7 @@ impl Program {
             Self::Rustc => "rustc",
             Self::Cargo => "cargo",
             Self::Dot => "dot",
+            Self::Z3 => "z3",
         }
     }
 
@@ -53,6 +55,7 @@ impl Program {
         let (apt, brew, conda) = match self {
             Self::Rustc | Self::Cargo => return "install Rust from https://rustup.rs".to_owned(),
             Self::Dot => ("graphviz".to_owned(), "graphviz".to_owned(), "graphviz".to_owned()),
+            Self::Z3 => ("z3".to_owned(), "z3".to_owned(), "z3".to_owned()),
             Self::Clang => (format!("clang-{n}"), format!("llvm@{n}"), format!("clangxx={n}")),
             Self::Opt | Self::Llc => {
                 (format!("llvm-{n}"), format!("llvm@{n}"), format!("llvm-tools={n}"))
@@ -167,7 +170,7 @@ impl Tool {
             Program::Opt | Program::Llc => "LLVM version ",
             Program::Clang => "clang version ",
             Program::Rustc => "LLVM version: ",
-            Program::Cargo | Program::Dot => return None,
+            Program::Cargo | Program::Dot | Program::Z3 => return None,
         };
         number_after(self.banner(), marker)?.split('.').next()?.parse().ok()
     }

@@ -1,4 +1,4 @@
-//! Finding and running other programs: `opt`, `llc`, `clang`, `rustc` and `dot`, and a browser.
+//! Finding and running other programs: `opt`, `llc`, `clang`, `rustc`, `dot` and `z3`, and a browser.
 
 pub mod browser;
 mod compile;
@@ -7,6 +7,7 @@ mod find;
 pub mod interrupt;
 mod job;
 mod opt;
+pub mod z3;
 
 pub use compile::{Compilation, Language, RUSTC_FLAGS, crate_name};
 pub use find::{Program, Tool};

@@ -54,14 +54,21 @@ impl Z3 {
 
     fn start(&self) -> Result<Child> {
         let mut command = Command::new(self.tool.path());
-        command.args(["-in", "-smt2"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        let process = Process::spawn(&mut command).map_err(|it| Error::io("run", self.tool.path(), &it))?;
+        command
+            .args(["-in", "-smt2"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
+        let process =
+            Process::spawn(&mut command).map_err(|it| Error::io("run", self.tool.path(), &it))?;
         let stdin = process.0.take_stdin().expect("stdin is piped");
         let stdout = BufReader::new(process.0.take_stdout().expect("stdout is piped"));
         let ((questions, asked), (said, lines)) = (mpsc::channel(), mpsc::channel());
         // With a thread at each pipe, a child that is stuck cannot hold up the caller.
         thread::spawn(move || pass_on(&asked, stdin));
-        thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|it| said.send(it)));
+        thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|it| said.send(it))
+        });
         _ = questions.send(format!("(set-option :rlimit {MOST_WORK})\n(set-logic QF_UFBV)\n"));
         Ok(Child { questions, lines, _process: process })
     }
@@ -99,11 +106,14 @@ impl Session<'_> {
             Some("sat") if wanted.is_empty() => Answer::Satisfied(Vec::new()),
             Some("sat") => {
                 let said = child.ask(&format!("(get-value ({}))", wanted.join(" ")))?;
-                let values = numbers(&said.unwrap_or_default()).filter(|it| it.len() == wanted.len());
+                let values =
+                    numbers(&said.unwrap_or_default()).filter(|it| it.len() == wanted.len());
                 Answer::Satisfied(values.ok_or_else(|| Error::new("`z3` gave no values"))?)
             }
             None | Some("unknown") => return Ok(Answer::GaveUp),
-            Some(other) if other.contains("resource limit") || other.contains("canceled") => return Ok(Answer::GaveUp),
+            Some(other) if other.contains("resource limit") || other.contains("canceled") => {
+                return Ok(Answer::GaveUp);
+            }
             Some(other) => {
                 let line: String = other.chars().take_while(|&it| it != '\n').take(200).collect();
                 return Err(Error::new(format!("`z3` said `{line}`")));

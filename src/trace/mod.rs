@@ -187,6 +187,10 @@ impl Step {
         &self.blocks
     }
 
+    pub(crate) fn edits(&self) -> &[Edit] {
+        &self.edits
+    }
+
     /// The blocks that the step removes.
     pub(crate) fn departures(&self) -> impl Iterator<Item = (BlockId, Fate)> {
         self.edits.iter().filter_map(|edit| match *edit {

@@ -102,6 +102,7 @@ import { byId } from "#dom";
  * @property {[from: number, into: number][]} merged
  * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
+ * @property {{verdict: "proved" | "unknown" | "refuted", sentence: string, paths: string[]}} [proof]
  * @property {boolean} forced
  */
 

@@ -114,6 +114,8 @@ export class StopList {
       html("span", { class: "name", title: nameOf(stop) + where }, name),
       cause.kind === "step" && cause.unsound !== null && flag("⚠", "unsound, as in LLVM"),
       cause.kind === "step" && cause.forced && flag("!", "forced"),
+      cause.kind === "step" && cause.proof?.verdict === "refuted" && flag("✗", "refuted"),
+      cause.kind === "step" && cause.proof?.verdict === "unknown" && flag("?", "not proved"),
       pass && pass.differsFromOpt !== null && flag("≠", "our steps differ from opt"),
       pass?.remarks[0] &&
         html("span", { class: "quiet", title: "remarks" }, `✎${pass.remarks.length}`),

@@ -59,8 +59,21 @@ function aboutStep(session, step) {
     html("p", { id: "sentence" }, inline(step.sentence)),
     step.forced && warning("! Forced.", "`--force` has overridden a guard of this rule."),
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
+    step.proof !== undefined && aboutProof(step.proof),
     html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),
   ];
+}
+
+/** @param {NonNullable<Step["proof"]>} proof */
+function aboutProof({ verdict, sentence, paths }) {
+  const [title, tone] = {
+    proved: ["✓ Proved.", "good"],
+    unknown: ["? Unknown.", ""],
+    refuted: ["✗ Refuted.", "bad"],
+  }[verdict];
+  const runs = paths.map((path, side) => [html("br", {}), side ? "After: " : "Before: ", path]);
+  const words = [html("b", {}, title), " ", inline(sentence), runs.flat()];
+  return html("p", { id: "proof", class: `notice ${tone}` }, ...words);
 }
 
 /**

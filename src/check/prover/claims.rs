@@ -12,15 +12,45 @@ use crate::ir::{Attr, Attrs, BinaryOp, Call, Flags, Inst, Int, Tail, Type};
 
 /// They promise nothing.
 const HINTS: [&str; 14] = [
-    "cold", "hot", "inlinehint", "noinline", "alwaysinline", "optsize", "minsize", "optnone",
-    "nomerge", "uwtable", "noduplicate", "ssp", "sspstrong", "sspreq",
+    "cold",
+    "hot",
+    "inlinehint",
+    "noinline",
+    "alwaysinline",
+    "optsize",
+    "minsize",
+    "optnone",
+    "nomerge",
+    "uwtable",
+    "noduplicate",
+    "ssp",
+    "sspstrong",
+    "sspreq",
 ];
 
 /// They change what a call or a function means, so they can be neither added nor dropped.
 const BINDING: [&str; 22] = [
-    "zeroext", "signext", "noext", "inreg", "byval", "byref", "sret", "inalloca", "preallocated",
-    "nest", "swiftself", "swiftasync", "swifterror", "elementtype", "alignstack", "nobuiltin",
-    "strictfp", "returns_twice", "convergent", "null_pointer_is_valid", "naked",
+    "zeroext",
+    "signext",
+    "noext",
+    "inreg",
+    "byval",
+    "byref",
+    "sret",
+    "inalloca",
+    "preallocated",
+    "nest",
+    "swiftself",
+    "swiftasync",
+    "swifterror",
+    "elementtype",
+    "alignstack",
+    "nobuiltin",
+    "strictfp",
+    "returns_twice",
+    "convergent",
+    "null_pointer_is_valid",
+    "naked",
     "presplitcoroutine",
 ];
 
@@ -58,9 +88,9 @@ pub fn unsupported([source, target]: [&[Attrs]; 2], ty: Type) -> Option<&'static
     let binds = |attr: &Attr| BINDING.contains(&attr.name()) || is_copied && attr.name() == "align";
     let is_free = |attr: &Attr| HINTS.contains(&attr.name()) || is_modelled(attr.name(), ty);
     let lost = source.iter().find(|old| binds(old) && !target.contains(old));
-    let added = target.iter().find(|new| {
-        (binds(new) || !is_free(new)) && !source.iter().any(|old| implies(old, new))
-    });
+    let added = target
+        .iter()
+        .find(|new| (binds(new) || !is_free(new)) && !source.iter().any(|old| implies(old, new)));
     lost.or(added).map(|attr| attr.name())
 }
 
@@ -131,7 +161,9 @@ impl Path<'_, '_> {
                     let align = super::metadata::number(facts, node).ok_or(unreadable)?;
                     self.promise(value, Promise::Aligned(align))
                 }
-                "range" => self.promise(value, Promise::Within(&facts.ranges(node).ok_or(unreadable)?)),
+                "range" => {
+                    self.promise(value, Promise::Within(&facts.ranges(node).ok_or(unreadable)?))
+                }
                 _ => value,
             };
         }
@@ -176,7 +208,8 @@ impl Path<'_, '_> {
             Promise::Aligned(align) => ("align", align.trailing_zeros()),
             Promise::Within(ranges) => ("range", self.ranges.insert_full(ranges.to_vec()).0 as u32),
         };
-        let key = (Symbol::Property(name, number, 0), Flags::empty(), Operands::from_slice(&[value]));
+        let key =
+            (Symbol::Property(name, number, 0), Flags::empty(), Operands::from_slice(&[value]));
         if let Some(&known) = self.computed.get(&key) {
             return known;
         }

@@ -41,13 +41,17 @@ struct Conduct {
 
 fn conduct(f: &Function, inst: &Inst) -> Conduct {
     let Some(call) = inst.call().filter(|_| !matches!(inst.op, Op::CallBr(_))) else {
-        let is_private = matches!(inst.op, Op::Alloca { .. } | Op::Binary(_) | Op::Other(OtherOp::LandingPad, _));
+        let is_private = matches!(
+            inst.op,
+            Op::Alloca { .. } | Op::Binary(_) | Op::Other(OtherOp::LandingPad, _)
+        );
         let is_quiet = matches!(inst.op, Op::Load(how) if how.is_unordered());
         let (always_returns, writes) = (is_private || is_quiet, !is_private && !is_quiet);
         return Conduct { reads: !is_private, writes, always_returns, is_optional: always_returns };
     };
     let has_bundles = !call.site.bundles.is_empty();
-    let limits = [call.site.attrs.get("memory"), call.callee_attrs().get("memory").filter(|_| !has_bundles)];
+    let limits =
+        [call.site.attrs.get("memory"), call.callee_attrs().get("memory").filter(|_| !has_bundles)];
     let is_marker = ["assume", "donothing", "pseudoprobe", "experimental.noalias.scope.decl"]
         .iter()
         .any(|name| call.is_intrinsic(name));
@@ -75,7 +79,8 @@ fn is_exit(inst: &Inst) -> bool {
 /// Whether two instructions do the same if their operands are the same.
 fn are_alike(old: &Inst, new: &Inst) -> bool {
     let is_same_operation = match (old.op, new.op) {
-        (Op::Call(a) | Op::Invoke(a), Op::Call(b) | Op::Invoke(b)) | (Op::CallBr(a), Op::CallBr(b)) => {
+        (Op::Call(a) | Op::Invoke(a), Op::Call(b) | Op::Invoke(b))
+        | (Op::CallBr(a), Op::CallBr(b)) => {
             a.ty == b.ty && a.bundles == b.bundles && a.forwards_varargs == b.forwards_varargs
         }
         (a, b) => a == b,
@@ -88,7 +93,10 @@ impl<'a> Path<'a, '_> {
         let (f, inst) = (self.f[side], &self.f[side][id]);
         if let Some(call) = inst.call() {
             operands = self.pass_arguments(side, call, &operands)?;
-            let is_named = matches!(call.callee().as_const(), Some(Constant::Global(_) | Constant::InlineAsm(_)));
+            let is_named = matches!(
+                call.callee().as_const(),
+                Some(Constant::Global(_) | Constant::InlineAsm(_))
+            );
             if side == SOURCE && !is_named {
                 self.assume_points_to_memory(operands[operands.len() - 1])?;
             }
@@ -107,7 +115,8 @@ impl<'a> Path<'a, '_> {
             inst.map(|inst| conduct(self.f[SOURCE], inst)).unwrap_or_default();
         let result = inst.filter(|inst| inst.ty != Type::Void).map(|inst| self.result_of(inst));
         let source = &mut self.sides[SOURCE];
-        let stores = if writes { std::mem::take(&mut source.stores) } else { source.stores.clone() };
+        let stores =
+            if writes { std::mem::take(&mut source.stores) } else { source.stores.clone() };
         source.epoch += u32::from(writes);
         source.state = State::Waiting;
         let epoch_after = source.epoch;
@@ -171,7 +180,8 @@ impl<'a> Path<'a, '_> {
 
     /// What is in the function's own variables does not matter once it is left.
     fn compare_memory(&mut self, effect: &Effect, is_leaving: bool) -> Flow {
-        let mut stores = [[&self.owed[..], &effect.stores].concat(), self.sides[TARGET].stores.clone()];
+        let mut stores =
+            [[&self.owed[..], &effect.stores].concat(), self.sides[TARGET].stores.clone()];
         stores.iter_mut().for_each(|list| list.retain(|it| !(is_leaving && self.is_local(it))));
         let Some(claims) = self.same_stores(&stores[SOURCE], &stores[TARGET]) else {
             return self.fail(Cause::Memory);
@@ -202,7 +212,8 @@ impl<'a> Path<'a, '_> {
         let slots = |f: &Function, id: InstId| f.successor_count(f.block_of(id));
         if matches!(source[old].op, Op::Call(_) | Op::Invoke(_)) {
             let is_caught = is_invoke(&source[old]) || is_invoke(&target[new]);
-            let slot = self.choose(if is_caught && may_unwind(source, &source[old]) { 2 } else { 1 })?;
+            let slot =
+                self.choose(if is_caught && may_unwind(source, &source[old]) { 2 } else { 1 })?;
             let never_returns = source[old].call().is_some_and(|call| call.has_attr("noreturn"));
             return if slot == 0 && never_returns { Err(End::Done) } else { Ok(slot) };
         } else if !source[old].op.is_terminator() {

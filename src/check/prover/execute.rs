@@ -233,7 +233,8 @@ impl<'a> Path<'a, '_> {
 
     /// Forks over conditions of which exactly one is true. Says which, and whether it had to be.
     fn pick(&mut self, side: Side, conditions: &[Term]) -> Flow<(usize, bool)> {
-        let mut open: Vec<_> = (0..conditions.len()).filter(|&at| conditions[at] != FALSE).collect();
+        let mut open: Vec<_> =
+            (0..conditions.len()).filter(|&at| conditions[at] != FALSE).collect();
         if side == TARGET && open.len() > 1 {
             if self.holds(conditions[open[0]]) {
                 open.truncate(1);
@@ -267,7 +268,8 @@ impl<'a> Path<'a, '_> {
             return Err(Cause::Unmodelled("`indirectbr`").into());
         }
         self.demand_well_defined(side, address, WHAT)?;
-        let (label, targets) = (self.label_at(self.v[address].bits), self.f[side].successors(block));
+        let (label, targets) =
+            (self.label_at(self.v[address].bits), self.f[side].successors(block));
         let mut conditions: Vec<_> =
             targets.map(|target| self.v.t.is(label, target.index() as u128)).collect();
         let is_listed = self.v.t.any(conditions.clone());

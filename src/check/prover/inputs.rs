@@ -127,7 +127,9 @@ impl Path<'_, '_> {
         let bits = self.v[plain].bits;
         let has = |kind: fn(&Constant) -> bool| contains(constant, kind);
         let mut fact = TRUE;
-        if has_members(constant.ty()) && !has(|it| matches!(it, Constant::Poison(_) | Constant::Expression { .. })) {
+        if has_members(constant.ty())
+            && !has(|it| matches!(it, Constant::Poison(_) | Constant::Expression { .. }))
+        {
             let poison = self.v.holds_poison(plain);
             fact = self.v.t.not(poison);
         } else if let Some(block) = self.f[SOURCE].addressed_block(value) {
@@ -139,7 +141,9 @@ impl Path<'_, '_> {
         let holds_undef = has(|it| matches!(it, Constant::Undef(_)));
         self.v.changed(plain, |parts| match constant {
             Constant::Poison(_) => parts.poison = TRUE,
-            Constant::Undef(_) => (parts.undef, parts.is_any, parts.loose) = (TRUE, TRUE, smallvec![TRUE]),
+            Constant::Undef(_) => {
+                (parts.undef, parts.is_any, parts.loose) = (TRUE, TRUE, smallvec![TRUE])
+            }
             _ if holds_undef => (parts.undef, parts.loose) = (TRUE, smallvec![TRUE]),
             _ => {}
         })
@@ -159,7 +163,8 @@ impl Path<'_, '_> {
         let (f, start) = (self.f[SOURCE], self.sides[SOURCE].start);
         let above = std::iter::successors(Some(start), |&block| dominators.parent(block));
         for block in above.take(MOST_DOMINATORS) {
-            let assumes = f.insts(block).filter(|&it| block != start && f[it].is_intrinsic("assume"));
+            let assumes =
+                f.insts(block).filter(|&it| block != start && f[it].is_intrinsic("assume"));
             for assume in assumes {
                 let condition = self.input(f[assume].operands[0], DEEPEST_DEFINITION)?;
                 let is_false = self.v.negate(condition);
@@ -186,7 +191,8 @@ impl Path<'_, '_> {
             None => (f.cases(from).collect(), f.successor(from, 0)),
         };
         let mut listed = FALSE;
-        for (case, _) in cases.into_iter().filter(|&(_, target)| (target == to) != (default == to)) {
+        for (case, _) in cases.into_iter().filter(|&(_, target)| (target == to) != (default == to))
+        {
             let is_case = self.v.t.is(bits, case.int_bits().unwrap_or(0));
             listed = self.v.t.or(listed, is_case);
         }
@@ -219,7 +225,11 @@ fn is_always_defined(f: &Function, start: InstId, of_poison: bool) -> bool {
             Value::Inst(id) if is_declared_defined(&f[id]) => true,
             Value::Inst(id) => {
                 pending.extend(&f[id].operands);
-                if of_poison { adds_no_poison(&f[id]) } else { f[id].is_phi() || is_computation(&f[id]) }
+                if of_poison {
+                    adds_no_poison(&f[id])
+                } else {
+                    f[id].is_phi() || is_computation(&f[id])
+                }
             }
         };
         if !is_fine {
@@ -237,7 +247,9 @@ fn is_declared_defined(inst: &Inst) -> bool {
 
 fn adds_no_poison(inst: &Inst) -> bool {
     use {BinaryOp::*, CastOp::*};
-    let fits = |by: Value| by.int_bits().zip(inst.ty.int_width()).is_some_and(|(by, width)| by < width.into());
+    let fits = |by: Value| {
+        by.int_bits().zip(inst.ty.int_width()).is_some_and(|(by, width)| by < width.into())
+    };
     let is_total = match inst.op {
         Op::Binary(Shl | LShr | AShr) => fits(inst.operands[1]),
         Op::Cast(cast) => !matches!(cast, FpToSi | FpToUi | AddrSpaceCast),

@@ -77,15 +77,17 @@ impl<'a> Path<'a, '_> {
 
     pub fn are_plainly_equal(&mut self, a: Val, b: Val) -> bool {
         a == b
-            || self.v[a].ty == self.v[b].ty && [(a, b), (b, a)].into_iter().all(|(a, b)| {
-                let claim = self.v.refines(a, b);
-                self.is_plain(claim)
-            })
+            || self.v[a].ty == self.v[b].ty
+                && [(a, b), (b, a)].into_iter().all(|(a, b)| {
+                    let claim = self.v.refines(a, b);
+                    self.is_plain(claim)
+                })
     }
 
     /// Of pointers that are accessed, and so well defined.
     fn is_same_address(&mut self, a: Val, b: Val) -> bool {
-        let [a, b] = [a, b].map(|it| [self.v[it].bits, self.v[it].origin].map(|it| self.v.t.resolve(it)));
+        let [a, b] =
+            [a, b].map(|it| [self.v[it].bits, self.v[it].origin].map(|it| self.v.t.resolve(it)));
         a == b
     }
 
@@ -99,7 +101,9 @@ impl<'a> Path<'a, '_> {
             self.v.t.split_offset(address)
         });
         if a == b && self.v[store.pointer].ty == self.v[pointer].ty {
-            let fits = |ty, room: u128| self.v.layout.store_size(ty).is_some_and(|size| room >= size.into());
+            let fits = |ty, room: u128| {
+                self.v.layout.store_size(ty).is_some_and(|size| room >= size.into())
+            };
             return fits(self.v[store.value].ty, to.wrapping_sub(from).unsigned())
                 && fits(ty, from.wrapping_sub(to).unsigned());
         }
@@ -116,7 +120,14 @@ impl<'a> Path<'a, '_> {
 
     /// What is at an address, if that has been written or read on this path. With `refining`, what
     /// the source has read will also do, if the target's pointer and stores refine the source's.
-    fn contents(&mut self, side: Side, pointer: Val, ty: Type, after: &[Store], refining: bool) -> Option<Val> {
+    fn contents(
+        &mut self,
+        side: Side,
+        pointer: Val,
+        ty: Type,
+        after: &[Store],
+        refining: bool,
+    ) -> Option<Val> {
         if let Some(&last) = after.last()
             && self.is_same_place(last, pointer, ty)
         {
@@ -124,9 +135,11 @@ impl<'a> Path<'a, '_> {
         }
         let epoch = self.sides[side].epoch;
         let is_like = |it: &Access| it.epoch == epoch && !is_store(it.inst) && it.inst.ty == ty;
-        let loads: Vec<_> = (0..self.accesses.len()).filter(|&at| is_like(&self.accesses[at])).collect();
+        let loads: Vec<_> =
+            (0..self.accesses.len()).filter(|&at| is_like(&self.accesses[at])).collect();
         let same = loads.iter().find(|&&at| {
-            self.accesses[at].after == after && self.is_same_address(self.accesses[at].pointer, pointer)
+            self.accesses[at].after == after
+                && self.is_same_address(self.accesses[at].pointer, pointer)
         });
         let found = same.or_else(|| {
             let passes = [false, true].into_iter().filter(|_| refining);
@@ -136,12 +149,21 @@ impl<'a> Path<'a, '_> {
         found.map(|&at| self.accesses[at].value)
     }
 
-    fn reads_alike(&mut self, load: usize, pointer: Val, after: &[Store], asks_solver: bool) -> bool {
+    fn reads_alike(
+        &mut self,
+        load: usize,
+        pointer: Val,
+        after: &[Store],
+        asks_solver: bool,
+    ) -> bool {
         let Access { side, pointer: old, after: ref stores, .. } = self.accesses[load];
-        let claims = (side == SOURCE).then(|| stores.clone()).and_then(|it| self.same_stores(&it, after));
+        let claims =
+            (side == SOURCE).then(|| stores.clone()).and_then(|it| self.same_stores(&it, after));
         let Some(mut claims) = claims else { return false };
         claims.insert(0, self.v.refines(old, pointer));
-        claims.into_iter().all(|claim| if asks_solver { self.holds(claim) } else { self.is_plain(claim) })
+        claims
+            .into_iter()
+            .all(|claim| if asks_solver { self.holds(claim) } else { self.is_plain(claim) })
     }
 
     /// What must hold for two lists of stores to leave memory alike. `None` if they cannot be paired.
@@ -153,15 +175,21 @@ impl<'a> Path<'a, '_> {
         for old in source {
             let ty = self.v[old.value].ty;
             let twin = rest.iter().position(|&new| self.is_same_place(new, old.pointer, ty));
-            let can_go_first = |&at: &usize| rest[..at].iter().all(|&it| self.is_apart(it, old.pointer, ty));
+            let can_go_first =
+                |&at: &usize| rest[..at].iter().all(|&it| self.is_apart(it, old.pointer, ty));
             let new = rest.remove(twin.filter(can_go_first).unwrap_or(0));
-            claims.extend([self.v.refines(old.pointer, new.pointer), self.v.refines(old.value, new.value)]);
+            claims.extend([
+                self.v.refines(old.pointer, new.pointer),
+                self.v.refines(old.value, new.value),
+            ]);
         }
         Some(claims)
     }
 
     pub fn is_local(&self, store: &Store) -> bool {
-        self.objects.get(&self.v[store.pointer].origin).is_some_and(|it| it.storage == Storage::Local)
+        self.objects
+            .get(&self.v[store.pointer].origin)
+            .is_some_and(|it| it.storage == Storage::Local)
     }
 
     /// Records an access. The target must show that it is allowed.
@@ -182,10 +210,12 @@ impl<'a> Path<'a, '_> {
     /// Whether the source makes an access that asks at least as much.
     fn is_covered(&mut self, new: &Access) -> bool {
         let size = |access: &Access| self.v.layout.store_size(self.v[access.value].ty);
-        let (f, needs_same_value) = (self.f, new.inst.metadata.iter().any(|it| it.0.starts_with("deref")));
+        let (f, needs_same_value) =
+            (self.f, new.inst.metadata.iter().any(|it| it.0.starts_with("deref")));
         let covers = |old: &&Access| {
             (old.side, old.epoch) == (SOURCE, new.epoch)
-                && (self.v[old.value].ty == self.v[new.value].ty || size(new).is_some() && size(old) >= size(new))
+                && (self.v[old.value].ty == self.v[new.value].ty
+                    || size(new).is_some() && size(old) >= size(new))
                 && alignment(old.inst) >= alignment(new.inst)
                 && is_store(old.inst) >= is_store(new.inst)
                 && (!needs_same_value || old.value == new.value)
@@ -195,15 +225,20 @@ impl<'a> Path<'a, '_> {
             return true;
         }
         let pointers: Vec<_> = self.accesses.iter().filter(covers).map(|old| old.pointer).collect();
-        let claims: Vec<_> = pointers.into_iter().map(|old| self.v.refines(old, new.pointer)).collect();
-        claims.iter().any(|&claim| self.is_plain(claim)) || claims.iter().any(|&claim| self.holds(claim))
+        let claims: Vec<_> =
+            pointers.into_iter().map(|old| self.v.refines(old, new.pointer)).collect();
+        claims.iter().any(|&claim| self.is_plain(claim))
+            || claims.iter().any(|&claim| self.holds(claim))
     }
 
     /// Another thread may use any object but a local one, so only those can take a new store.
     fn lies_in_object(&mut self, access: &Access) -> Flow<bool> {
-        let (size, align) = (self.v.layout.store_size(self.v[access.value].ty), alignment(access.inst));
+        let (size, align) =
+            (self.v.layout.store_size(self.v[access.value].ty), alignment(access.inst));
         let Some((object, offset)) = self.locate(access.pointer) else { return Ok(false) };
-        let Some(room) = size.and_then(|size| object.size.checked_sub(size)) else { return Ok(false) };
+        let Some(room) = size.and_then(|size| object.size.checked_sub(size)) else {
+            return Ok(false);
+        };
         if is_store(access.inst) && object.storage != Storage::Local
             || object.align < align
             || promises(access.inst).next().is_some()
@@ -211,7 +246,8 @@ impl<'a> Path<'a, '_> {
             return Ok(false);
         }
         let is_inside = self.v.t.below(offset, u128::from(room) + 1);
-        let (is_outside, is_misaligned) = (self.v.t.not(is_inside), self.is_misaligned(offset, align));
+        let (is_outside, is_misaligned) =
+            (self.v.t.not(is_inside), self.is_misaligned(offset, align));
         let is_fine = self.v.t.neither(is_outside, is_misaligned);
         self.demand(TARGET, is_fine, "reach outside an object")?;
         self.demand_well_defined(TARGET, access.pointer, "use a pointer that is poison or undef")?;

@@ -8,9 +8,22 @@ use crate::ir::{Attachments, Function, Inst, InstId, Metadata, ModuleFacts};
 
 /// They promise nothing. `llvm.loop` can, and is looked at where branches are taken.
 const HINTS: [&str; 16] = [
-    "dbg", "prof", "unpredictable", "annotation", "DIAssignID", "llvm.loop", "irr_loop", "srcloc",
-    "nosanitize", "nontemporal", "heapallocsite", "memprof", "callsite", "pcsections",
-    "make.implicit", "inline_history",
+    "dbg",
+    "prof",
+    "unpredictable",
+    "annotation",
+    "DIAssignID",
+    "llvm.loop",
+    "irr_loop",
+    "srcloc",
+    "nosanitize",
+    "nontemporal",
+    "heapallocsite",
+    "memprof",
+    "callsite",
+    "pcsections",
+    "make.implicit",
+    "inline_history",
 ];
 const DEEPEST_NODE: u32 = 32;
 
@@ -33,7 +46,9 @@ fn members<'m>(facts: &'m ModuleFacts, member: &str) -> Vec<&'m str> {
 }
 
 pub fn promises(inst: &Inst) -> impl Iterator<Item = (&'static str, &Metadata)> {
-    inst.metadata.iter().filter(|(kind, _)| !HINTS.contains(kind) && !is_modelled_metadata(kind, inst))
+    inst.metadata
+        .iter()
+        .filter(|(kind, _)| !HINTS.contains(kind) && !is_modelled_metadata(kind, inst))
 }
 
 /// A kind of metadata on the target's instruction that the source's attachments do not back.
@@ -61,7 +76,8 @@ impl Modules<'_> {
             // An access is apart from another if that excludes all its scopes of some domain.
             "alias.scope" => b.iter().all(|y| {
                 let domain = members(target, y).get(1).copied().unwrap_or("");
-                let is_in_domain = |x: &&&str| members(source, x).get(1).is_some_and(|it| same(it, domain));
+                let is_in_domain =
+                    |x: &&&str| members(source, x).get(1).is_some_and(|it| same(it, domain));
                 let mut kin = a.iter().filter(is_in_domain).peekable();
                 kin.peek().is_some() && kin.all(|x| b.iter().any(|y| same(x, y)))
             }),
@@ -111,8 +127,11 @@ impl Modules<'_> {
 /// What a branch's `!llvm.loop` promises of its loop.
 fn loop_promises<'f>(f: &'f Function, branch: &'f Inst) -> Vec<&'f str> {
     let hints = branch.metadata.get("llvm.loop").and_then(|node| f.facts().members_of(node));
-    let names = hints.into_iter().flatten().filter_map(|hint| members(f.facts(), hint).first().copied());
-    names.filter(|name| name.contains("mustprogress") || name.contains("parallel_accesses")).collect()
+    let names =
+        hints.into_iter().flatten().filter_map(|hint| members(f.facts(), hint).first().copied());
+    names
+        .filter(|name| name.contains("mustprogress") || name.contains("parallel_accesses"))
+        .collect()
 }
 
 impl Path<'_, '_> {
@@ -123,7 +142,8 @@ impl Path<'_, '_> {
             self.annotated.push((result, inst.metadata.clone()));
             return Ok(());
         }
-        let backs = |(value, old): &(Val, _)| *value == result && new_claim(self.f, old, inst).is_none();
+        let backs =
+            |(value, old): &(Val, _)| *value == result && new_claim(self.f, old, inst).is_none();
         if self.annotated.iter().any(backs) { Ok(()) } else { self.fail(Cause::NewClaim(kind)) }
     }
 
@@ -144,7 +164,8 @@ impl Path<'_, '_> {
         }
         let (block, node) = (target.block_of(id), target[id].metadata.get("llvm.loop"));
         let is_shared = self.cuts.shares_ids() && source.has_block(block);
-        let mut next = is_shared.then(|| source.successors(block).chain([block])).into_iter().flatten();
+        let mut next =
+            is_shared.then(|| source.successors(block).chain([block])).into_iter().flatten();
         if next.any(|latch| source[source.terminator(latch)].metadata.get("llvm.loop") == node) {
             return Ok(());
         }

@@ -33,7 +33,6 @@ mod trial;
 mod value;
 
 pub use refute::Counterexample;
-pub use trial::Trial;
 
 use region::Region;
 use solver::Solver;
@@ -46,8 +45,12 @@ use crate::tools::z3::Z3;
 pub enum Verdict {
     /// For all inputs, and any number of trips round loops.
     Proved,
-    Unknown { cause: Cause },
-    Refuted { counterexample: Box<Counterexample> },
+    Unknown {
+        cause: Cause,
+    },
+    Refuted {
+        counterexample: Box<Counterexample>,
+    },
 }
 
 impl Verdict {
@@ -120,13 +123,18 @@ impl Prover {
     }
 
     /// A verdict for each step, given the edits that lead from each version to the next.
-    pub fn steps<'e>(&self, start: &Function, steps: impl IntoIterator<Item = &'e [Edit]>) -> Vec<Verdict> {
+    pub fn steps<'e>(
+        &self,
+        start: &Function,
+        steps: impl IntoIterator<Item = &'e [Edit]>,
+    ) -> Vec<Verdict> {
         let (mut versions, mut solver) = (None, Solver::new(self.z3.as_ref()));
         let judge = |edits: &[Edit]| {
             let (before, after) = versions.get_or_insert_with(|| (start.clone(), start.clone()));
             let touched = region::apply(after, edits);
             solver.start_afresh();
-            let moves_address = |edit: &Edit| matches!(edit, Edit::MoveAddress { heir: Some(_), .. });
+            let moves_address =
+                |edit: &Edit| matches!(edit, Edit::MoveAddress { heir: Some(_), .. });
             let proof = match edits.iter().any(moves_address) {
                 true => Err(Cause::Unmodelled("a `blockaddress` that moves to another block")),
                 false => step::prove(Region::new(before, after, &touched), &mut solver),

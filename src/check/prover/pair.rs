@@ -29,7 +29,9 @@ const MOST_GUESSES: usize = 12;
 #[derive(Clone, Copy)]
 enum Scheme {
     /// At loop headers, or on the sides so marked after a header's test, as in a rotated loop.
-    Loops { after_test: [bool; 2] },
+    Loops {
+        after_test: [bool; 2],
+    },
     /// Also at the joins that have the same name in both.
     Namesakes,
     Nowhere,
@@ -64,10 +66,12 @@ pub fn prove(f: [&Function; 2], solver: &mut Solver) -> Result<(), Cause> {
     let dominators = Dominators::new(f[SOURCE], f[SOURCE].entry());
     let turns = [[false; 2], [true; 2], [true, false], [false, true]];
     let mut schemes = Vec::from(turns.map(|after_test| Scheme::Loops { after_test }));
-    schemes.insert(if f[SOURCE].block_count() > MOST_BLOCKS_UNCUT { 0 } else { 4 }, Scheme::Namesakes);
+    schemes
+        .insert(if f[SOURCE].block_count() > MOST_BLOCKS_UNCUT { 0 } else { 4 }, Scheme::Namesakes);
     schemes.push(Scheme::Nowhere);
     let target = f[TARGET];
-    let freezes = target.blocks().flat_map(|it| target.insts(it)).any(|it| target[it].op == Op::Freeze);
+    let freezes =
+        target.blocks().flat_map(|it| target.insts(it)).any(|it| target[it].op == Op::Freeze);
     let (mut tried, mut first_cause) = (Vec::new(), None);
     for scheme in schemes {
         let namesakes = [SOURCE, TARGET].map(|side| match scheme {
@@ -108,7 +112,12 @@ fn namesakes(f: &Function, other: &Function) -> FxHashMap<BlockId, BlockId> {
     own.filter_map(|block| Some((block, *joins.get(f.block_name(block))?))).collect()
 }
 
-fn cuts(f: &Function, side: Side, scheme: Scheme, namesakes: &FxHashMap<BlockId, BlockId>) -> FxHashSet<BlockId> {
+fn cuts(
+    f: &Function,
+    side: Side,
+    scheme: Scheme,
+    namesakes: &FxHashMap<BlockId, BlockId>,
+) -> FxHashSet<BlockId> {
     let edges = back_edges(f, f.entry());
     let headers = edges.iter().map(|edge| edge.to);
     match scheme {
@@ -128,7 +137,8 @@ fn body_after_test(f: &Function, header: BlockId, mut pending: Vec<BlockId>) -> 
         pending.extend(members.insert(block).then(|| f.predecessors(block)).into_iter().flatten());
     }
     let (_, [yes, no]) = f.branch(header)?;
-    (members.contains(&yes) != members.contains(&no)).then(|| if members.contains(&yes) { yes } else { no })
+    (members.contains(&yes) != members.contains(&no))
+        .then(|| if members.contains(&yes) { yes } else { no })
 }
 
 /// The values that are live at each cut, and those that they are computed from.
@@ -157,10 +167,12 @@ impl Proof<'_> {
         let mut fuel = if self.effort.prunes { FUEL_TO_UNROLL } else { FUEL };
         self.pending.insert(self.f.map(Function::entry));
         while let Some(start) = self.pending.shift_remove_index(0) {
-            let piece = Piece { cuts, invariant: self.invariants.get(&start).cloned().unwrap_or_default() };
+            let piece =
+                Piece { cuts, invariant: self.invariants.get(&start).cloned().unwrap_or_default() };
             let mut choices = Choices::with_fuel(fuel);
             loop {
-                let mut path = Path::new(self.f, start, (&piece, self.effort), solver, &mut choices);
+                let mut path =
+                    Path::new(self.f, start, (&piece, self.effort), solver, &mut choices);
                 if let Err(End::Failed(cause)) = self.follow(&mut path) {
                     return Err(cause);
                 } else if !choices.advance() {
@@ -189,7 +201,10 @@ impl Proof<'_> {
             }
             match path.arrive() {
                 Ok(()) => return self.weaken(path, at),
-                Err(End::Failed(_)) if second_chances.next().is_some() && path.extend(SOURCE) && path.extend(TARGET) => {}
+                Err(End::Failed(_))
+                    if second_chances.next().is_some()
+                        && path.extend(SOURCE)
+                        && path.extend(TARGET) => {}
                 Err(End::Failed(cause)) => return path.fail(cause),
                 done => return done,
             }
@@ -204,8 +219,11 @@ impl Proof<'_> {
         path.spend(state.len() as u32)?;
         let mut leaders = Vec::new();
         for &id in state.iter().filter(|&&id| !is_computation(&self.f[SOURCE][id])) {
-            let (value, class) = (path.read(SOURCE, id.into(), None)?, old.map(|it| it.representatives[&id]));
-            let leader = leaders.iter().find(|&&(_, other, its)| its == class && path.are_plainly_equal(other, value));
+            let (value, class) =
+                (path.read(SOURCE, id.into(), None)?, old.map(|it| it.representatives[&id]));
+            let leader = leaders
+                .iter()
+                .find(|&&(_, other, its)| its == class && path.are_plainly_equal(other, value));
             let leader = leader.map_or(id, |&(leader, ..)| leader);
             leaders.extend((leader == id).then_some((id, value, class)));
             new.representatives.insert(id, leader);
@@ -226,7 +244,13 @@ impl Proof<'_> {
     }
 
     /// Those of the `guesses` that the target's value refines, the likeliest first.
-    fn refined_by(&self, path: &mut Path, id: InstId, guesses: &[Value], is_first: bool) -> Flow<Vec<Value>> {
+    fn refined_by(
+        &self,
+        path: &mut Path,
+        id: InstId,
+        guesses: &[Value],
+        is_first: bool,
+    ) -> Flow<Vec<Value>> {
         let [source, target] = self.f;
         let value = path.read(TARGET, id.into(), None)?;
         let mut claims = Vec::new();
@@ -242,7 +266,11 @@ impl Proof<'_> {
                 false => claims.truncate(MOST_GUESSES),
             }
         }
-        Ok(claims.into_iter().filter(|&(_, claim)| path.holds(claim)).map(|(guess, _)| guess).collect())
+        Ok(claims
+            .into_iter()
+            .filter(|&(_, claim)| path.holds(claim))
+            .map(|(guess, _)| guess)
+            .collect())
     }
 }
 

@@ -37,13 +37,23 @@ impl Object {
 }
 
 impl Path<'_, '_> {
-    fn note_object(&mut self, pointer: Val, storage: Storage, size: Option<u64>, align: Option<u64>) {
+    fn note_object(
+        &mut self,
+        pointer: Val,
+        storage: Storage,
+        size: Option<u64>,
+        align: Option<u64>,
+    ) {
         let (address, size, align) = (self.v[pointer].bits, size.unwrap_or(0), align.unwrap_or(1));
-        self.objects.insert(self.v[pointer].origin, Object { storage, address, size, align, contents: None });
+        self.objects.insert(
+            self.v[pointer].origin,
+            Object { storage, address, size, align, contents: None },
+        );
         // These facts burden every question, and few need them.
         if self.effort.premises && matches!(storage, Storage::Local | Storage::Variable) {
             let is_misaligned = self.is_misaligned(address, align);
-            let is_null = if self.is_null_invalid(pointer) { self.v.t.is(address, 0) } else { FALSE };
+            let is_null =
+                if self.is_null_invalid(pointer) { self.v.t.is(address, 0) } else { FALSE };
             let fact = self.v.t.neither(is_null, is_misaligned);
             // The address is new, so the fact contradicts no other.
             _ = self.v.t.assume(fact);
@@ -53,7 +63,8 @@ impl Path<'_, '_> {
     pub fn note_argument(&mut self, value: Val, attrs: Attrs) {
         if self.v[value].ty.is_ptr() {
             let copied = attrs.get("byval").or(attrs.get("sret"));
-            let copied = copied.and_then(|ty| self.v.layout.store_size(self.f[SOURCE].facts().read_type(ty)?));
+            let copied = copied
+                .and_then(|ty| self.v.layout.store_size(self.f[SOURCE].facts().read_type(ty)?));
             let size = attrs.number("dereferenceable").max(copied);
             self.note_object(value, Storage::Argument, size, attrs.number("align"));
         }
@@ -66,7 +77,8 @@ impl Path<'_, '_> {
             let value = self.v.plain(symbol, inst.ty, None);
             if let Op::Alloca { contents, align, .. } = inst.op {
                 let count = inst.operands[0].int_bits().and_then(|count| u64::try_from(count).ok());
-                let size = count.and_then(|count| self.v.layout.stride(contents)?.checked_mul(count));
+                let size =
+                    count.and_then(|count| self.v.layout.stride(contents)?.checked_mul(count));
                 self.note_object(value, Storage::Local, size, Some(align));
             }
             return value;
@@ -83,20 +95,25 @@ impl Path<'_, '_> {
     }
 
     pub fn address_of(&mut self, side: Side, global: &'static Global) -> Val {
-        let (f, value) = (self.f[side], self.v.plain(Symbol::Global(&global.name), global.ty, None));
+        let (f, value) =
+            (self.f[side], self.v.plain(Symbol::Global(&global.name), global.ty, None));
         let GlobalKind::Variable { contents, align } = global.kind else { return value };
         if global.has_any(&["extern_weak", "thread_local"]) {
             return value;
         }
         self.note_object(value, Storage::Variable, self.v.layout.store_size(contents), align);
-        let is_added = |side: Side| self.f[side].additions().iter().any(|it| it.name == global.name);
-        let is_in_both = [side, 1 - side].map(|it| is_added(it) || self.f[it].facts().has_global(&global.name));
+        let is_added =
+            |side: Side| self.f[side].additions().iter().any(|it| it.name == global.name);
+        let is_in_both =
+            [side, 1 - side].map(|it| is_added(it) || self.f[it].facts().has_global(&global.name));
         if self.effort.premises || is_in_both != [true; 2] {
             let contents = match is_added(side) {
                 true => f.initializer(global).filter(|_| global.keywords.has("constant")),
                 false => f.facts().fixed_contents(global),
             };
-            self.objects.entry(self.v[value].origin).and_modify(|object| object.contents = contents);
+            self.objects
+                .entry(self.v[value].origin)
+                .and_modify(|object| object.contents = contents);
         }
         value
     }
@@ -123,7 +140,13 @@ impl Path<'_, '_> {
     }
 
     /// A `getelementptr` on scalars.
-    pub fn element_address(&mut self, indexed: Type, flags: Flags, ty: Type, operands: &[Val]) -> Option<Val> {
+    pub fn element_address(
+        &mut self,
+        indexed: Type,
+        flags: Flags,
+        ty: Type,
+        operands: &[Val],
+    ) -> Option<Val> {
         let (&base, indices) = operands.split_first()?;
         let widths = [self.v.layout.index_width(ty), self.v.width(Type::Ptr(0))];
         if !ty.is_ptr() || widths != [self.v.width(ty); 2] {
@@ -139,7 +162,8 @@ impl Path<'_, '_> {
         let (variable, fixed) = self.v.t.split_offset(offset);
         let address = self.v.t.binary(BinaryOp::Add, start, variable);
         let address = self.v.t.binary_with(BinaryOp::Add, address, fixed.unsigned());
-        let mut parts = self.v.derive(Symbol::Operation(Op::Gep(indexed), ty), ty, operands, address);
+        let mut parts =
+            self.v.derive(Symbol::Operation(Op::Gep(indexed), ty), ty, operands, address);
         parts.origin = self.v[base].origin;
         let mut value = self.v.add(parts);
         let is_narrowed = indices.iter().any(|&index| self.v.width(self.v[index].ty) > width);
@@ -152,12 +176,17 @@ impl Path<'_, '_> {
                 args.extend([index, self.v.t.number(64, stride.into())]);
             }
         }
-        for flag in [Flags::INBOUNDS, Flags::NUSW, Flags::NUW].into_iter().filter(|&it| flags.contains(it)) {
+        for flag in
+            [Flags::INBOUNDS, Flags::NUSW, Flags::NUW].into_iter().filter(|&it| flags.contains(it))
+        {
             let promise = u32::from(flag.bits());
             let broken = self.v.t.apply(Symbol::Property("offset", promise, 0), 1, &args);
             let may_break = if args.len() == 2 { FALSE } else { self.v.t.not(is_safe) };
             let mut broken = self.v.t.and(may_break, broken);
-            if flag == Flags::INBOUNDS && self.is_null_invalid(base) && self.v.t.is(start, 0) == TRUE {
+            if flag == Flags::INBOUNDS
+                && self.is_null_invalid(base)
+                && self.v.t.is(start, 0) == TRUE
+            {
                 broken = self.v.t.differ(address, start);
             }
             value = self.v.poison_if(value, ("offset", promise), broken);

@@ -36,7 +36,8 @@ impl serde::Serialize for Counterexample {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { trial: Trial { args, returns, globals }, parameters, runs } = self;
         let (sentence, before, after) = (runs.finding.in_words().1, &runs.before, &runs.after);
-        crate::json::object! { parameters, args, returns, globals, sentence, before, after }.serialize(serializer)
+        crate::json::object! { parameters, args, returns, globals, sentence, before, after }
+            .serialize(serializer)
     }
 }
 
@@ -53,7 +54,8 @@ pub fn search(f: [&Function; 2], solver: &mut Solver) -> Option<Counterexample> 
     let mut found = found.or_else(|| search.guess(&mut guesser, 4))?;
     let mut budget = 0..MOST_SIMPLIFICATIONS;
     loop {
-        let simpler = found.trial.simpler().zip(budget.by_ref()).find_map(|(it, _)| search.confirm(it));
+        let simpler =
+            found.trial.simpler().zip(budget.by_ref()).find_map(|(it, _)| search.confirm(it));
         let Some(simpler) = simpler else { return Some(found) };
         found = simpler;
     }
@@ -65,12 +67,17 @@ impl Search<'_> {
         let runs = judge_any_choice(before, after, &trial.setup(self.f[SOURCE])?);
         self.steps += runs.before.steps + runs.after.steps;
         let parameters = self.f[SOURCE].arguments().iter().map(|it| it.name.readable()).collect();
-        matches!(runs.finding, Finding::Wrong(_)).then_some(Counterexample { trial, parameters, runs })
+        matches!(runs.finding, Finding::Wrong(_)).then_some(Counterexample {
+            trial,
+            parameters,
+            runs,
+        })
     }
 
     fn guess(&mut self, guesser: &mut Guesser, rarity: usize) -> Option<Counterexample> {
         (guesser.rarity, self.steps) = (rarity, 0);
-        (0..GUESSES).find_map(|_| (self.steps < MOST_STEPS).then(|| self.confirm(guesser.next()))?)
+        (0..GUESSES)
+            .find_map(|_| (self.steps < MOST_STEPS).then(|| self.confirm(guesser.next()))?)
     }
 
     fn solve(&mut self, solver: &mut Solver) -> Option<Counterexample> {
@@ -121,7 +128,8 @@ impl Path<'_, '_> {
     /// Inputs that lead along this path, which has failed. They are well defined if they can be.
     fn example(&mut self) -> Option<Trial> {
         let f = self.f[SOURCE];
-        let arguments: Vec<_> = (0..f.arguments().len()).map(|at| self.passed(at)).collect::<Option<_>>()?;
+        let arguments: Vec<_> =
+            (0..f.arguments().len()).map(|at| self.passed(at)).collect::<Option<_>>()?;
         let loads = self.accesses.iter().filter(|it| matches!(it.inst.op, Op::Load(_)));
         let loads: Vec<_> = loads.map(|it| (it.pointer, it.value)).collect();
         let results = self.answers.iter().filter_map(|&(_, result, _)| result);
@@ -129,17 +137,24 @@ impl Path<'_, '_> {
         let inputs: Vec<_> = inputs.collect();
         let model = self.model(&inputs, loads.iter().map(|it| it.0))?;
         let args = arguments.iter().map(|&it| match model[&it] {
-            [1.., 0, 0] if self.v[it].ty.is_ptr() => self.object(&model, it, &loads),
+            [address, 0, 0] if address != 0 && self.v[it].ty.is_ptr() => {
+                self.object(&model, it, &loads)
+            }
             _ => self.spell(&model, it),
         });
-        Some(Trial { args: args.collect(), returns: self.returns(&model), globals: self.globals(&model, &loads) })
+        Some(Trial {
+            args: args.collect(),
+            returns: self.returns(&model),
+            globals: self.globals(&model, &loads),
+        })
     }
 
     fn model(&mut self, inputs: &[Val], pointers: impl Iterator<Item = Val>) -> Option<Model> {
         let values: Vec<_> = inputs.iter().copied().chain(pointers).collect();
         let terms = |parts: &Parts| [parts.bits, parts.poison, parts.undef];
         let wanted: Vec<Term> = values.iter().flat_map(|&it| terms(&self.v[it])).collect();
-        let flaws: Vec<_> = inputs.iter().flat_map(|&it| [self.v[it].poison, self.v[it].undef]).collect();
+        let flaws: Vec<_> =
+            inputs.iter().flat_map(|&it| [self.v[it].poison, self.v[it].undef]).collect();
         let (is_flawed, is_fine) = (self.v.t.any(flaws), self.v.t.not(self.violation));
         let numbers = [self.v.t.neither(is_flawed, is_fine), self.violation]
             .into_iter()
@@ -151,8 +166,10 @@ impl Path<'_, '_> {
         match (model[&value], self.v[value].ty) {
             ([_, 1, _], _) => "poison".into(),
             ([_, _, 1], _) => "undef".into(),
-            ([bits, ..], ty) if int_width(ty).is_some() => Int::new(self.v.width(ty), bits).to_string(),
-            ([1.., ..], Type::Ptr(_)) => format!("i8[0; {LARGEST_OBJECT}]"),
+            ([bits, ..], ty) if int_width(ty).is_some() => {
+                Int::new(self.v.width(ty), bits).to_string()
+            }
+            ([address, ..], Type::Ptr(_)) if address != 0 => format!("i8[0; {LARGEST_OBJECT}]"),
             _ => "zeroinitializer".into(),
         }
     }
@@ -160,7 +177,9 @@ impl Path<'_, '_> {
     /// The bytes that the path has found behind a pointer.
     fn object(&self, model: &Model, base: Val, loads: &[(Val, Val)]) -> String {
         let mut bytes = vec![0_u8; LARGEST_OBJECT / 8];
-        for &(pointer, value) in loads.iter().rev().filter(|it| self.v[it.0].origin == self.v[base].origin) {
+        for &(pointer, value) in
+            loads.iter().rev().filter(|it| self.v[it.0].origin == self.v[base].origin)
+        {
             let size = int_width(self.v[value].ty).unwrap_or(0).div_ceil(8) as usize;
             let offset = usize::try_from(model[&pointer][0].wrapping_sub(model[&base][0]));
             let Some(offset) = offset.ok().filter(|&it| it < LARGEST_OBJECT) else { continue };
@@ -175,11 +194,20 @@ impl Path<'_, '_> {
 
     fn returns(&self, model: &Model) -> Vec<String> {
         let mut by_callee = IndexMap::<_, Vec<_>>::new();
-        for &(callee, result, throws) in self.answers.iter().filter(|it| is_external(self.f[SOURCE], it.0)) {
+        for &(callee, result, throws) in
+            self.answers.iter().filter(|it| is_external(self.f[SOURCE], it.0))
+        {
             let result = result.map_or_else(|| "void".into(), |it| self.spell(model, it));
-            by_callee.entry(callee.name.readable()).or_default().push(if throws { "throw".into() } else { result });
+            by_callee.entry(callee.name.readable()).or_default().push(if throws {
+                "throw".into()
+            } else {
+                result
+            });
         }
-        by_callee.into_iter().map(|(name, answers)| format!("{name}={}", answers.join(","))).collect()
+        by_callee
+            .into_iter()
+            .map(|(name, answers)| format!("{name}={}", answers.join(",")))
+            .collect()
     }
 
     /// The first value that the path has read from each variable that holds just one.

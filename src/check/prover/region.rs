@@ -17,16 +17,27 @@ pub fn apply(f: &mut Function, edits: &[Edit]) -> Set<BlockId> {
         match *edit {
             Insert { place, .. } => touched.extend([f.block_at(place)]),
             Move { inst, place } => touched.extend([f.block_of(inst), f.block_at(place)]),
-            Remove { inst } | SetOperand { inst, .. } | Amend { inst, .. } => touched.extend([f.block_of(inst)]),
-            AddEntry { phi, .. } | InheritEntries { phi, .. } | RemoveEntry { phi, .. } | SetSource { phi, .. } => {
-                touched.extend([f.block_of(phi)])
+            Remove { inst } | SetOperand { inst, .. } | Amend { inst, .. } => {
+                touched.extend([f.block_of(inst)])
             }
-            SetSuccessor { block, .. } | SwapSuccessors { block } | AddCase { block, .. } | RemoveSuccessor { block, .. } => {
-                touched.extend([block])
-            }
+            AddEntry { phi, .. }
+            | InheritEntries { phi, .. }
+            | RemoveEntry { phi, .. }
+            | SetSource { phi, .. } => touched.extend([f.block_of(phi)]),
+            SetSuccessor { block, .. }
+            | SwapSuccessors { block }
+            | AddCase { block, .. }
+            | RemoveSuccessor { block, .. } => touched.extend([block]),
             MoveIncoming { block, .. } => touched.extend(f.predecessors(block)),
-            AddBlock { .. } | RemoveBlock { .. } | MoveBlock { .. } | RenameBlock { .. } | MoveAddress { .. }
-            | Rename { .. } | SetRecords { .. } | Supersede { .. } | AddGlobal(_) => {}
+            AddBlock { .. }
+            | RemoveBlock { .. }
+            | MoveBlock { .. }
+            | RenameBlock { .. }
+            | MoveAddress { .. }
+            | Rename { .. }
+            | SetRecords { .. }
+            | Supersede { .. }
+            | AddGlobal(_) => {}
         }
         f.apply(edit.clone());
     }
@@ -47,12 +58,15 @@ pub struct Region<'f> {
 impl<'f> Region<'f> {
     pub fn new(before: &'f Function, after: &'f Function, touched: &Set<BlockId>) -> Self {
         let liveness = [before, after].map(Liveness::new);
-        let mut region = Self { before, after, liveness, replaced: Set::default(), changed: Set::default() };
+        let mut region =
+            Self { before, after, liveness, replaced: Set::default(), changed: Set::default() };
         let blocks = touched.iter().copied().filter(|&block| after.has_block(block));
         for inst in blocks.clone().flat_map(|block| after.insts(block)) {
             for (at, &new) in after[inst].operands.iter().enumerate() {
                 let old = region.operand_before(inst, at).and_then(Value::as_inst);
-                region.replaced.extend(old.filter(|&old| !after.has_inst(old)).map(|old| (old, new)));
+                region
+                    .replaced
+                    .extend(old.filter(|&old| !after.has_inst(old)).map(|old| (old, new)));
             }
         }
         for block in blocks.filter(|&block| before.has_block(block)) {
@@ -107,7 +121,9 @@ impl<'f> Region<'f> {
         {
             self.changed.insert(block);
         }
-        if !(before.phis(block).eq(after.phis(block)) && after.phis(block).all(|it| self.is_same_operation(it))) {
+        if !(before.phis(block).eq(after.phis(block))
+            && after.phis(block).all(|it| self.is_same_operation(it)))
+        {
             return self.add_predecessors(block);
         }
         for phi in after.phis(block) {
@@ -143,7 +159,8 @@ impl<'f> Region<'f> {
     pub fn is_crossed(&self, block: BlockId) -> bool {
         let (before, after) = (self.before, self.after);
         let (old, new) = (before.first_non_phi(block), after.first_non_phi(block));
-        let has_sunk = before.has_inst(new) && !self.has_stayed(new) && after.has_block(before.block_of(new));
+        let has_sunk =
+            before.has_inst(new) && !self.has_stayed(new) && after.has_block(before.block_of(new));
         let has_risen = old != new
             && !before[old].op.is_terminator()
             && before.unique_predecessor(block).is_some_and(|above| self.changed.contains(&above));

@@ -98,8 +98,7 @@ fn script(terms: &Terms, goal: Term, wanted: &[Term]) -> (String, Vec<String>) {
             pending.extend(&terms.node(term).args);
         }
     }
-    let mut writer =
-        Writer { terms, used: used.into_iter().collect(), functions: IndexSet::new() };
+    let mut writer = Writer { terms, used: used.into_iter().collect(), functions: IndexSet::new() };
     let (mut head, mut body) = (String::new(), String::from("(assert"));
     for (number, term) in writer.used.clone().into_iter().enumerate() {
         _ = write!(body, " (let ((t{number} {}))", writer.expression(terms.node(term), &mut head));

@@ -36,8 +36,10 @@ pub fn prove(region: Region, solver: &mut Solver) -> Result<(), Cause> {
     let (entries, mut first_cause) = (step.versions().map(Function::entry), None);
     for _ in 0..=MOST_WIDENINGS {
         let cuts = step.region.changed.iter().filter(|&block| !step.inner.contains(block));
-        let starts = cuts.map(|&block| [block; 2]).chain((entries[0] != entries[1]).then_some(entries));
-        let mut failures = starts.filter_map(|start| Some((start, step.prove_from(start, solver).err()?)));
+        let starts =
+            cuts.map(|&block| [block; 2]).chain((entries[0] != entries[1]).then_some(entries));
+        let mut failures =
+            starts.filter_map(|start| Some((start, step.prove_from(start, solver).err()?)));
         let Some((start, cause)) = failures.next() else { return Ok(()) };
         let is_final = start == entries || matches!(cause, Cause::TimeOut | Cause::TooLarge);
         first_cause.get_or_insert(cause);
@@ -70,15 +72,24 @@ impl<'f> Step<'f> {
             let f = self.versions()[side];
             f.incoming_count(start[side]) == 0 && start[side] != f.entry()
         };
-        if is_orphan(SOURCE) || is_orphan(TARGET) || self.explore(start, Effort::default(), solver).is_ok() {
+        if is_orphan(SOURCE)
+            || is_orphan(TARGET)
+            || self.explore(start, Effort::default(), solver).is_ok()
+        {
             return Ok(());
-        } else if [SOURCE, TARGET].iter().any(|&side| !self.dominators(side).contains(start[side])) {
+        } else if [SOURCE, TARGET].iter().any(|&side| !self.dominators(side).contains(start[side]))
+        {
             return Ok(());
         }
         self.explore(start, Effort { premises: true, ..Effort::default() }, solver)
     }
 
-    fn explore(&self, start: [BlockId; 2], effort: Effort, solver: &mut Solver) -> Result<(), Cause> {
+    fn explore(
+        &self,
+        start: [BlockId; 2],
+        effort: Effort,
+        solver: &mut Solver,
+    ) -> Result<(), Cause> {
         let mut choices = Choices::with_fuel(FUEL);
         loop {
             let mut path = Path::new(self.versions(), start, (self, effort), solver, &mut choices);
@@ -106,7 +117,10 @@ impl<'f> Step<'f> {
             }
             match self.compare_values(path, source).and_then(|()| path.arrive()) {
                 Err(End::Failed(cause)) => {
-                    if second_chances.next().is_none() || !path.extend(SOURCE) || !path.extend(TARGET) {
+                    if second_chances.next().is_none()
+                        || !path.extend(SOURCE)
+                        || !path.extend(TARGET)
+                    {
                         return path.fail(cause);
                     }
                 }
@@ -121,7 +135,9 @@ impl<'f> Step<'f> {
         let [old, new] = [SOURCE, TARGET].map(|side| &path.sides[side].values);
         let computed = old.keys().chain(new.keys().filter(|id| !old.contains_key(*id)));
         let kept = computed.filter(|&&id| {
-            before.has_inst(id) && after.has_inst(id) && old.get(&id) != new.get(&id)
+            before.has_inst(id)
+                && after.has_inst(id)
+                && old.get(&id) != new.get(&id)
                 && target.is_live(id, cut)
                 && (self.region.has_stayed(id) || source.is_live(id, cut))
         });
@@ -147,7 +163,9 @@ impl<'f> Step<'f> {
 pub fn catch_up(path: &mut Path, at: [BlockId; 2], goal: [BlockId; 2]) -> bool {
     match [SOURCE, TARGET].map(|side| distance(path.f[side], at[side], goal[side])) {
         [None, None] => path.extend(SOURCE) && path.extend(TARGET),
-        [Some(source), target] if target.is_none_or(|target| source <= target) => path.extend(SOURCE),
+        [Some(source), target] if target.is_none_or(|target| source <= target) => {
+            path.extend(SOURCE)
+        }
         _ => path.extend(TARGET),
     }
 }
@@ -174,14 +192,17 @@ impl Cuts for Step<'_> {
         let was_here = reader.filter(|_| !region.replaced.is_empty());
         let was_here = was_here.and_then(|(inst, at)| region.operand_before(inst, at)?.as_inst());
         let is_replaced = |&old: &InstId| {
-            region.replaced.contains(&(old, value)) && !source.values.contains_key(&old) && is_live(old)
+            region.replaced.contains(&(old, value))
+                && !source.values.contains_key(&old)
+                && is_live(old)
         };
         if let Some(old) = was_here.filter(is_replaced) {
             return Some(old.into());
         }
         let id = value.as_inst()?;
         // A definition is a premise only where it has run since its operands last changed.
-        let is_current = || self.dominators(SOURCE).dominates(region.before.block_of(id), source.start);
+        let is_current =
+            || self.dominators(SOURCE).dominates(region.before.block_of(id), source.start);
         if region.has_stayed(id) && (!path.effort.premises || is_current())
             || region.before.has_inst(id) && is_live(id)
         {

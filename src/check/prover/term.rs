@@ -39,11 +39,18 @@ pub enum Kind {
     And,
     Ite,
     Equal,
-    Less { signed: bool },
+    Less {
+        signed: bool,
+    },
     Binary(BinaryOp),
     /// Of an `add`, a `sub` or a `mul`.
-    Overflows { op: BinaryOp, signed: bool },
-    Resize { signed: bool },
+    Overflows {
+        op: BinaryOp,
+        signed: bool,
+    },
+    Resize {
+        signed: bool,
+    },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

@@ -35,7 +35,8 @@ impl Trial {
         let returns = (0..self.returns.len()).map(move |at| with(&|it| _ = it.returns.remove(at)));
         let globals = (0..self.globals.len()).map(move |at| with(&|it| _ = it.globals.remove(at)));
         let args = (0..self.args.len()).flat_map(move |at| {
-            let plainer = ["0", "1", "2", "[0; 16]"].into_iter().take_while(move |it| *it != self.args[at]);
+            let plainer =
+                ["0", "1", "2", "[0; 16]"].into_iter().take_while(move |it| *it != self.args[at]);
             plainer.map(move |text| with(&|it| it.args[at] = text.into()))
         });
         returns.chain(globals).chain(args)
@@ -65,10 +66,13 @@ pub fn is_external(f: &Function, global: &Global) -> bool {
 impl<'f> Guesser<'f> {
     pub fn new(f: [&'f Function; 2]) -> Self {
         let insts = f.iter().flat_map(|f| f.blocks().flat_map(|it| f.insts(it)).map(|it| &f[it]));
-        let operands: IndexSet<Value> = insts.clone().flat_map(|it| it.operands.iter().copied()).collect();
+        let operands: IndexSet<Value> =
+            insts.clone().flat_map(|it| it.operands.iter().copied()).collect();
         let numbers = operands.iter().filter_map(|it| it.as_int()).map(Int::signed).chain([0]);
         let is_settable = |global: &&Global| match global.kind {
-            GlobalKind::Variable { .. } => !global.keywords.has("constant") && f[0].facts().has_global(&global.name),
+            GlobalKind::Variable { .. } => {
+                !global.keywords.has("constant") && f[0].facts().has_global(&global.name)
+            }
             _ => is_external(f[0], global),
         };
         Self {
@@ -103,7 +107,8 @@ impl<'f> Guesser<'f> {
                     trial.globals.extend(self.value(*contents).map(|it| format!("{name}={it}")));
                 }
                 GlobalKind::Function { ty, attrs, .. } => {
-                    let answers = (0..ANSWERS_PER_CALLEE).map(|_| self.answer(ty.result, !attrs.has("nounwind")));
+                    let answers = (0..ANSWERS_PER_CALLEE)
+                        .map(|_| self.answer(ty.result, !attrs.has("nounwind")));
                     let answers: Option<Vec<_>> = answers.collect();
                     let answers = answers.filter(|all| all.iter().any(|it| it != "void"));
                     trial.returns.extend(answers.map(|all| format!("{name}={}", all.join(","))));
@@ -136,7 +141,9 @@ impl<'f> Guesser<'f> {
                 2 => "i8[0; 1024]".into(),
                 _ => format!("i32{}", self.list(Type::Int(32), ELEMENTS)?),
             },
-            Type::Array(it) | Type::Vector(it) if it.len <= MOST_MEMBERS => self.list(it.element, it.len)?,
+            Type::Array(it) | Type::Vector(it) if it.len <= MOST_MEMBERS => {
+                self.list(it.element, it.len)?
+            }
             _ => return None,
         })
     }

@@ -122,7 +122,17 @@ impl<'a> Values<'a> {
             _ => FALSE,
         };
         let [poison, undef, is_any, repeats] = [FALSE; 4];
-        self.add(Parts { ty, bits, origin, poison, undef, is_any, repeats, loose: smallvec![], shape })
+        self.add(Parts {
+            ty,
+            bits,
+            origin,
+            poison,
+            undef,
+            is_any,
+            repeats,
+            loose: smallvec![],
+            shape,
+        })
     }
 
     /// A value about which nothing is known.
@@ -198,7 +208,8 @@ impl<'a> Values<'a> {
     /// Whether it, or any member of it, is poison.
     pub fn holds_poison(&mut self, value: Val) -> Term {
         let Parts { ty, bits, poison, .. } = self[value];
-        let member = if has_members(ty) { self.t.property("poison member", &[bits]) } else { FALSE };
+        let member =
+            if has_members(ty) { self.t.property("poison member", &[bits]) } else { FALSE };
         self.t.or(poison, member)
     }
 

@@ -59,6 +59,17 @@ pub struct Step {
     pub unsound: Option<String>,
     /// Whether `--force` has overridden a guard. The sentence says which.
     pub forced: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<Proof>,
+}
+
+/// What the prover made of a step.
+#[derive(serde::Serialize)]
+pub struct Proof {
+    pub verdict: &'static str,
+    pub sentence: String,
+    /// Of a counterexample, the blocks that are run before the step, and after it.
+    pub paths: Vec<String>,
 }
 
 /// One run of one of LLVM's passes. The page counts blocks, edges and instructions itself.

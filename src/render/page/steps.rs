@@ -1,8 +1,12 @@
 //! A trace as a timeline, with the reasons why its last blocks stayed.
 
+use super::model::Proof;
 use super::{Cause, Refusal, Step, Timeline};
+use crate::check::interpreter::Comparison;
+use crate::check::prover::Verdict;
 use crate::ir::Fate;
 use crate::matching::Numbers;
+use crate::render::text::proofs::inputs;
 use crate::text::listing::Block;
 use crate::trace::{Obstacle, Survivor, Trace};
 use crate::{Error, Result};
@@ -37,6 +41,15 @@ impl Timeline {
         timeline.refusals = refusals(survivors, spell);
         Ok(timeline)
     }
+
+    /// One for each step.
+    pub fn add_verdicts(&mut self, verdicts: &[Verdict]) {
+        for (frame, verdict) in self.frames.iter_mut().skip(1).zip(verdicts) {
+            if let Cause::Step(step) = &mut frame.cause {
+                step.proof = Some(proof(verdict));
+            }
+        }
+    }
 }
 
 fn check_size(trace: &Trace) -> Result<()> {
@@ -70,7 +83,24 @@ fn describe(step: &crate::trace::Step, spell: impl Fn(&str) -> String) -> Step {
         bypassed,
         unsound: step.unsoundness().map(spell),
         forced: !step.overridden().is_empty(),
+        proof: None,
     }
+}
+
+fn proof(verdict: &Verdict) -> Proof {
+    let (sentence, paths) = match verdict {
+        Verdict::Proved => {
+            ("It holds for all inputs, and any number of trips round loops.".into(), vec![])
+        }
+        Verdict::Unknown { cause } => (format!("No proof: {cause}."), vec![]),
+        Verdict::Refuted { counterexample } => {
+            let Comparison { before, after, finding } = &counterexample.runs;
+            let sentence =
+                format!("It is shown {}. {}", inputs(counterexample), finding.in_words().1);
+            (sentence, [before, after].map(|run| run.path.join(" → ")).into())
+        }
+    };
+    Proof { verdict: verdict.word(), sentence, paths }
 }
 
 /// At least one for every survivor.

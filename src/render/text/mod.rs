@@ -2,12 +2,14 @@
 
 pub mod comparison;
 mod info;
+pub mod proofs;
 mod runs;
 mod statistics;
 mod steps;
 mod why_not;
 
 pub use info::{FunctionInfo, walk};
+pub use proofs::proofs;
 pub use runs::runs;
 pub use statistics::{Size, statistics};
 pub use steps::{in_short, steps};

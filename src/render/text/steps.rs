@@ -1,6 +1,7 @@
 //! A trace in words, each step with its diff.
 
 use super::{DIM, RULE, WARNING, count, title};
+use crate::check::prover::Verdict;
 use crate::ir::Function;
 use crate::terminal::{GREEN, RED};
 use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
@@ -8,7 +9,8 @@ use crate::trace::{BackEdgeSearch, BlockDiff, Sign, Step, Trace};
 const MOST_BACK_EDGES: usize = 12;
 
 /// A paragraph at a time, since the whole can be far larger than the trace.
-pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
+/// `verdicts` has one for each step, or none at all.
+pub fn steps(trace: &Trace, verdicts: &[Verdict]) -> impl Iterator<Item = String> {
     let (mut replay, mut searches) = (trace.replay(), trace.searches().iter().peekable());
     let paragraphs = (0..=trace.steps().len()).map(move |taken| {
         let mut text = String::new();
@@ -19,6 +21,8 @@ pub fn steps(trace: &Trace) -> impl Iterator<Item = String> {
         }
         if let Some((step, diffs)) = replay.advance_with_diff() {
             text += &one_step(taken + 1, step, &diffs);
+            let in_full = |it| super::proofs::in_full(&trace.before().name(), it, "     ");
+            text.extend(verdicts.get(taken).map(|it| format!("     Verdict: {}", in_full(it))));
         }
         text
     });
