@@ -19,6 +19,7 @@ mod motion;
 mod outputs;
 mod pipeline;
 mod project;
+mod prove;
 mod quoting;
 mod rules;
 mod run;

@@ -24,6 +24,8 @@ pub enum Input {
         argument: usize,
         offset: i64,
     },
+    /// A pointer plus so many bytes, which is how to get one that is not aligned.
+    Past(Box<Input>, i64),
     /// The address of a variable or function of the module.
     Global(Name),
 }
@@ -90,6 +92,11 @@ impl Machine<'_> {
                 let Some(base) = self.arguments.get(*argument).map(Datum::scalar) else {
                     return unmodelled(format!("{label}, which points into a later argument"));
                 };
+                let bits = base.bits.wrapping_add(*offset as u128) & mask(self.width(ty)?);
+                Ok(Scalar { bits, ..base }.into())
+            }
+            Input::Past(base, offset) if ty.is_ptr() => {
+                let base = self.admit(base, ty, label)?.scalar();
                 let bits = base.bits.wrapping_add(*offset as u128) & mask(self.width(ty)?);
                 Ok(Scalar { bits, ..base }.into())
             }

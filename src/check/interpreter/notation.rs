@@ -172,7 +172,10 @@ impl Notation<'_> {
 
     fn pointer(self, text: &str, inner: Self) -> Result<Option<Input>> {
         let facts = self.f.facts();
-        if text.starts_with('@') {
+        let shifted = text.rsplit_once('+').filter(|(base, _)| base.ends_with([']', '}']));
+        if let Some((base, Ok(offset))) = shifted.map(|(base, by)| (base, by.trim().parse())) {
+            return Ok(self.pointer(base, inner)?.map(|base| Input::Past(Box::new(base), offset)));
+        } else if text.starts_with('@') {
             let name = symbol(text);
             return Ok(facts.has_global(&name).then_some(Input::Global(name)));
         } else if let Some(fields) = between(text, ['{', '}']) {

@@ -115,8 +115,8 @@ fn param_attrs(call: Call, at: usize) -> [Attrs; 2] {
     [call.site.params[at], call.function().map(|it| it.param_attrs(at)).unwrap_or_default()]
 }
 
-/// What the target's call says that the source's does not.
-pub fn new_claim_of_call(source: Call, target: Call, types: &[Type]) -> Option<&'static str> {
+/// What the target's call says that the source's does not, with the `granted` attributes added to that.
+pub fn new_claim_of_call([source, target]: [Call; 2], types: &[Type], granted: Attrs) -> Option<&'static str> {
     let (old, new) = (source.site, target.site);
     if std::ptr::eq(old, new) && source.callee() == target.callee() {
         return None;
@@ -125,7 +125,7 @@ pub fn new_claim_of_call(source: Call, target: Call, types: &[Type]) -> Option<&
     } else if old.tail != new.tail && (old.tail, new.tail) != (Tail::May, Tail::Unmarked) {
         return Some("tail");
     }
-    let of_function = [source, target].map(|call| [call.site.attrs, call.callee_attrs()]);
+    let of_function = [source, target].map(|call| [call.site.attrs, call.callee_attrs(), granted]);
     let of_parameter =
         |at| unsupported([&param_attrs(source, at), &param_attrs(target, at)], types[at]);
     unsupported([&of_function[SOURCE], &of_function[TARGET]], Type::Void)

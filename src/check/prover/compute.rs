@@ -27,6 +27,11 @@ impl Values<'_> {
             (Op::Cast(CastOp::PtrToInt), &[a]) if are_numbers => {
                 self.resize(CastOp::PtrToInt, flags, ty, a)
             }
+            (Op::Cast(CastOp::IntToPtr), &[a]) if are_numbers => {
+                let bits = self.t.resize(false, self[a].bits, self.width(ty));
+                let pointer = self.opaque(Symbol::Operation(op, ty), flags, ty, operands);
+                self.changed(pointer, |parts| parts.bits = bits)
+            }
             _ => self.opaque(Symbol::Operation(op, ty), flags, ty, operands),
         }
     }
@@ -90,10 +95,10 @@ impl Values<'_> {
         let mut parts = self.derive(symbol, x.ty, &[condition, a, b], bits);
         let arm_poison = self.t.ite(test, x.poison, y.poison);
         let arm_undef = self.t.ite(test, x.undef, y.undef);
-        let operands_vary = self.t.or(undef, arm_undef);
+        let condition_matters = self.varies(parts.shape, undef);
         parts.origin = self.t.ite(test, x.origin, y.origin);
         parts.poison = self.t.or(poison, arm_poison);
-        parts.undef = self.varies(parts.shape, operands_vary);
+        parts.undef = self.t.ite(undef, condition_matters, arm_undef);
         parts.is_any = self.t.ite(test, x.is_any, y.is_any);
         // With a settled condition, only one arm is read.
         let arm_repeats = self.t.ite(test, x.repeats, y.repeats);
@@ -111,7 +116,15 @@ impl Values<'_> {
             return self.negate(a);
         }
         let bits = self.t.binary(op, x, y);
-        let parts = self.derive(Symbol::Operation(Op::Binary(op), ty), ty, &[a, b], bits);
+        let mut parts = self.derive(Symbol::Operation(Op::Binary(op), ty), ty, &[a, b], bits);
+        if ty == Type::BOOL && matches!(op, And | Or) {
+            // A settled operand decides the result, or else leaves it to the other.
+            for (one, other) in [(a, b), (b, a)] {
+                let is_neutral = self.t.is(self[one].bits, (op == And).into());
+                let passed_on = self.t.and(is_neutral, self[other].undef);
+                parts.undef = self.t.ite(self[one].undef, parts.undef, passed_on);
+            }
+        }
         let mut value = self.add(parts);
         if matches!(op, Shl | LShr | AShr) {
             let fits = self.t.below(y, self.width(ty).into());

@@ -7,7 +7,7 @@ use super::memory::Store;
 use super::metadata::new_claim;
 use super::path::{End, Flow, Path, SOURCE, Side, State, TARGET};
 use super::value::{Claim, Val};
-use crate::ir::{Constant, Function, Global, Inst, InstId, Op, OtherOp, Type};
+use crate::ir::{Attr, Constant, Function, Global, Inst, InstId, Op, OtherOp, Type};
 
 /// With these, a fault in any instruction unwinds.
 const ASYNCHRONOUS_PERSONALITIES: [&str; 3] =
@@ -156,6 +156,9 @@ impl<'a> Path<'a, '_> {
         let slot = self.outcome(effect.id, id)?;
         self.complete(SOURCE, effect.id, effect.result, slot)?;
         self.run(SOURCE)?;
+        if slot == 1 && effect.inst.is_some_and(is_invoke) && !may_unwind(self.f[TARGET], inst) {
+            return self.fail(Cause::NewClaim("nounwind"));
+        }
         self.complete(TARGET, id, effect.result, slot)
     }
 
@@ -198,7 +201,9 @@ impl<'a> Path<'a, '_> {
             return self.fail(Cause::Unmodelled("which threads make a `convergent` call together"));
         }
         let types: Vec<_> = operands.iter().map(|&it| self.v[it].ty).collect();
-        let claim = calls.and_then(|(old, new)| new_claim_of_call(old, new, &types));
+        // Where the source's exception leads is looked at on the path that throws.
+        let granted = is_invoke(old).then(|| Attr::new("nounwind")).into_iter().collect();
+        let claim = calls.and_then(|(old, new)| new_claim_of_call([old, new], &types, granted));
         let claim = claim.or_else(|| new_claim(self.f, &old.metadata, new));
         match claim.or((!old.flags.contains(new.flags)).then_some("flag")) {
             Some(claim) => self.fail(Cause::NewClaim(claim)),

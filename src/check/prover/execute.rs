@@ -6,10 +6,12 @@ use super::Cause;
 use super::path::{End, Flow, Path, SOURCE, Side, State, TARGET};
 use super::term::{FALSE, Symbol, TRUE, Term};
 use super::value::{Val, has_members, int_width};
-use crate::ir::{BinaryOp, BlockId, Flags, Inst, InstId, Int, Op, OtherOp, Predicate, Type, Value};
+use crate::ir::{BinaryOp, BlockId, Flags, Function, Inst, InstId, Int, Op, OtherOp, Predicate, Type, Value};
 
 /// In edges, of both sides together. It ends a path round a loop that has no cut.
 const LONGEST_PATH: u32 = 2000;
+
+const DEEPEST_TREE: u32 = 8;
 
 pub type Operands = SmallVec<[Val; 3]>;
 
@@ -26,6 +28,14 @@ pub fn is_computation(inst: &Inst) -> bool {
     }
 }
 
+/// Whether a value is computed from arguments in such a way that each of those has no other use.
+fn is_read_once(f: &Function, value: Value, depth: u32) -> bool {
+    let is_tree = |inst: &Inst| {
+        depth > 0 && is_computation(inst) && inst.operands.iter().all(|&it| is_read_once(f, it, depth - 1))
+    };
+    value.as_int().is_some() || f.use_count(value) == 1 && f.def(value).is_none_or(is_tree)
+}
+
 fn is_division(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem)
 }
@@ -40,6 +50,8 @@ impl<'a> Path<'a, '_> {
         let operands = operands.collect::<Flow<Operands>>()?;
         if inst.op.is_terminator() {
             self.check_loop_promises(side, id)?;
+        } else if self.use_variable(side, id, &operands)? {
+            return Ok(());
         }
         let result = match inst.op {
             Op::Jump => return self.follow(side, block, 0),
@@ -47,7 +59,7 @@ impl<'a> Path<'a, '_> {
             Op::IndirectBr => return self.jump_indirectly(side, block, operands[0]),
             Op::Unreachable if side == SOURCE => return Err(End::Done),
             Op::Unreachable => return self.fail(Cause::Undefined("reach `unreachable`")),
-            Op::Freeze => Some(self.freeze(side, operands[0])),
+            Op::Freeze => Some(self.freeze(side, id, operands[0])),
             Op::Load(how) if how.is_simple() => Some(self.load(side, inst, operands[0])?),
             Op::Store(how) if how.is_simple() => {
                 self.store(side, inst, operands[0], operands[1]).map(|()| None)?
@@ -160,7 +172,7 @@ impl<'a> Path<'a, '_> {
     }
 
     /// The source may pick what the target picks, once for each `freeze`.
-    fn freeze(&mut self, side: Side, operand: Val) -> Val {
+    fn freeze(&mut self, side: Side, id: InstId, operand: Val) -> Val {
         let twin = (0..self.frozen.len()).filter(|_| side == TARGET).find(|&at| {
             let claim = self.v.refines(self.frozen[at].0, operand);
             self.is_plain(claim)
@@ -179,6 +191,11 @@ impl<'a> Path<'a, '_> {
         new.bits = self.v.t.ite(keeps, old.bits, self.v[picked].bits);
         new.origin = self.v.t.ite(keeps, old.origin, self.v[picked].origin);
         (new.poison, new.is_any, new.shape) = (FALSE, FALSE, self.v[picked].shape);
+                let f = self.f[side];
+        if thaws && f.block_of(id) == f.entry() && is_read_once(f, f[id].operands[0], DEEPEST_TREE) {
+            // No other use can see these inputs differently, so the one reading is the frozen one.
+            (new.undef, new.repeats, new.loose) = (FALSE, FALSE, SmallVec::new());
+        }
         let result = self.v.add(new);
         self.frozen.extend((side == SOURCE).then_some((operand, result)));
         result
@@ -207,7 +224,7 @@ impl<'a> Path<'a, '_> {
         let (f, bits) = (self.f[side], self.v.t.resolve(bits));
         if f.terminator_op(block) == Op::Branch {
             let opposite = self.v.t.not(bits);
-            return self.pick(side, &[bits, opposite]);
+            return self.pick(side, block, &[bits, opposite]);
         }
         if let Some(known) = self.v.t.constant(bits).filter(|_| self.is_modelled(side, block)) {
             let case = f.cases(block).position(|(case, _)| case.as_int() == Some(known));
@@ -222,8 +239,7 @@ impl<'a> Path<'a, '_> {
             let other = self.v.t.not(case);
             self.v.t.and(none, other)
         });
-        conditions.insert(0, default);
-        self.pick(side, &conditions)
+        conditions.insert(0, default); self.pick(side, block, &conditions)
     }
 
     fn is_modelled(&self, side: Side, switch: BlockId) -> bool {
@@ -231,8 +247,9 @@ impl<'a> Path<'a, '_> {
         f.switch(switch).is_some_and(|(value, _)| int_width(f.type_of(value)).is_some())
     }
 
-    /// Forks over conditions of which exactly one is true. Says which, and whether it had to be.
-    fn pick(&mut self, side: Side, conditions: &[Term]) -> Flow<(usize, bool)> {
+        /// Forks over the slots of a block, of whose conditions some is true. Also says whether
+    /// the facts alone rule out some successor, and leave just one.
+    fn pick(&mut self, side: Side, block: BlockId, conditions: &[Term]) -> Flow<(usize, bool)> {
         let mut open: Vec<_> =
             (0..conditions.len()).filter(|&at| conditions[at] != FALSE).collect();
         if side == TARGET && open.len() > 1 {
@@ -243,6 +260,14 @@ impl<'a> Path<'a, '_> {
             } else if !self.is_possible(conditions[0]) {
                 open.remove(0);
             }
+        }
+                let f = self.f[side];
+        let end = |slot: usize| (slot < f.successor_count(block)).then(|| f.successor(block, slot));
+        if let [first, _, ..] = open[..]
+            && side == TARGET
+            && open.iter().all(|&slot| end(slot) == end(first))
+        {
+            return Ok((first, f.unique_successor(block).is_none()));
         }
         let way = open[self.choose(open.len())?];
         if self.effort.prunes && open.len() > 1 && !self.is_possible(conditions[way]) {
@@ -268,13 +293,18 @@ impl<'a> Path<'a, '_> {
             return Err(Cause::Unmodelled("`indirectbr`").into());
         }
         self.demand_well_defined(side, address, WHAT)?;
-        let (label, targets) =
-            (self.label_at(self.v[address].bits), self.f[side].successors(block));
-        let mut conditions: Vec<_> =
-            targets.map(|target| self.v.t.is(label, target.index() as u128)).collect();
+        let (label, [source, _], f) = (self.label_at(self.v[address].bits), self.f, self.f[side]);
+        // An address is known by the source's block, and may stand for another in the target.
+        let mut stands_for = |target| {
+            let names = f.addressed_blocks().filter(|&(_, meant)| meant == Some(target));
+            let olds = names.filter_map(|(name, _)| source.addressed_blocks().find(|it| it.0 == name)?.1);
+            let is_one: Vec<_> = olds.map(|old| self.v.t.is(label, old.index() as u128)).collect();
+            self.v.t.any(is_one)
+        };
+        let mut conditions: Vec<_> = f.successors(block).map(&mut stands_for).collect();
         let is_listed = self.v.t.any(conditions.clone());
         conditions.push(self.v.t.not(is_listed));
-        match self.pick(side, &conditions)?.0 {
+        match self.pick(side, block, &conditions)?.0 {
             slot if slot + 1 < conditions.len() => self.follow(side, block, slot),
             _ if side == SOURCE => Err(End::Done),
             _ => self.fail(Cause::Undefined(WHAT)),

@@ -10,13 +10,13 @@ use super::Cause;
 use super::execute::{Operands, is_computation};
 use super::path::{Flow, Path, Reader, SOURCE, Side, TARGET};
 use super::term::{FALSE, Symbol, TRUE};
-use super::value::{Val, has_members, int_width};
+use super::value::{Parts, Val, has_members, int_width};
 use crate::graph::Dominators;
-use crate::ir::{BinaryOp, BlockId, CastOp, Constant, Function, Inst, InstId, Op, Value};
+use crate::ir::{BinaryOp, BlockId, CastOp, Constant, Function, Inst, InstId, Int, Op, Value};
 
 const DEEPEST_DEFINITION: u32 = 8;
 const MOST_DOMINATORS: usize = 16;
-const LARGEST_WEB: usize = 64;
+const LARGEST_WEB: usize = 200;
 
 impl Path<'_, '_> {
     pub fn read(&mut self, side: Side, value: Value, reader: Reader) -> Flow<Val> {
@@ -47,7 +47,7 @@ impl Path<'_, '_> {
             let operands = operands.collect::<Flow<Operands>>()?;
             self.evaluate(TARGET, inst, operands)?
         } else {
-            self.v.unknown(inst.ty)
+            self.v.unknown(self.type_held(TARGET, id))
         };
         self.inputs.insert((TARGET, value), result);
         Ok(result)
@@ -74,6 +74,7 @@ impl Path<'_, '_> {
                 let operands = operands.collect::<Flow<Operands>>()?;
                 self.evaluate(SOURCE, &f[id], operands)?
             }
+            Value::Inst(id) if self.cuts.is_variable(SOURCE, id) => self.v.unknown(self.type_held(SOURCE, id)),
             Value::Inst(id) => self.opaque_input(id)?,
         };
         self.inputs.insert((SOURCE, value), result);
@@ -90,6 +91,12 @@ impl Path<'_, '_> {
                     self.assume(is_defined)?;
                 }
             }
+        }
+                if let Some(choices) = self.effort.premises.then(|| constant_choices(f, id)).flatten() {
+            let Parts { bits, poison, .. } = self.v[value];
+            let is_one: Vec<_> = choices.iter().map(|it| self.v.t.is(bits, it.unsigned())).collect();
+            let fact = self.v.t.any(is_one.into_iter().chain([poison]));
+            self.assume(fact)?;
         }
         self.receive_result(SOURCE, &f[id], value)
     }
@@ -237,6 +244,22 @@ fn is_always_defined(f: &Function, start: InstId, of_poison: bool) -> bool {
         }
     }
     true
+}
+
+/// The integers among which a web of phis and selects chooses, if it has no other inputs.
+fn constant_choices(f: &Function, start: InstId) -> Option<Vec<Int>> {
+    let (mut seen, mut pending) = (FxHashSet::default(), vec![Value::Inst(start)]);
+    let mut choices = Vec::new();
+    while let Some(value) = pending.pop() {
+        match f.def(value) {
+            _ if !seen.insert(value) || value.is_poison() => {}
+            _ if seen.len() > LARGEST_WEB => return None,
+            Some(phi) if phi.is_phi() => pending.extend(&phi.operands),
+            Some(select) if select.op == Op::Select => pending.extend(&select.operands[1..]),
+            _ => choices.push(value.as_int()?),
+        }
+    }
+    int_width(f[start].ty).map(|_| choices)
 }
 
 fn is_declared_defined(inst: &Inst) -> bool {

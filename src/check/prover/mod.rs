@@ -5,7 +5,7 @@
 //! | Files | Their job |
 //! |---|---|
 //! | `step`, `region`, `pair`, `surroundings` | Where to cut the two versions, and what holds at the cuts. |
-//! | `path`, `execute`, `effects`, `memory`, `inputs` | Following one path through both. |
+//! | `path`, `execute`, `effects`, `memory`, `variables`, `inputs` | Following one path through both. |
 //! | `value`, `compute`, `intrinsics`, `pointers`, `claims`, `metadata` | What the IR means. |
 //! | `term`, `algebra`, `solver` | Deciding formulas. |
 //! | `refute`, `trial` | Counterexamples, which the interpreter must confirm. |
@@ -20,6 +20,8 @@ mod intrinsics;
 mod liveness;
 mod memory;
 mod metadata;
+#[cfg(test)]
+mod mutants;
 mod pair;
 mod path;
 mod pointers;
@@ -31,6 +33,7 @@ mod surroundings;
 mod term;
 mod trial;
 mod value;
+mod variables;
 
 pub use refute::Counterexample;
 
@@ -39,6 +42,11 @@ use solver::Solver;
 
 use crate::ir::{Edit, Function};
 use crate::tools::z3::Z3;
+
+/// How many questions the solver may be asked.
+const QUESTIONS_FOR_STEP: u32 = 600;
+const QUESTIONS_FOR_PAIR: u32 = 5000;
+const QUESTIONS_TO_REFUTE: u32 = 400;
 
 #[derive(Debug, Clone, serde::Serialize)]
 #[serde(tag = "verdict", rename_all = "snake_case")]
@@ -129,17 +137,16 @@ impl Prover {
         steps: impl IntoIterator<Item = &'e [Edit]>,
     ) -> Vec<Verdict> {
         let (mut versions, mut solver) = (None, Solver::new(self.z3.as_ref()));
-        let judge = |edits: &[Edit]| {
+        let mut number = 0; //TMP
+let judge = |edits: &[Edit]| {
             let (before, after) = versions.get_or_insert_with(|| (start.clone(), start.clone()));
             let touched = region::apply(after, edits);
-            solver.start_afresh();
-            let moves_address =
-                |edit: &Edit| matches!(edit, Edit::MoveAddress { heir: Some(_), .. });
-            let proof = match edits.iter().any(moves_address) {
-                true => Err(Cause::Unmodelled("a `blockaddress` that moves to another block")),
-                false => step::prove(Region::new(before, after, &touched), &mut solver),
-            };
-            let verdict = verdict(proof, [before, after], &mut solver);
+            solver.start_afresh(QUESTIONS_FOR_STEP);
+            let t0 = std::time::Instant::now(); //TMP
+let proof = step::prove(Region::new(before, after, &touched), &mut solver);
+            let (t1, q) = (t0.elapsed(), solver.questions); //TMP
+let verdict = verdict(proof, [before, after], &mut solver);
+number += 1; if std::env::var_os("PT").is_some() { eprintln!("T {} {number} {} {} {q} {}", start.name(), t1.as_millis(), (t0.elapsed()-t1).as_millis(), verdict.word()); } //TMP
             edits.iter().for_each(|edit| before.apply(edit.clone()));
             verdict
         };
@@ -149,6 +156,7 @@ impl Prover {
     /// For any two functions, of the same module or not. Callees of the same name count as the same.
     pub fn pair(&self, source: &Function, target: &Function) -> Verdict {
         let (f, mut solver) = ([source, target], Solver::new(self.z3.as_ref()));
+        solver.start_afresh(QUESTIONS_FOR_PAIR);
         let proof = surroundings::check(f).and_then(|()| pair::prove(f, &mut solver));
         verdict(proof, f, &mut solver)
     }
@@ -156,7 +164,7 @@ impl Prover {
 
 fn verdict(proof: Result<(), Cause>, f: [&Function; 2], solver: &mut Solver) -> Verdict {
     let Err(cause) = proof else { return Verdict::Proved };
-    solver.start_afresh();
+    solver.start_afresh(QUESTIONS_TO_REFUTE);
     match surroundings::have_same_type(f).then(|| refute::search(f, solver)).flatten() {
         Some(found) => Verdict::Refuted { counterexample: Box::new(found) },
         None => Verdict::Unknown { cause },

@@ -14,8 +14,10 @@ use super::path::{Choices, Cuts, Effort, End, Flow, Path, Reader, SOURCE, Side, 
 use super::region::Set;
 use super::solver::Solver;
 use super::step::catch_up;
+use super::term::{FALSE, Term};
+use super::variables::{self, Variables};
 use crate::graph::{Dominators, back_edges};
-use crate::ir::{BlockId, Function, InstId, Op, Value};
+use crate::ir::{BlockId, Function, InstId, Op, Type, Value};
 
 const FUEL: u32 = 1_000_000;
 /// For the attempt without cuts, which only ends where loops have few trips.
@@ -42,11 +44,14 @@ struct Invariant {
     /// For each of the source's unknown values, the first that equals it.
     representatives: IndexMap<InstId, InstId, FxBuildHasher>,
     /// For each of the target's values, those of the source that it refines.
-    counterparts: IndexMap<InstId, Vec<Value>, FxBuildHasher>,
+        counterparts: IndexMap<InstId, Vec<Value>, FxBuildHasher>,
+    /// The source's truth values that are known, as in each copy of an unswitched loop.
+    truths: Vec<(Value, bool)>,
 }
 
 struct Piece<'p> {
     cuts: &'p [FxHashSet<BlockId>; 2],
+    variables: &'p [Variables; 2],
     invariant: Invariant,
 }
 
@@ -165,15 +170,16 @@ fn states(f: &Function, cuts: &FxHashSet<BlockId>) -> FxHashMap<BlockId, Vec<Ins
 impl Proof<'_> {
     fn run(mut self, cuts: &[FxHashSet<BlockId>; 2], solver: &mut Solver) -> Result<(), Cause> {
         let mut fuel = if self.effort.prunes { FUEL_TO_UNROLL } else { FUEL };
+        let variables = self.f.map(variables::find);
         self.pending.insert(self.f.map(Function::entry));
         while let Some(start) = self.pending.shift_remove_index(0) {
             let piece =
-                Piece { cuts, invariant: self.invariants.get(&start).cloned().unwrap_or_default() };
+                Piece { cuts, variables: &variables, invariant: self.invariants.get(&start).cloned().unwrap_or_default() };
             let mut choices = Choices::with_fuel(fuel);
             loop {
                 let mut path =
                     Path::new(self.f, start, (&piece, self.effort), solver, &mut choices);
-                if let Err(End::Failed(cause)) = self.follow(&mut path) {
+                if let Err(End::Failed(cause)) = self.follow(&mut path, &piece.invariant) {
                     return Err(cause);
                 } else if !choices.advance() {
                     break;
@@ -184,7 +190,11 @@ impl Proof<'_> {
         Ok(())
     }
 
-    fn follow(&mut self, path: &mut Path) -> Flow {
+    fn follow(&mut self, path: &mut Path, invariant: &Invariant) -> Flow {
+        for &(value, outcome) in &invariant.truths {
+            let fact = path.is_surely(value, outcome)?;
+            path.assume(fact)?;
+        }
         path.assume_way_here(self.dominators)?;
         if path.sides[SOURCE].start == self.f[SOURCE].entry() {
             path.enter()?;
@@ -230,13 +240,20 @@ impl Proof<'_> {
         }
         let arguments = (0..self.f[SOURCE].arguments().len() as u32).map(Value::Arg);
         let all: Vec<_> = state.iter().map(|&id| id.into()).chain(arguments).collect();
+                let truths = all.iter().filter(|&&it| self.f[SOURCE].type_of(it) == Type::BOOL);
+        for truth in truths.flat_map(|&it| [(it, false), (it, true)]) {
+            let fact = path.is_surely(truth.0, truth.1)?;
+            if old.is_none_or(|old| old.truths.contains(&truth)) && path.is_plain(fact.into()) {
+                new.truths.push(truth);
+            }
+        }
         for &id in &self.states[TARGET][&at[TARGET]] {
             let guesses = old.map_or(&all, |old| &old.counterparts[&id]);
             new.counterparts.insert(id, self.refined_by(path, id, guesses, old.is_none())?);
         }
         // Reading the target's values may have added goals.
         path.settle()?;
-        if old != Some(&new) && !path.holds(super::term::FALSE) {
+        if old != Some(&new) && !path.holds(FALSE) {
             self.invariants.insert(at, new);
             self.pending.insert(at);
         }
@@ -254,7 +271,11 @@ impl Proof<'_> {
         let [source, target] = self.f;
         let value = path.read(TARGET, id.into(), None)?;
         let mut claims = Vec::new();
-        for &guess in guesses.iter().filter(|&&guess| source.type_of(guess) == target[id].ty) {
+        for &guess in guesses {
+            let held = guess.as_inst().map(|it| path.type_held(SOURCE, it));
+            if held.unwrap_or_else(|| source.type_of(guess)) != path.v[value].ty {
+                continue;
+            }
             let old = path.read(SOURCE, guess, None)?;
             claims.push((guess, path.v.refines(old, value)));
         }
@@ -275,6 +296,14 @@ impl Proof<'_> {
 }
 
 impl Path<'_, '_> {
+    /// That a truth value of the source is well defined, and has this outcome.
+    fn is_surely(&mut self, value: Value, outcome: bool) -> Flow<Term> {
+        let value = self.read(SOURCE, value, None)?;
+        let is_so = self.v.t.is(self.v[value].bits, outcome.into());
+        let is_well_defined = self.v.is_well_defined(value);
+        Ok(self.v.t.and(is_so, is_well_defined))
+    }
+
     /// The target reads the source's arguments, so its own attributes on them must ask no more.
     pub fn enter(&mut self) -> Flow {
         for (index, argument) in self.f[TARGET].arguments().iter().enumerate() {
@@ -299,6 +328,10 @@ impl Cuts for Piece<'_> {
 
     fn representative(&self, value: InstId) -> InstId {
         self.invariant.representatives.get(&value).copied().unwrap_or(value)
+    }
+
+    fn is_variable(&self, side: Side, id: InstId) -> bool {
+        self.variables[side].contains(&id)
     }
 
     fn shares_ids(&self) -> bool {

@@ -58,6 +58,11 @@ pub trait Cuts {
         value
     }
 
+    /// Whether an `alloca` is followed as a value.
+    fn is_variable(&self, _: Side, _: InstId) -> bool {
+        false
+    }
+
     /// Whether an id means the same block, instruction or metadata in both versions.
     fn shares_ids(&self) -> bool;
 }

@@ -101,7 +101,8 @@ impl Path<'_, '_> {
         if global.has_any(&["extern_weak", "thread_local"]) {
             return value;
         }
-        self.note_object(value, Storage::Variable, self.v.layout.store_size(contents), align);
+        let align = align.unwrap_or_else(|| self.v.layout.align(contents));
+        self.note_object(value, Storage::Variable, self.v.layout.store_size(contents), Some(align));
         let is_added =
             |side: Side| self.f[side].additions().iter().any(|it| it.name == global.name);
         let is_in_both =

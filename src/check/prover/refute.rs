@@ -10,13 +10,16 @@ use super::solver::Solver;
 use super::term::Term;
 use super::trial::{Guesser, Trial, is_external};
 use super::value::{Parts, Val, int_width};
+use super::variables::{self, Variables};
 use crate::check::interpreter::{Comparison, Finding, Program, judge_any_choice};
-use crate::ir::{BlockId, Function, Int, Op, Type, Value};
+use crate::ir::{BlockId, Function, InstId, Int, Op, Type, Value};
 
 const GUESSES: usize = 120;
 /// The interpreter's steps, over all guesses of one kind.
 const MOST_STEPS: u64 = 400_000;
-const FUEL: u32 = 30_000;
+const FUEL: u32 = 20_000;
+/// In a larger function, a few forks from the entry reach too little to be worth the time.
+const MOST_BLOCKS: usize = 100;
 /// The solver looks at paths with so many forks, in turn.
 const DEPTHS: [usize; 3] = [4, 10, 24];
 const MOST_EXAMPLES: usize = 24;
@@ -49,7 +52,7 @@ struct Search<'f> {
 
 pub fn search(f: [&Function; 2], solver: &mut Solver) -> Option<Counterexample> {
     let mut search = Search { f, programs: f.map(Program::new), steps: 0 };
-    let mut guesser = Guesser::new(f);
+    let mut guesser = Guesser::new(f, 1);
     let found = search.guess(&mut guesser, 0).or_else(|| search.solve(solver));
     let mut found = found.or_else(|| search.guess(&mut guesser, 4))?;
     let mut budget = 0..MOST_SIMPLIFICATIONS;
@@ -81,13 +84,17 @@ impl Search<'_> {
     }
 
     fn solve(&mut self, solver: &mut Solver) -> Option<Counterexample> {
+                if self.f[SOURCE].block_count() > MOST_BLOCKS {
+            return None;
+        }
         let effort = Effort { premises: true, thaws: false, prunes: true };
         let (entries, mut tried) = (self.f.map(Function::entry), Vec::new());
+        let uncut = Uncut(self.f.map(variables::find));
         for depth in DEPTHS {
             let mut choices = Choices::with_fuel(FUEL);
             choices.most_forks = Some(depth);
             while choices.fuel > 0 && tried.len() < MOST_EXAMPLES && solver.is_available() {
-                let mut path = Path::new(self.f, entries, (&Uncut, effort), solver, &mut choices);
+                let mut path = Path::new(self.f, entries, (&uncut, effort), solver, &mut choices);
                 if let Err(End::Failed(_)) = path.enter().and_then(|()| path.run_to_cuts())
                     && let Some(trial) = path.example().filter(|it| !tried.contains(it))
                 {
@@ -105,7 +112,7 @@ impl Search<'_> {
     }
 }
 
-struct Uncut;
+struct Uncut([Variables; 2]);
 
 impl Cuts for Uncut {
     fn stops(&self, _: Side, _: BlockId, _: BlockId) -> bool {
@@ -114,6 +121,10 @@ impl Cuts for Uncut {
 
     fn counterpart(&self, _: &Path, _: Value, _: Reader) -> Option<Value> {
         None
+    }
+
+    fn is_variable(&self, side: Side, id: InstId) -> bool {
+        self.0[side].contains(&id)
     }
 
     fn shares_ids(&self) -> bool {

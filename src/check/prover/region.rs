@@ -73,6 +73,11 @@ impl<'f> Region<'f> {
             region.compare(block);
         }
         region.add_definitions_of_replacements();
+        for (label, old) in before.addressed_blocks() {
+            if let Some(old) = old.filter(|_| !after.addressed_blocks().any(|it| it == (label, old))) {
+                region.add_predecessors(old);
+            }
+        }
         region
     }
 

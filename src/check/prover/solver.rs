@@ -13,7 +13,7 @@ use crate::tools::z3::{Answer, Session, Z3};
 
 /// After so many hard questions, a proof is given up.
 const MOST_TIME_OUTS: u32 = 3;
-const MOST_QUESTIONS: u32 = 4000;
+
 const MOST_REMEMBERED: usize = 20_000;
 
 pub struct Solver<'z> {
@@ -21,18 +21,19 @@ pub struct Solver<'z> {
     /// A path is run again for each of its forks, and must get the same answers each time.
     answers: FxHashMap<String, Result<bool, Cause>>,
     time_outs: u32,
-    questions: u32,
+    pub questions: u32,
+    most_questions: u32,
 }
 
 impl<'z> Solver<'z> {
     pub fn new(z3: Option<&'z Z3>) -> Self {
         let answers = FxHashMap::default();
-        Self { session: z3.map(Z3::session), answers, time_outs: 0, questions: 0 }
+        Self { session: z3.map(Z3::session), answers, time_outs: 0, questions: 0, most_questions: 0 }
     }
 
     /// Renews the allowance of questions. Not to be called while paths are being explored.
-    pub fn start_afresh(&mut self) {
-        (self.time_outs, self.questions) = (0, 0);
+    pub fn start_afresh(&mut self, most_questions: u32) {
+        (self.time_outs, self.questions, self.most_questions) = (0, 0, most_questions);
         self.answers.retain(|_, answer| answer.is_ok());
         if self.answers.len() > MOST_REMEMBERED {
             self.answers.clear();
@@ -40,7 +41,7 @@ impl<'z> Solver<'z> {
     }
 
     pub fn is_available(&self) -> bool {
-        self.session.is_some() && self.time_outs < MOST_TIME_OUTS && self.questions < MOST_QUESTIONS
+        self.session.is_some() && self.time_outs < MOST_TIME_OUTS && self.questions < self.most_questions
     }
 
     /// For another attempt at the same proof. Hard questions stay hard, so time-outs still count.
@@ -74,7 +75,7 @@ impl<'z> Solver<'z> {
         self.questions += 1;
         if self.time_outs >= MOST_TIME_OUTS {
             return Err(Cause::TimeOut);
-        } else if self.questions > MOST_QUESTIONS {
+        } else if self.questions > self.most_questions {
             return Err(Cause::TooLarge);
         }
         match session.check(script, wanted) {

@@ -15,7 +15,8 @@ use crate::ir::{BlockId, Function, InstId, Value};
 
 /// How many cuts may be given up, for those above them.
 const MOST_WIDENINGS: usize = 6;
-const FUEL: u32 = 400_000;
+/// Instructions, on all paths from one cut: at first, and with premises.
+const FUEL: [u32; 2] = [400_000, 40_000];
 /// How far one side looks for the cut where the other stands.
 const FARTHEST_CUT: usize = 4;
 
@@ -90,7 +91,7 @@ impl<'f> Step<'f> {
         effort: Effort,
         solver: &mut Solver,
     ) -> Result<(), Cause> {
-        let mut choices = Choices::with_fuel(FUEL);
+        let mut choices = Choices::with_fuel(FUEL[usize::from(effort.premises)]);
         loop {
             let mut path = Path::new(self.versions(), start, (self, effort), solver, &mut choices);
             if let Err(End::Failed(cause)) = self.follow(&mut path) {

@@ -36,7 +36,7 @@ impl Trial {
         let globals = (0..self.globals.len()).map(move |at| with(&|it| _ = it.globals.remove(at)));
         let args = (0..self.args.len()).flat_map(move |at| {
             let plainer =
-                ["0", "1", "2", "[0; 16]"].into_iter().take_while(move |it| *it != self.args[at]);
+                ["null", "0", "1", "2", "3", "[0; 16]"].into_iter().take_while(move |it| *it != self.args[at]);
             plainer.map(move |text| with(&|it| it.args[at] = text.into()))
         });
         returns.chain(globals).chain(args)
@@ -64,7 +64,7 @@ pub fn is_external(f: &Function, global: &Global) -> bool {
 }
 
 impl<'f> Guesser<'f> {
-    pub fn new(f: [&'f Function; 2]) -> Self {
+    pub fn new(f: [&'f Function; 2], seed: u64) -> Self {
         let insts = f.iter().flat_map(|f| f.blocks().flat_map(|it| f.insts(it)).map(|it| &f[it]));
         let operands: IndexSet<Value> =
             insts.clone().flat_map(|it| it.operands.iter().copied()).collect();
@@ -80,7 +80,7 @@ impl<'f> Guesser<'f> {
             numbers: numbers.collect(),
             outside: operands.iter().filter_map(|it| it.as_global()).filter(is_settable).collect(),
             catches: insts.clone().any(|it| matches!(it.op, Op::Invoke(_))),
-            state: 1,
+            state: seed,
             rarity: 0,
         }
     }
@@ -137,6 +137,7 @@ impl<'f> Guesser<'f> {
             Type::Float(_) => FLOATS[self.below(FLOATS.len())].into(),
             Type::Ptr(_) => match self.below(8) {
                 0 => "null".into(),
+                1 if self.below(2) == 0 => "i8[0; 64]+1".into(),
                 1 => format!("i8[{}]", self.integer(8)),
                 2 => "i8[0; 1024]".into(),
                 _ => format!("i32{}", self.list(Type::Int(32), ELEMENTS)?),
