@@ -4,6 +4,7 @@ use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::QuotingArgs;
+use crate::check::proofs;
 use crate::input::{Input, Loader};
 use crate::render::page::Sources;
 use crate::render::text;
@@ -28,6 +29,9 @@ pub struct Args {
 
     #[command(flatten)]
     quoting: QuotingArgs,
+    /// Prove each step, and show the verdict
+    #[arg(long, conflicts_with = "why_not")]
+    prove: bool,
 
     #[command(flatten)]
     input: InputArgs,
@@ -55,9 +59,12 @@ impl Args {
         let traces = input.map(|f| simplifier.trace(f))?;
         let states = traces.iter().flat_map(|trace| [trace.before(), trace.after()]);
         let sources = self.sources(input, states);
+        let prover = self.prove.then(super::prove::prover);
         for (index, trace) in traces.iter().enumerate() {
+            let verdicts =
+                prover.as_ref().map(|it| proofs::verdicts(it, trace)).unwrap_or_default();
             console::print(if index == 0 { "" } else { "\n" })?;
-            text::steps(trace, sources.as_ref()).try_for_each(console::print)?;
+            text::steps(trace, sources.as_ref(), &verdicts).try_for_each(console::print)?;
         }
         if !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty()) {
             self.input.loading.note_nothing_changed();

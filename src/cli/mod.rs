@@ -15,6 +15,7 @@ mod page;
 mod pictures;
 mod pipeline;
 mod project;
+mod prove;
 mod rules;
 mod run;
 mod simplify;
@@ -51,6 +52,7 @@ enum Command {
     MeasureLayout(draw::MeasureArgs),
     Explain(explain::Args),
     Run(run::Args),
+    Prove(prove::Args),
     Info(info::Args),
     Rules(rules::Args),
     View(view::Args),
@@ -71,6 +73,7 @@ impl Command {
             Self::MeasureLayout(args) => args.run(),
             Self::Explain(args) => args.run(),
             Self::Run(args) => return args.run(),
+            Self::Prove(args) => return args.run(),
             Self::Info(args) => args.run(),
             Self::Rules(args) => args.run(),
             Self::View(args) => args.run(),

@@ -24,6 +24,10 @@ pub struct Args {
     #[arg(long)]
     with_opt: bool,
 
+    /// Prove each step, and show the verdict
+    #[arg(long)]
+    prove: bool,
+
     /// Open the page in the default browser, or in $BROWSER
     #[arg(long)]
     open: bool,
@@ -56,7 +60,8 @@ impl Args {
 
     fn steps(&self) -> Result<String> {
         let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
-        let page = of_input(&input, &self.input.loading.loader(), &simplifier, self.with_opt)?;
+        let (loader, prover) = (self.input.loading.loader(), self.prove.then(super::prove::prover));
+        let page = of_input(&input, &loader, &simplifier, self.with_opt, prover.as_ref())?;
         let (source, folders) = (&self.input.path, &self.quoting.folders);
         Ok(with_sources(&page, source, &input.module, folders, &console::note))
     }

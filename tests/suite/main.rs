@@ -24,6 +24,7 @@ mod outputs;
 mod pastes;
 mod pipeline;
 mod project;
+mod prove;
 mod quoting;
 mod rules;
 mod run;

@@ -114,6 +114,7 @@ import { byId } from "#dom";
  * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
  * @property {string[]} losses
+ * @property {{verdict: "proved" | "unknown" | "refuted", sentence: string, paths: string[]}} [proof]
  * @property {boolean} forced
  */
 

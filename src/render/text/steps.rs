@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{DIM, RULE, WARNING, count, title};
+use crate::check::prover::Verdict;
 use crate::graph::Loops;
 use crate::ir::{BlockId, Function};
 use crate::render::page::Sources;
@@ -15,7 +16,12 @@ const MOST_QUOTES: usize = 6;
 const MOST_BACK_EDGES: usize = 12;
 
 /// A paragraph at a time, since the whole can be far larger than the trace.
-pub fn steps(trace: &Trace, sources: Option<&Sources>) -> impl Iterator<Item = String> {
+/// `verdicts` has one for each step, or none at all.
+pub fn steps(
+    trace: &Trace,
+    sources: Option<&Sources>,
+    verdicts: &[Verdict],
+) -> impl Iterator<Item = String> {
     let mut losses = trace.losses().map(in_brief);
     let (mut replay, mut searches) = (trace.replay(), trace.searches().iter().peekable());
     let paragraphs = (0..=trace.steps().len()).map(move |taken| {
@@ -32,6 +38,8 @@ pub fn steps(trace: &Trace, sources: Option<&Sources>) -> impl Iterator<Item = S
             for loss in losses.next().unwrap_or_default() {
                 text += &format!("     {YELLOW}!{YELLOW:#} {loss}\n");
             }
+            let in_full = |it| super::proofs::in_full(&trace.before().name(), it, "     ");
+            text.extend(verdicts.get(taken).map(|it| format!("     Verdict: {}", in_full(it))));
         }
         text
     });
