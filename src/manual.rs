@@ -106,7 +106,7 @@ fn without_comments(function: &str) -> String {
 
 fn availability(rule: &About) -> String {
     let profiles = Profile::ALL.into_iter().filter_map(|profile| {
-        let (_, needs) = profile.rules().find(|(other, _)| other.name == rule.name)?;
+        let (_, needs) = profile.tables().rules().find(|(other, _)| other.name == rule.name)?;
         let needs: Vec<_> = needs
             .into_iter()
             .filter(|&switch| !profile.tables().defaults.has(switch))
@@ -133,7 +133,8 @@ pub fn pages(name: &str) -> Result<String> {
 /// One line per rule: of one profile, section by section, or of all.
 pub fn table(profile: Option<Profile>) -> String {
     let row = |rule: &About| {
-        let has_it = |profile: &Profile| profile.rules().any(|(other, _)| other.name == rule.name);
+        let has_it =
+            |profile: &Profile| profile.tables().rules().any(|(other, _)| other.name == rule.name);
         let profiles: Vec<_> = Profile::ALL.into_iter().filter(has_it).map(Profile::name).collect();
         vec![rule.name.to_owned(), profiles.join(" "), rule.summary.to_owned()]
     };

@@ -78,8 +78,7 @@ impl Args {
             let input = loader.load(path)?;
             return proofs::of_named_pairs(&prover(), &input);
         }
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let (input, prover) = (self.input.load_to_simplify()?, prover());
+        let ((input, simplifier), prover) = (self.rules.load(&self.input, false)?, prover());
         input.map(|f| Ok(proofs::of_trace(&prover, &simplifier.trace(f)?)))
     }
 }

@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long)]
     open: bool,
 
-    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR)]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with = "prove")]
     as_is: bool,
 
     #[command(flatten)]

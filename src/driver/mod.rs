@@ -164,12 +164,12 @@ impl Simplifier {
         verify: fn(&Function) -> Result<()>,
         note: fn(String),
     ) -> Result<Self> {
-        let (rules, profile) = (self.known_names(names)?, self.profile);
+        let (rules, profile) = (self.known_names(names)?, self.tables);
         for &name in &rules {
             let gates = profile.rules().filter(|(rule, _)| rule.name == name).map(|row| row.1);
             let is_off = |switch: &Switch| !self.settings.options.has(*switch);
             match gates.map(|needs| needs.into_iter().find(is_off)).min_by_key(Option::is_some) {
-                None => note(format!("the profile {} has no rule {name} to force", profile.name())),
+                None => note(format!("the profile {} has no rule {name} to force", profile.name)),
                 Some(Some(off)) => {
                     note(format!("{name} is only tried with `--options {}`", off.name()))
                 }
@@ -295,10 +295,10 @@ impl Simplifier {
     }
 }
 
-impl Profile {
+impl Tables {
     /// Its rules in the order in which they are first tried, each with the switches that it needs.
-    pub(crate) fn rules(self) -> impl Iterator<Item = (&'static About, Vec<Switch>)> {
-        let stages = self.tables().sections().into_iter().flat_map(|(_, stages)| stages);
+    pub(crate) fn rules(&self) -> impl Iterator<Item = (&'static About, Vec<Switch>)> {
+        let stages = self.sections().into_iter().flat_map(|(_, stages)| stages);
         stages.flat_map(|stage| {
             stage.rules.iter().map(|rule| (rule.about, stage.needs.iter().collect()))
         })
@@ -310,7 +310,7 @@ pub fn all_rules() -> Vec<&'static About> {
     let mut seen = rustc_hash::FxHashSet::default();
     Profile::ALL
         .into_iter()
-        .flat_map(Profile::rules)
+        .flat_map(|profile| profile.tables().rules())
         .map(|(rule, _)| rule)
         .filter(|rule| seen.insert(rule.name))
         .collect()
