@@ -237,6 +237,25 @@ fn the_links_in_the_docs_lead_to_files() {
 }
 
 #[test]
+fn the_interpreter_and_the_prover_share_no_reasoning_with_the_rules() {
+    let sources = sources();
+    let homes = homes(&sources);
+    let is_a_checker = |it: &&Source| {
+        ["check/interpreter/", "check/prover/"].iter().any(|folder| it.path.starts_with(folder))
+    };
+    // The mutants are a test, which needs steps to mutate.
+    for source in sources.iter().filter(is_a_checker).filter(|it| !it.path.ends_with("mutants.rs"))
+    {
+        let mut used = source.root_names().map(|name| homes[name]);
+        assert!(
+            used.all(|home| !["analysis", "rules", "driver"].contains(&home)),
+            "{}",
+            source.path
+        );
+    }
+}
+
+#[test]
 fn only_the_variants_know_of_llvm_9() {
     let is_on_the_main_path = |source: &&Source| {
         source.module() == "rules"
