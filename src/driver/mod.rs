@@ -159,12 +159,13 @@ impl Simplifier {
         verify: fn(&Function) -> Result<()>,
         note: fn(String),
     ) -> Result<Self> {
-        let (rules, profile) = (self.known_names(names)?, self.profile);
+        let (rules, profile) = (self.known_names(names)?, self.profile_name());
         for &name in &rules {
-            let gates = profile.rules().filter(|(rule, _)| rule.name == name).map(|row| row.1);
+            let stages = self.tables.sections().into_iter().flat_map(|(_, stages)| stages);
+            let stages = stages.filter(|it| it.rules.iter().any(|rule| rule.about.name == name));
             let is_off = |switch: &Switch| !self.settings.options.has(*switch);
-            match gates.map(|needs| needs.into_iter().find(is_off)).min_by_key(Option::is_some) {
-                None => note(format!("the profile {} has no rule {name} to force", profile.name())),
+            match stages.map(|it| it.needs.iter().find(is_off)).min_by_key(Option::is_some) {
+                None => note(format!("the profile {profile} has no rule {name} to force")),
                 Some(Some(off)) => {
                     note(format!("{name} is only tried with `--options {}`", off.name()))
                 }
