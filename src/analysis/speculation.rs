@@ -3,6 +3,7 @@
 //! It may give poison there, since nobody looks at the result. It must not trap or leave a trace.
 
 use super::Precision;
+use super::missing;
 use super::prelude::*;
 use super::vocabulary::{self, Unknown};
 
@@ -18,6 +19,9 @@ pub enum Hazard {
     UnknownCall,
     MistypedCall,
     Pinned,
+    MissingAttributes,
+    MissingGlobal,
+    MissingType,
     Unknown(Unknown),
 }
 
@@ -33,6 +37,15 @@ impl Hazard {
             Self::UnknownCall => "calls a function that is not marked `speculatable`",
             Self::MistypedCall => "calls a function with another type than it has",
             Self::Pinned => "belongs to its block",
+            Self::MissingAttributes => {
+                "may do anything, as the input lacks the callee's attributes"
+            }
+            Self::MissingGlobal => {
+                "may read invalid memory, as the input lacks the global's definition"
+            }
+            Self::MissingType => {
+                "may read invalid memory, as the input lacks the definition of a type"
+            }
             Self::Unknown(_) => "has something that cfglens does not know",
         }
     }
@@ -68,6 +81,7 @@ impl Query<'_> {
             Op::Load(access) => self.load_hazard(inst, access),
             Op::Call(_) if is_marked && inst.call().and_then(Call::function).is_some() => None,
             op if op.is_computation() => None,
+            Op::Call(_) if missing::lacks_callee(inst) => Some(Hazard::MissingAttributes),
             _ if effects::has_side_effects(self.f, id) => Some(Hazard::Effects),
             Op::Call(_) if is_marked => Some(Hazard::MistypedCall),
             Op::Call(_) => Some(Hazard::UnknownCall),
@@ -92,10 +106,14 @@ impl Query<'_> {
             Some(Hazard::OrderedAccess)
         } else if sanitizers.iter().any(|name| self.f.attrs().has(name)) {
             Some(Hazard::Sanitized)
-        } else if !self.is_dereferenceable(load.operands[0], load.ty, access.align) {
-            Some(Hazard::InvalidMemory)
-        } else {
+        } else if self.is_dereferenceable(load.operands[0], load.ty, access.align) {
             None
+        } else if missing::reads_unknown_global(self.f, load) {
+            Some(Hazard::MissingGlobal)
+        } else if missing::reads_through_unknown_type(self.f, load) {
+            Some(Hazard::MissingType)
+        } else {
+            Some(Hazard::InvalidMemory)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::input::LoadArgs;
 use super::pictures::PictureArgs;
-use super::{console, page};
+use super::{as_is, console, page};
 use crate::Result;
 use crate::input::{Input, Loader};
 use crate::matching::modules::{Comparison, Pair};
@@ -29,6 +29,8 @@ pub struct Args {
     /// Print JSON, with the pairs of blocks
     #[arg(long)]
     json: bool,
+    #[arg(long, help = as_is::HELP, conflicts_with_all = ["prepare", "source", "heat"])]
+    as_is: bool,
     #[command(flatten)]
     quoting: page::QuotingArgs,
 
@@ -44,19 +46,25 @@ impl Args {
         outputs.reserve_standard_output()?;
         let page_output = page::reserve(&outputs, &self.output)?;
         let loader = Loader { with_line_tables: self.pictures.source, ..self.loading.loader() };
-        let annotator = self.pictures.annotator(&loader, &self.quoting)?;
-        let [old, new] = loader.load_pair([&self.old, &self.new])?;
-        let comparison = Comparison::of(listings(&old), listings(&new));
-        let names = [old.module.name(), new.module.name()];
+        let (annotator, paths) =
+            (self.pictures.annotator(&loader, &self.quoting)?, [&*self.old, &*self.new]);
+        let inputs = (!self.as_is).then(|| loader.load_pair(paths)).transpose()?;
+        let [(old_name, old), (new_name, new)] = match &inputs {
+            None => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
+            Some(inputs) => inputs.each_ref().map(|it| (it.module.name().to_owned(), listings(it))),
+        };
+        let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
         ignoring_closed_pipe(match self.json {
             true => console::print_json(&comparison.json()),
             false => console::print(comparison.summary(names)),
         })?;
 
-        let is_shown = |pair: &Pair| pair.change.is_some() || !self.loading.functions.is_empty();
+        let is_shown = |pair: &Pair| {
+            pair.change.is_some() || pair.has_faults() || !self.loading.functions.is_empty()
+        };
         let mut pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
-        for (side, (path, input)) in [(&self.old, &old), (&self.new, &new)].iter().enumerate() {
+        for (side, (path, input)) in paths.iter().zip(inputs.iter().flatten()).enumerate() {
             let mut listings: Vec<_> = pairs.iter_mut().map(|pair| &mut pair[side]).collect();
             if page_output.is_none() && !listings.is_empty() {
                 annotator.complete(&input.module, &mut listings)?;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use super::console;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::QuotingArgs;
 use super::pictures::{PROGRESS, PictureArgs};
+use super::{as_is, console};
 use crate::Result;
 use crate::check::compare::Oracle;
 use crate::input::Loader;
@@ -38,6 +38,9 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "source", "heat"])]
+    as_is: bool,
+
     #[command(flatten)]
     quoting: QuotingArgs,
 
@@ -53,11 +56,16 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        if self.as_is {
+            return as_is::draw(&self.input, &self.pictures, &self.output);
+        }
         let (loading, options) = (&self.input.loading, self.pictures.options());
-        let simplifier = self.rules.simplifier(loading)?;
-        let loader = Loader { with_line_tables: self.pictures.source, ..loading.loader() };
+        let loader = Loader {
+            with_line_tables: self.pictures.source,
+            ..self.rules.loader(loading, self.with_opt)
+        };
         let annotator = self.pictures.annotator(&loader, &self.quoting)?;
-        let input = loader.load_to_simplify(&self.input.path)?;
+        let (input, simplifier) = self.rules.load_with(loader, &self.input)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
         drawing.annotate(&annotator, &self.input.path, &traces)?;
@@ -97,8 +105,8 @@ pub struct MeasureArgs {
 
 impl MeasureArgs {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let traces = self.input.load_to_simplify()?.map(|f| simplifier.trace(f))?;
+        let (input, simplifier) = self.rules.load(&self.input, false)?;
+        let traces = input.map(|f| simplifier.trace(f))?;
         let functions: Vec<_> = traces.iter().map(measure).collect();
         console::print_raw(format!("{}\n", written(object! { version: 1, functions })).as_bytes())
     }

@@ -38,9 +38,11 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let simplifier = self.rules.simplifier(&self.input.loading)?;
-        let loader = Loader { with_line_tables: self.source, ..self.input.loading.loader() };
-        let input = loader.load_to_simplify(&self.input.path)?;
+        let loader = Loader {
+            with_line_tables: self.source,
+            ..self.rules.loader(&self.input.loading, false)
+        };
+        let (input, simplifier) = self.rules.load_with(loader, &self.input)?;
         match &self.why_not {
             None => self.explain_steps(&simplifier, &input),
             Some(None) => self.explain_survivors(&simplifier, &input),

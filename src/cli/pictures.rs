@@ -42,7 +42,7 @@ pub struct PictureArgs {
     pub source: bool,
     /// Shade each block by how often it runs, as opt's print<block-freq> has it
     #[arg(long)]
-    heat: bool,
+    pub heat: bool,
     /// Show metadata attachments, with what !prof, !range and !llvm.loop hold
     #[arg(long)]
     metadata: bool,

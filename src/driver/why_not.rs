@@ -10,11 +10,14 @@ use super::remedies::{self, Trials};
 use super::run::branching_predecessors;
 use super::stage::{AnyRule, Stage, Trial};
 use crate::analysis::effects;
+use crate::analysis::missing::lacks_callee;
 use crate::graph::back_edges;
 use crate::ir::{BlockId, Function, InstId, Op};
 use crate::rules::branch::MergeConditions;
 use crate::rules::motion::*;
-use crate::rules::{About, Context, LoopHeaders, Miss, Part, Remedy, Rule, Switch, Verdict};
+use crate::rules::{
+    About, Context, LoopHeaders, Miss, Part, Refusal, Remedy, Rule, Switch, Verdict,
+};
 use crate::rules::{block, function, switch, terminator};
 use crate::trace::{Distance, Obstacle, Role, Survivor};
 
@@ -220,8 +223,7 @@ impl<'a> Inquiry<'a> {
             Err(Miss::Refused(refusal)) => {
                 let remedies = refusal.remedy.and_then(|first| self.remedies(question, first));
                 let remedy = remedies.filter(|it| helps(it)).map(|it| remedies::arguments(&it));
-                let (reason, culprits) =
-                    (refusal.reason.spell(self.f), refusal.reason.mentions(true).1);
+                let (reason, culprits) = (self.spell(&refusal), refusal.reason.mentions(true).1);
                 (refusal.part(), reason, remedy, culprits)
             }
             Ok(reshaped) => {
@@ -289,6 +291,18 @@ impl<'a> Inquiry<'a> {
             Some(Part::Profit) => Distance::Profit,
             Some(Part::Safety) => Distance::Safety,
             Some(Part::Shape) => Distance::Shape,
+        }
+    }
+
+    /// A guard may speak of what a call does, where only its attributes are missing.
+    fn spell(&self, refusal: &Refusal) -> String {
+        let (f, reason) = (self.f, refusal.reason.spell(self.f));
+        let (_, insts) = refusal.reason.mentions(true);
+        let is_guess = refusal.part() == Some(Part::Safety)
+            && insts.iter().any(|&inst| lacks_callee(&f[inst]));
+        match is_guess && !reason.contains("the input lacks") {
+            true => reason + " (the input lacks the callee's attributes, so it may do anything)",
+            false => reason,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::input::{Input, Loader};
 use crate::manual::RulePage;
 use crate::module::Replacement;
 use crate::pipeline::Observation;
-use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline};
+use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
 use crate::text::listing::Listing;
@@ -48,7 +48,7 @@ pub fn of_input(
             function.by_opt = Some(OptResult::new(listing, verdict, excuse.as_deref()));
         }
     }
-    let mut page = with_rules(title(&input.module), simplifier, functions)?;
+    let mut page = with_rules(title(input.module.name()), simplifier, functions)?;
     page.subtitle.extend(loader.prepare.map(|passes| format!(" · after {passes}")));
     Ok(page)
 }
@@ -79,9 +79,9 @@ fn rule_pages(functions: &[page::Function]) -> Result<Vec<RulePage>> {
     RulePage::all(|rule| named.contains(rule.name))
 }
 
-/// `pipeline` says what was run on the module.
+/// `pipeline` says what was run on the input of this `name`.
 pub fn of_passes(
-    module: &Module,
+    name: &str,
     pipeline: String,
     seen: Observation,
     mut steps: StepsOfRuns,
@@ -95,7 +95,7 @@ pub fn of_passes(
     let functions = seen.histories.into_iter().map(|it| passes::page::function(it, &mut steps));
     let functions: Vec<_> = functions.collect();
     Ok(Page {
-        title: title(module),
+        title: title(name),
         subtitle: pipeline,
         warning: (!warnings.is_empty()).then(|| warnings.join("\n")),
         rules: rule_pages(&functions)?,
@@ -115,8 +115,8 @@ pub fn of_pairs(pairs: &[[Listing; 2]], names: [&str; 2]) -> String {
     Page { title, subtitle, functions, ..Page::default() }.html(&Sources::default())
 }
 
-fn title(module: &Module) -> String {
-    Path::new(module.name()).file_name().unwrap_or_default().display().to_string()
+fn title(name: &str) -> String {
+    Path::new(name).file_name().unwrap_or_default().display().to_string()
 }
 
 /// The page as a file, with source lines, for the `module` that was loaded from `input`.
@@ -128,8 +128,16 @@ pub fn with_sources(
     folders: &[PathBuf],
     note: Notify,
 ) -> String {
-    let trust = super::annotation::trust(input, module, folders);
-    let sources = Sources::of(page, &trust);
+    quoting(page, &super::annotation::trust(input, module, folders), note)
+}
+
+/// The same for a log, whose dumps have no checksums to go by.
+pub fn with_sources_under(page: &Page, folders: &[PathBuf], note: Notify) -> String {
+    quoting(page, &Trust::new(folders.to_vec(), &Default::default()), note)
+}
+
+fn quoting(page: &Page, trust: &Trust, note: Notify) -> String {
+    let sources = Sources::of(page, trust);
     sources.left_out.iter().for_each(|(&why, files)| note(left_out("the page", why, files)));
     page.html(&sources)
 }

@@ -36,6 +36,7 @@ const GREY: Color = Color(0xa0a7b2);
 const GREEN: Color = Color(0x00875f);
 const VERMILION: Color = Color(0xd55e00);
 const BLUE: Color = Color(0x0072b2);
+const CRIMSON: Color = Color(0xb3122f);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Pen {
@@ -58,6 +59,7 @@ pub enum Tone {
     New,
     LoopHeader,
     Unreachable,
+    Faulty,
 }
 
 impl Tone {
@@ -70,6 +72,7 @@ impl Tone {
             Self::New => "new",
             Self::LoopHeader => "loop header",
             Self::Unreachable => "unreachable",
+            Self::Faulty => "has a fault",
         }
     }
 
@@ -82,6 +85,7 @@ impl Tone {
             Self::New => 0xbfe0f7,
             Self::LoopHeader => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
+            Self::Faulty => 0xfac9d0,
         })
     }
 
@@ -94,6 +98,7 @@ impl Tone {
             Self::New => (BLUE, 2.0, None),
             Self::LoopHeader => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
+            Self::Faulty => (CRIMSON, 2.0, None),
         };
         Pen { color, width, dashes }
     }
@@ -117,6 +122,7 @@ pub enum Stroke {
     Back,
     Unwind,
     Unreachable,
+    FaultPath,
 }
 
 impl Stroke {
@@ -127,6 +133,7 @@ impl Stroke {
             Self::Removed => "removed edge",
             Self::New => "new edge",
             Self::Back => "back edge",
+            Self::FaultPath => "path that misses a definition",
         }
     }
 
@@ -138,6 +145,7 @@ impl Stroke {
             Self::Back => (GREEN, 2.0, None),
             Self::Unwind => (SLATE, 1.25, DOTTED),
             Self::Unreachable => (GREY, 1.25, DASHED),
+            Self::FaultPath => (CRIMSON, 3.0, None),
         };
         Pen { color, width, dashes }
     }
@@ -151,15 +159,19 @@ impl RowKind {
             Self::Source => Color(0x5b2d90),
             Self::Removed => Color(0x9c3f00),
             Self::Added => Color(0x004f80),
+            Self::Faulty => INK,
+            Self::Fault => CRIMSON,
         }
     }
 
-    /// The sign and the background of a row that changed.
+    /// The sign and the background of a row that changed, or has a fault.
     pub fn mark(self) -> Option<(&'static str, Color)> {
         match self {
             Self::Code | Self::Aside | Self::Source => None,
             Self::Removed => Some(("-", Color(0xfdebdd))),
             Self::Added => Some(("+", Color(0xe0f0fc))),
+            Self::Faulty => Some(("!", Color(0xfde8eb))),
+            Self::Fault => Some((" ", Color(0xfde8eb))),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! One test binary for everything that runs `cfglens` as a user would, one module per subject.
 
 mod annotations;
+mod as_is;
 mod bad_input;
 mod cases;
 mod chains;
@@ -17,12 +18,15 @@ mod layers;
 mod layout;
 mod library;
 mod limits;
+mod logs;
 mod motion;
 mod outputs;
+mod pastes;
 mod pipeline;
 mod project;
 mod quoting;
 mod rules;
+mod run_lines;
 mod smoke;
 mod support;
 mod switches;

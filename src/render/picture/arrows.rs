@@ -24,14 +24,16 @@ pub fn of_block(block: &Block) -> Vec<Arrow> {
     let fans_out = fans_out(block);
     let arrow = |(to, kinds): (u32, Vec<&EdgeKind>)| {
         let is_unwind = kinds.contains(&&EdgeKind::Unwind);
-        let stroke = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
+        let is_on_fault_path = block.marks.on_path.iter().any(|&at| block.edges[at].to == to);
+        let usual = if is_unwind { Stroke::Unwind } else { Stroke::Plain };
+        let stroke = if is_on_fault_path { Stroke::FaultPath } else { usual };
         let mut label = wrap(&label(&kinds), LABEL_COLUMNS, 0);
         label.extend(probabilities.remove(&to).filter(|_| has_choice));
         if !fans_out && label.len() > 1 {
             // Beside a branch's edge there is room for one line.
             label = vec![label.join(" ")];
         }
-        Arrow { to, label, stroke, is_unwind }
+        Arrow { to, label, stroke, is_unwind, is_on_fault_path }
     };
     by_target.into_iter().map(arrow).collect()
 }

@@ -21,6 +21,7 @@ fn block(id: u32, code: &[&str], targets: &[u32]) -> Block {
         frequency: None,
         edges: targets.iter().zip(kinds).map(|(&to, kind)| Edge { to, kind }).collect(),
         ends_in_unreachable: code.last() == Some(&"unreachable"),
+        ..Block::default()
     }
 }
 

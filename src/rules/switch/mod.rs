@@ -43,4 +43,5 @@ mod prelude {
     pub use super::results::CaseResults;
     pub use super::switch_inst::{DENSE, FEWEST_CASES_FOR_JUMP_TABLE, SwitchInst, drop_cases};
     pub(crate) use crate::rules::prelude::*;
+    pub use crate::rules::shared::missing::check_has_registers;
 }
