@@ -151,7 +151,7 @@ impl RunLine {
             let (name, value) = flag.split_once('=').map_or((flag, None), |(a, b)| (a, Some(b)));
             let is_value = |it: &&String| WITH_A_VALUE.contains(&name) || it.parse::<u32>().is_ok();
             let value = value.or_else(|| words.next_if(is_value).map(String::as_str));
-            let is_switch = Switch::ALL.iter().any(|(_, known)| *known == name);
+            let is_switch = Switch::ALL.iter().any(|it| it.name() == name);
             match (name, value) {
                 ("" | "o", _) => {}
                 _ if HARMLESS.split(' ').any(|known| known == name) => {}
@@ -165,7 +165,7 @@ impl RunLine {
                 }
                 (_, None | Some("true" | "1")) if is_switch => overriding.push(name.to_owned()),
                 (_, Some("false" | "0")) if is_switch => overriding.push(format!("no-{name}")),
-                _ if Threshold::ALL.iter().any(|row| row.1 == name) => {
+                _ if Threshold::ALL.iter().any(|it| it.name() == name) => {
                     self.thresholds.push(format!("{name}={}", value.unwrap_or("true")));
                 }
                 // The old pass manager takes each pass as a flag.

@@ -1,5 +1,6 @@
 //! Reading and editing a switch, for all the rules that work on one.
 
+use super::prelude::check_has_registers;
 use crate::rules::prelude::*;
 
 /// The share of their range, in percent, that cases must fill for a table to pay.
