@@ -102,12 +102,15 @@ fn what_is_missing_lets_no_rule_fire_and_is_named_as_the_cause() {
         ("global", "the input lacks the global's definition"),
         ("type", "the input lacks the definition of a type"),
         ("callee", "the input lacks the callee's attributes"),
-        ("twins", "the input lacks the attributes of `call void @barrier()`"),
+        ("twins", "the input lacks the callee's attributes"),
         ("zero", "the input lacks the function's attributes"),
     ] {
         let report = why_not(&text, &["-f", function, "--options", LATE_OPTIONS]);
         assert!(report.contains(cause), "{report}");
     }
+    let report =
+        why_not(&text, &["-f", "twins", "--options", LATE_OPTIONS, "--only", "hoist-common-code"]);
+    assert!(report.contains("lacks the attributes of `call void @barrier()`"), "{report}");
 }
 
 #[test]
