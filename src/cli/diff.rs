@@ -29,7 +29,7 @@ pub struct Args {
     /// Print JSON, with the pairs of blocks
     #[arg(long)]
     json: bool,
-    #[arg(long, help = as_is::HELP, conflicts_with_all = ["prepare", "heat", "source"])]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = ["prepare", "source", "heat"])]
     as_is: bool,
     #[command(flatten)]
     quoting: page::QuotingArgs,
@@ -46,12 +46,12 @@ impl Args {
         outputs.reserve_standard_output()?;
         let page_output = page::reserve(&outputs, &self.output)?;
         let loader = Loader { with_line_tables: self.pictures.source, ..self.loading.loader() };
-        let (paths, annotator) =
-            ([&*self.old, &*self.new], self.pictures.annotator(&loader, &self.quoting)?);
+        let (annotator, paths) =
+            (self.pictures.annotator(&loader, &self.quoting)?, [&*self.old, &*self.new]);
         let inputs = (!self.as_is).then(|| loader.load_pair(paths)).transpose()?;
         let [(old_name, old), (new_name, new)] = match &inputs {
-            Some(inputs) => inputs.each_ref().map(|it| (it.module.name().to_owned(), listings(it))),
             None => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
+            Some(inputs) => inputs.each_ref().map(|it| (it.module.name().to_owned(), listings(it))),
         };
         let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
         ignoring_closed_pipe(match self.json {

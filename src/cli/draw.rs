@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
-    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with = "steps")]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "source", "heat"])]
     as_is: bool,
 
     #[command(flatten)]
@@ -65,7 +65,7 @@ impl Args {
             ..self.rules.loader(loading, self.with_opt)
         };
         let annotator = self.pictures.annotator(&loader, &self.quoting)?;
-        let (input, simplifier) = self.rules.load_by(loader, &self.input)?;
+        let (input, simplifier) = self.rules.load_with(loader, &self.input)?;
         let traces = input.map(|f| simplifier.trace(f))?;
         let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
         drawing.annotate(&annotator, &self.input.path, &traces)?;

@@ -46,7 +46,7 @@ impl Args {
             with_line_tables: self.source,
             ..self.rules.loader(&self.input.loading, false)
         };
-        let (input, simplifier) = self.rules.load_by(loader, &self.input)?;
+        let (input, simplifier) = self.rules.load_with(loader, &self.input)?;
         match &self.why_not {
             None => self.explain_steps(&simplifier, &input),
             Some(None) => self.explain_survivors(&simplifier, &input),

@@ -53,10 +53,11 @@ pub struct RuleArgs {
 impl RuleArgs {
     /// The input, and the rules as they are to run on it. `with_opt` says that `opt` gets it too.
     pub fn load(&self, input: &InputArgs, with_opt: bool) -> Result<(Input, Simplifier)> {
-        self.load_by(self.loader(&input.loading, with_opt), input)
+        self.load_with(self.loader(&input.loading, with_opt), input)
     }
 
-    pub fn load_by(&self, loader: Loader, input: &InputArgs) -> Result<(Input, Simplifier)> {
+    /// The same, with a loader that is made from [`Self::loader`].
+    pub fn load_with(&self, loader: Loader, input: &InputArgs) -> Result<(Input, Simplifier)> {
         // A mistake in the flags is reported before any compiler runs.
         self.simplifier(&loader, None)?;
         let input = loader.load_to_simplify(&input.path)?;

@@ -15,6 +15,7 @@ use crate::pipeline::{History, Request, Spectator, saved};
 use crate::render::page::Timeline;
 use crate::render::passes::page::StepsOfRuns;
 use crate::render::passes::{json, terminal};
+use crate::text::listing::Listing;
 use crate::{Error, Result};
 
 const FROM_A_LOG: &str = "read from a log";
@@ -126,7 +127,7 @@ impl Args {
                 let html = with_sources_under(&page, &self.quoting.folders, &console::note);
                 page::commit(outputs, output, path, &html)
             }
-            _ => self.draw_ends(outputs, &seen.histories),
+            _ => self.draw_ends(outputs, &seen.histories, |_| Ok(())),
         }
     }
 
@@ -135,6 +136,8 @@ impl Args {
             ("--passes", self.passes.is_some()),
             ("--prepare", self.input.loading.prepare.is_some()),
             ("--list", self.list),
+            ("--source", self.pictures.source),
+            ("--heat", self.pictures.heat),
             ("--until", self.until.is_some()),
             ("--emit", self.emit.is_some()),
             ("--steps", self.steps),
@@ -154,10 +157,16 @@ impl Args {
     }
 
     /// Commits the outputs, with pictures of each function's start and end if they are asked for.
-    fn draw_ends(&self, outputs: Outputs, histories: &[History]) -> Result<()> {
+    fn draw_ends(
+        &self,
+        outputs: Outputs,
+        histories: &[History],
+        annotate: impl FnOnce(&mut [[Listing; 2]]) -> Result<()>,
+    ) -> Result<()> {
         let Some(folder) = &self.output else { return outputs.commit() };
         let ends = |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-        let pairs: Vec<_> = histories.iter().map(ends).collect();
+        let mut pairs: Vec<_> = histories.iter().map(ends).collect();
+        annotate(&mut pairs)?;
         self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])
     }
 
@@ -211,16 +220,11 @@ impl Args {
                 let html = with_sources(&page, request.path, &module, folders, &console::note);
                 page::commit(outputs, output, path, &html)?;
             }
-            (Some(folder), None) => {
-                let ends =
-                    |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-                let mut pairs: Vec<_> = seen.histories.iter().map(ends).collect();
+            _ => self.draw_ends(outputs, &seen.histories, |pairs| {
                 let annotator = self.pictures.annotator(&request.loader, &self.quoting)?;
                 let (start, end) = ((request.path, &module), || pipeline.module_at_end(&seen));
-                self.pictures.annotate_ends(&annotator, &mut pairs, start, end)?;
-                self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])?;
-            }
-            (None, _) => outputs.commit()?,
+                self.pictures.annotate_ends(&annotator, pairs, start, end)
+            })?,
         }
         failure.map_or(Ok(()), |error| Err(error.about(module.name())))
     }

@@ -134,8 +134,9 @@ impl<'f> Surroundings<'f> {
         let pinned = |(inst, hazard): (InstId, Hazard)| {
             sentence!("decides whether {} runs, where {} {}", f.block_of(inst), inst, hazard)
         };
-        let is_effect =
-            |it: &(InstId, Hazard)| it.1 == Hazard::Effects && !effects::is_hint(&f[it.0]);
+        let is_effect = |it: &(InstId, Hazard)| {
+            effects::has_side_effects(f, it.0) && !effects::is_hint(&f[it.0])
+        };
         match (self.role(block), self.exit(block), self.dead_end_below(block)) {
             (Role::Check, _, Some(end)) => match self.query.gravest_hazard(self.code(end)) {
                 Some((call, _)) => sentence!("guards {}, which never returns from {}", end, call),

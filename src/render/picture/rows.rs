@@ -58,8 +58,8 @@ pub fn of_change(old: &Block, new: &Block, omit: Option<RowKind>, detail: Detail
         Item::Kept(at, _) if omit == Some(RowKind::Added) => (&old[at], old[at].kind),
         Item::Kept(_, at) => (&new[at], new[at].kind),
     });
-    // A fault stays one, except that one picture of both sides shows it as removed.
     let lines = lines.filter(|&(_, kind)| Some(kind) != omit).map(|(line, kind)| {
+        // A fault stays one, except that one picture of both sides shows it as removed.
         let stays = line.kind == RowKind::Fault && (kind != RowKind::Removed || omit.is_some());
         (line, if stays { RowKind::Fault } else { kind })
     });
@@ -117,9 +117,8 @@ fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = Shown<'_>>
             (false, true) => RowKind::Code,
             (false, false) => RowKind::Faulty,
         };
-        [Shown { text: [line.code.trim(), metadata].concat(), kind, quote: line.quote.as_deref() }]
-            .into_iter()
-            .chain(faults)
+        let text = [line.code.trim(), metadata].concat();
+        [Shown { text, kind, quote: line.quote.as_deref() }].into_iter().chain(faults)
     });
     of_label.into_iter().chain(code).take_while(move |_| !detail.names_only)
 }

@@ -1,5 +1,6 @@
 //! Reading and editing a switch, for all the rules that work on one.
 
+use super::prelude::check_has_registers;
 use crate::rules::prelude::*;
 use crate::rules::shared::missing::check_has_registers;
 
