@@ -3,7 +3,7 @@
 
 pipeline.py steps CFGLENS CORPUS    the share of -O2's simplifycfg runs that we reproduce
 pipeline.py speed CFGLENS CORPUS    the time of two pages, against plain `opt -O2`
-pipeline.py stages CFGLENS CORPUS   how often -O2, cut into the stages of --skip, ends as it does whole
+pipeline.py stages CFGLENS CORPUS   how often the stages of --skip end as plain -O2 does
 pipeline.py codegen CFGLENS FILE.c -f NAME    the time of --codegen, against `clang -O2 -c`
 """
 

@@ -127,7 +127,9 @@ impl Optimizer {
     pub fn ordered_text(&self, passes: &str, input: &Input) -> Result<String> {
         let text =
             self.output(self.job(passes).args(["-S", "-preserve-ll-uselistorder"]), input)?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
+        // LLVM prints an order for the uses of inline assembly, and cannot read it back.
+        let is_readable = |line: &&str| !line.trim_start().starts_with("uselistorder ptr asm ");
+        Ok(String::from_utf8_lossy(&text).split_inclusive('\n').filter(is_readable).collect())
     }
 
     fn output(&self, job: Job, input: &Input) -> Result<Vec<u8>> {

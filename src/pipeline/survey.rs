@@ -21,7 +21,9 @@ use crate::tools::Scratch;
 /// Fewer dumps than this cost less than another run of `opt`.
 const FEW_DUMPS: usize = 400;
 /// These often change alignments or flags, and still claim to have preserved everything.
-const SILENT: [&str; 3] = ["InferAlignmentPass", "InstCombinePass", "IndVarSimplifyPass"];
+const SILENT: [&str; 2] = ["InferAlignmentPass", "InstCombinePass"];
+/// This one runs on each loop and seldom does so. It is distrusted only where that is likely to pay.
+const SELDOM_SILENT: &str = "IndVarSimplifyPass";
 
 /// A run of the real pipeline, with its commentary and no dumps.
 pub struct Survey {
@@ -129,7 +131,9 @@ fn rehearse(optimizer: &Optimizer, watch: &Watch) -> Result<Vec<((String, Unit),
         is_cached |= line.starts_with("Running pass: RequireAnalysisPass<");
         if let Entry::Run(run) = log.read(&line) {
             is_followed = run.dump.is_some();
-            let is_idle = is_cached && !SILENT.contains(&run.title.as_str());
+            let is_distrusted = SILENT.contains(&run.title.as_str())
+                || run.title == SELDOM_SILENT && watch.subjects.names.len() > 1;
+            let is_idle = is_cached && !is_distrusted;
             runs.extend(is_followed.then(|| ((run.title, log.unit.clone()), is_idle)));
         } else if let Some(((_, unit), is_idle)) = runs.last_mut().filter(|_| is_followed)
             && log::tells_of_a_loss(&line, unit.level)

@@ -78,6 +78,15 @@ fn skipping_a_rule_that_never_fires_changes_nothing() {
 }
 
 #[test]
+fn inline_assembly_survives_the_stages() {
+    let source = "#define HIDE(x) __asm__ volatile(\"\" : \"+r\"(x))
+        static int g(int a) { HIDE(a); a *= 3; HIDE(a); return a; }
+        int f(int a) { HIDE(a); a = g(a) + g(a + 1); HIDE(a); return a; }";
+    let module = emitted(&Folder::new().with("a.c", source), &["a.c", "--skip", SELECTORS]);
+    assert_eq!(body(&module, "f").matches(" asm ").count(), 6);
+}
+
+#[test]
 fn inline_only_runs_the_pipeline_and_inlines_nothing_else() {
     let folder = Folder::new().with("a.c", PICK);
     let module = emitted(&folder, &["a.c", "--inline-only", "pick"]);
