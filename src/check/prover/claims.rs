@@ -116,7 +116,11 @@ fn param_attrs(call: Call, at: usize) -> [Attrs; 2] {
 }
 
 /// What the target's call says that the source's does not, with the `granted` attributes added to that.
-pub fn new_claim_of_call([source, target]: [Call; 2], types: &[Type], granted: Attrs) -> Option<&'static str> {
+pub fn new_claim_of_call(
+    [source, target]: [Call; 2],
+    types: &[Type],
+    granted: Attrs,
+) -> Option<&'static str> {
     let (old, new) = (source.site, target.site);
     if std::ptr::eq(old, new) && source.callee() == target.callee() {
         return None;

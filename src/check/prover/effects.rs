@@ -141,7 +141,7 @@ impl<'a> Path<'a, '_> {
         };
         let cause = if is_exit(inst) { Cause::Result } else { Cause::Operands };
         claims.into_iter().for_each(|claim| self.goal(claim, cause.clone()));
-        if effect.reads {
+        if effect.reads || !effect.always_returns {
             self.compare_memory(&effect, is_exit(inst))?;
         }
         self.check_claims(&effect, id, operands)?;

@@ -6,7 +6,9 @@ use super::Cause;
 use super::path::{End, Flow, Path, SOURCE, Side, State, TARGET};
 use super::term::{FALSE, Symbol, TRUE, Term};
 use super::value::{Val, has_members, int_width};
-use crate::ir::{BinaryOp, BlockId, Flags, Function, Inst, InstId, Int, Op, OtherOp, Predicate, Type, Value};
+use crate::ir::{
+    BinaryOp, BlockId, Flags, Function, Inst, InstId, Int, Op, OtherOp, Predicate, Type, Value,
+};
 
 /// In edges, of both sides together. It ends a path round a loop that has no cut.
 const LONGEST_PATH: u32 = 2000;
@@ -31,7 +33,9 @@ pub fn is_computation(inst: &Inst) -> bool {
 /// Whether a value is computed from arguments in such a way that each of those has no other use.
 fn is_read_once(f: &Function, value: Value, depth: u32) -> bool {
     let is_tree = |inst: &Inst| {
-        depth > 0 && is_computation(inst) && inst.operands.iter().all(|&it| is_read_once(f, it, depth - 1))
+        depth > 0
+            && is_computation(inst)
+            && inst.operands.iter().all(|&it| is_read_once(f, it, depth - 1))
     };
     value.as_int().is_some() || f.use_count(value) == 1 && f.def(value).is_none_or(is_tree)
 }
@@ -137,10 +141,12 @@ impl<'a> Path<'a, '_> {
         let (ty, bits) = (self.v[value].ty, self.v[value].bits);
         let promises = if has_members(ty) { Flags::empty() } else { Flags::NNAN | Flags::NINF };
         let mut licence = (flags & Flags::FAST) - promises;
-        match self.relaxed.get(&bits) {
-            Some(&wider) if side == TARGET && wider.contains(licence) => licence = wider,
-            _ if side == SOURCE && !licence.is_empty() => _ = self.relaxed.insert(bits, licence),
-            _ => {}
+        if side == SOURCE {
+            if matches!(ty.scalar(), Type::Float(_)) || !licence.is_empty() {
+                self.relaxed.entry(bits).or_default().push(licence);
+            }
+        } else if let Some(given) = self.relaxed.get(&bits).filter(|it| !it.contains(&licence)) {
+            licence = given.iter().copied().find(|it| it.contains(licence)).unwrap_or(licence);
         }
         let mut result = value;
         if !licence.is_empty() {
@@ -191,8 +197,9 @@ impl<'a> Path<'a, '_> {
         new.bits = self.v.t.ite(keeps, old.bits, self.v[picked].bits);
         new.origin = self.v.t.ite(keeps, old.origin, self.v[picked].origin);
         (new.poison, new.is_any, new.shape) = (FALSE, FALSE, self.v[picked].shape);
-                let f = self.f[side];
-        if thaws && f.block_of(id) == f.entry() && is_read_once(f, f[id].operands[0], DEEPEST_TREE) {
+        let f = self.f[side];
+        if thaws && f.block_of(id) == f.entry() && is_read_once(f, f[id].operands[0], DEEPEST_TREE)
+        {
             // No other use can see these inputs differently, so the one reading is the frozen one.
             (new.undef, new.repeats, new.loose) = (FALSE, FALSE, SmallVec::new());
         }
@@ -239,7 +246,8 @@ impl<'a> Path<'a, '_> {
             let other = self.v.t.not(case);
             self.v.t.and(none, other)
         });
-        conditions.insert(0, default); self.pick(side, block, &conditions)
+        conditions.insert(0, default);
+        self.pick(side, block, &conditions)
     }
 
     fn is_modelled(&self, side: Side, switch: BlockId) -> bool {
@@ -247,7 +255,7 @@ impl<'a> Path<'a, '_> {
         f.switch(switch).is_some_and(|(value, _)| int_width(f.type_of(value)).is_some())
     }
 
-        /// Forks over the slots of a block, of whose conditions some is true. Also says whether
+    /// Forks over the slots of a block, of whose conditions some is true. Also says whether
     /// the facts alone rule out some successor, and leave just one.
     fn pick(&mut self, side: Side, block: BlockId, conditions: &[Term]) -> Flow<(usize, bool)> {
         let mut open: Vec<_> =
@@ -261,7 +269,7 @@ impl<'a> Path<'a, '_> {
                 open.remove(0);
             }
         }
-                let f = self.f[side];
+        let f = self.f[side];
         let end = |slot: usize| (slot < f.successor_count(block)).then(|| f.successor(block, slot));
         if let [first, _, ..] = open[..]
             && side == TARGET
@@ -297,7 +305,8 @@ impl<'a> Path<'a, '_> {
         // An address is known by the source's block, and may stand for another in the target.
         let mut stands_for = |target| {
             let names = f.addressed_blocks().filter(|&(_, meant)| meant == Some(target));
-            let olds = names.filter_map(|(name, _)| source.addressed_blocks().find(|it| it.0 == name)?.1);
+            let olds =
+                names.filter_map(|(name, _)| source.addressed_blocks().find(|it| it.0 == name)?.1);
             let is_one: Vec<_> = olds.map(|old| self.v.t.is(label, old.index() as u128)).collect();
             self.v.t.any(is_one)
         };

@@ -74,7 +74,9 @@ impl Path<'_, '_> {
                 let operands = operands.collect::<Flow<Operands>>()?;
                 self.evaluate(SOURCE, &f[id], operands)?
             }
-            Value::Inst(id) if self.cuts.is_variable(SOURCE, id) => self.v.unknown(self.type_held(SOURCE, id)),
+            Value::Inst(id) if self.cuts.is_variable(SOURCE, id) => {
+                self.v.unknown(self.type_held(SOURCE, id))
+            }
             Value::Inst(id) => self.opaque_input(id)?,
         };
         self.inputs.insert((SOURCE, value), result);
@@ -92,9 +94,10 @@ impl Path<'_, '_> {
                 }
             }
         }
-                if let Some(choices) = self.effort.premises.then(|| constant_choices(f, id)).flatten() {
+        if let Some(choices) = self.effort.premises.then(|| constant_choices(f, id)).flatten() {
             let Parts { bits, poison, .. } = self.v[value];
-            let is_one: Vec<_> = choices.iter().map(|it| self.v.t.is(bits, it.unsigned())).collect();
+            let is_one: Vec<_> =
+                choices.iter().map(|it| self.v.t.is(bits, it.unsigned())).collect();
             let fact = self.v.t.any(is_one.into_iter().chain([poison]));
             self.assume(fact)?;
         }

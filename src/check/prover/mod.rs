@@ -137,16 +137,12 @@ impl Prover {
         steps: impl IntoIterator<Item = &'e [Edit]>,
     ) -> Vec<Verdict> {
         let (mut versions, mut solver) = (None, Solver::new(self.z3.as_ref()));
-        let mut number = 0; //TMP
-let judge = |edits: &[Edit]| {
+        let judge = |edits: &[Edit]| {
             let (before, after) = versions.get_or_insert_with(|| (start.clone(), start.clone()));
             let touched = region::apply(after, edits);
             solver.start_afresh(QUESTIONS_FOR_STEP);
-            let t0 = std::time::Instant::now(); //TMP
-let proof = step::prove(Region::new(before, after, &touched), &mut solver);
-            let (t1, q) = (t0.elapsed(), solver.questions); //TMP
-let verdict = verdict(proof, [before, after], &mut solver);
-number += 1; if std::env::var_os("PT").is_some() { eprintln!("T {} {number} {} {} {q} {}", start.name(), t1.as_millis(), (t0.elapsed()-t1).as_millis(), verdict.word()); } //TMP
+            let proof = step::prove(Region::new(before, after, &touched), &mut solver);
+            let verdict = verdict(proof, [before, after], &mut solver);
             edits.iter().for_each(|edit| before.apply(edit.clone()));
             verdict
         };

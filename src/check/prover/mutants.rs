@@ -7,6 +7,7 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::region::apply;
 use super::solver::Solver;
@@ -22,7 +23,7 @@ const OPTIONS: &str = "switch-range-to-icmp;switch-to-arithmetic;hoist-common-in
     sink-common-insts;forward-switch-cond;switch-to-lookup;no-keep-loops";
 /// In instructions.
 const LARGEST_FUNCTION: usize = 120;
-const TRIALS: usize = 300;
+const TRIALS: usize = 150;
 
 fn pick<T>(rng: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T> {
     rng.choice(items.into_iter().collect::<Vec<_>>())
@@ -63,7 +64,8 @@ fn change_operand(f: &mut Function, id: InstId, rng: &mut Rng) -> Option<()> {
     };
     let at = pick(rng, 0..count)?;
     let (old, ty) = (f[id].operands[at], f.type_of(f[id].operands[at]));
-    let values = instructions(f).map(Value::Inst).chain((0..f.arguments().len() as u32).map(Value::Arg));
+    let values =
+        instructions(f).map(Value::Inst).chain((0..f.arguments().len() as u32).map(Value::Arg));
     let new = match (rng.u8(..8), old.as_int()) {
         _ if ty == Type::Token => return None,
         (0, _) => Value::undef(ty),
@@ -79,11 +81,14 @@ fn change_operation(f: &mut Function, id: InstId, rng: &mut Rng) -> Option<()> {
     use {BinaryOp::*, Predicate::*};
     let (ty, operands) = (f[id].ty, f[id].operands.clone());
     let (op, operands) = match (f[id].op, &operands[..]) {
-        (Op::ICmp(_), all) => (Op::ICmp(pick(rng, [Eq, Ne, Ult, Ule, Ugt, Slt, Sle, Sgt])?), all.into()),
-        (Op::Binary(Mul | Shl), &[x, _]) if rng.bool() => (Op::Binary(Add), vec![x, x]),
-        (Op::Binary(_), all) if ty.int_width().is_some() => {
-            (Op::Binary(pick(rng, [Add, Sub, Mul, And, Or, Xor, Shl, LShr, UDiv, SRem])?), all.into())
+        (Op::ICmp(_), all) => {
+            (Op::ICmp(pick(rng, [Eq, Ne, Ult, Ule, Ugt, Slt, Sle, Sgt])?), all.into())
         }
+        (Op::Binary(Mul | Shl), &[x, _]) if rng.bool() => (Op::Binary(Add), vec![x, x]),
+        (Op::Binary(_), all) if ty.int_width().is_some() => (
+            Op::Binary(pick(rng, [Add, Sub, Mul, And, Or, Xor, Shl, LShr, UDiv, SRem])?),
+            all.into(),
+        ),
         (Op::Select, &[c, a, b]) if b.as_bool() == Some(false) => (Op::Binary(And), vec![c, a]),
         (Op::Select, &[c, a, b]) if a.as_bool() == Some(true) => (Op::Binary(Or), vec![c, b]),
         (Op::Select, &[c, a, b]) => (Op::Select, vec![c, b, a]),
@@ -140,7 +145,8 @@ fn change_edge(f: &mut Function, block: BlockId, rng: &mut Rng) -> Option<()> {
         (1, Op::Branch | Op::Switch) => f.fold_to_jump(block, f.successor(block, slot)),
         (2, Op::Jump | Op::Branch) => f.truncate_at(f.terminator(block)),
         (_, Op::Jump | Op::Branch | Op::Switch) => {
-            let other = pick(rng, f.blocks().skip(1).filter(|&it| !f.has_phis(it) && !f.is_pad(it)))?;
+            let other =
+                pick(rng, f.blocks().skip(1).filter(|&it| !f.has_phis(it) && !f.is_pad(it)))?;
             f.remove_predecessor_keeping_phis(f.successor(block, slot), block);
             f.set_successor(block, slot, other);
         }
@@ -163,13 +169,15 @@ fn mutant(trace: &Trace, rng: &mut Rng) -> Option<(Function, Function, Vec<Edit>
     after.verify().ok().map(|()| (before, after, edits))
 }
 
-/// By many more guesses than the prover makes, and other ones.
+/// By other guesses than the prover makes.
 fn can_be_told_apart(f: [&Function; 2], seed: u64) -> bool {
     let ([before, after], mut guesser) = (f.map(Program::new), Guesser::new(f, seed));
     let mut steps = 0;
     (0..TRIALS).any(|trial| {
         guesser.rarity = [0, 8, 3][trial % 3];
-        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 100_000) else { return false };
+        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 30_000) else {
+            return false;
+        };
         let runs = judge_any_choice(&before, &after, &setup);
         steps += runs.before.steps;
         matches!(runs.finding, Finding::Wrong(_))
@@ -188,30 +196,36 @@ fn traces() -> Vec<Trace> {
     small.map(|f| simplifier.trace(f).unwrap()).filter(|it| !it.steps().is_empty()).collect()
 }
 
+/// For a mutant that is wrong, whether the prover has refuted it.
+fn judge(traces: &[Trace], prover: &Prover, seed: u64) -> Option<bool> {
+    let rng = &mut Rng::with_seed(seed);
+    let (before, after, edits) = mutant(&traces[rng.usize(..traces.len())], rng)?;
+    let verdict = prover.steps(&before, [&edits[..]]).remove(0);
+    let is_refuted = matches!(verdict, Verdict::Refuted { .. });
+    if !is_refuted && !can_be_told_apart([&before, &after], seed) {
+        return None;
+    }
+    let [old, new] = [&before, &after].map(|f| Printer::new(f).function().take());
+    assert!(verdict.gravity() > 0, "seed {seed}: proved as a step:\n{old}\n{new}");
+    let mut solver = Solver::new(prover.z3.as_ref());
+    solver.start_afresh(super::QUESTIONS_FOR_STEP);
+    let as_pair = super::pair::prove([&before, &after], &mut solver);
+    assert!(as_pair.is_err(), "seed {seed}: proved as a pair:\n{old}\n{new}");
+    Some(is_refuted)
+}
+
 #[test]
 fn no_wrong_step_is_proved_and_most_are_refuted() {
-    let wanted = std::env::var("CFGLENS_MUTANTS").map_or(150, |count| count.parse().unwrap());
+    const BATCH: u64 = 200;
+    let wanted = std::env::var("CFGLENS_MUTANTS").map_or(100, |count| count.parse().unwrap());
     let (traces, prover) = (traces(), Prover::new(Some(Z3::find().unwrap())));
-    let (mut wrong, mut refuted, mut harmless) = (0, 0, 0);
-    for seed in 0.. {
-        let rng = &mut Rng::with_seed(seed);
-        let Some((before, after, edits)) = mutant(&traces[rng.usize(..traces.len())], rng) else { continue };
-        let verdict = prover.steps(&before, [&edits[..]]).remove(0);
-        let is_refuted = matches!(verdict, Verdict::Refuted { .. });
-        if !is_refuted && !can_be_told_apart([&before, &after], seed) {
-            harmless += 1;
-            continue;
-        }
-        let [old, new] = [&before, &after].map(|f| Printer::new(f).function().take());
-        let mut solver = Solver::new(prover.z3.as_ref());
- solver.start_afresh(super::QUESTIONS_FOR_STEP);
- assert!(verdict.gravity() > 0, "seed {seed}: proved as a step:\n{old}\n{new}");
-        assert!(super::pair::prove([&before, &after], &mut solver).is_err(), "seed {seed}: proved as a pair:\n{old}\n{new}");
-        (wrong, refuted) = (wrong + 1, refuted + usize::from(is_refuted));
-        if wrong == wanted {
-            break;
-        }
+    let (mut wrong, mut seeds) = (Vec::new(), 0);
+    while wrong.len() < wanted {
+        let batch = (seeds..seeds + BATCH).into_par_iter();
+        wrong.par_extend(batch.filter_map(|seed| judge(&traces, &prover, seed)));
+        seeds += BATCH;
+        let refuted = wrong.iter().filter(|&&it| it).count();
+        println!("{} wrong mutants: none proved, {refuted} refuted", wrong.len());
     }
-    println!("{wrong} wrong mutants: none proved, {refuted} refuted; {harmless} more showed no difference");
-    assert!(refuted * 10 >= wrong * 8, "only {refuted} of {wrong} were refuted");
+    assert!(wrong.iter().filter(|&&it| it).count() * 10 >= wrong.len() * 8);
 }

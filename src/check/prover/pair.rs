@@ -44,7 +44,7 @@ struct Invariant {
     /// For each of the source's unknown values, the first that equals it.
     representatives: IndexMap<InstId, InstId, FxBuildHasher>,
     /// For each of the target's values, those of the source that it refines.
-        counterparts: IndexMap<InstId, Vec<Value>, FxBuildHasher>,
+    counterparts: IndexMap<InstId, Vec<Value>, FxBuildHasher>,
     /// The source's truth values that are known, as in each copy of an unswitched loop.
     truths: Vec<(Value, bool)>,
 }
@@ -173,8 +173,11 @@ impl Proof<'_> {
         let variables = self.f.map(variables::find);
         self.pending.insert(self.f.map(Function::entry));
         while let Some(start) = self.pending.shift_remove_index(0) {
-            let piece =
-                Piece { cuts, variables: &variables, invariant: self.invariants.get(&start).cloned().unwrap_or_default() };
+            let piece = Piece {
+                cuts,
+                variables: &variables,
+                invariant: self.invariants.get(&start).cloned().unwrap_or_default(),
+            };
             let mut choices = Choices::with_fuel(fuel);
             loop {
                 let mut path =
@@ -240,7 +243,7 @@ impl Proof<'_> {
         }
         let arguments = (0..self.f[SOURCE].arguments().len() as u32).map(Value::Arg);
         let all: Vec<_> = state.iter().map(|&id| id.into()).chain(arguments).collect();
-                let truths = all.iter().filter(|&&it| self.f[SOURCE].type_of(it) == Type::BOOL);
+        let truths = all.iter().filter(|&&it| self.f[SOURCE].type_of(it) == Type::BOOL);
         for truth in truths.flat_map(|&it| [(it, false), (it, true)]) {
             let fact = path.is_surely(truth.0, truth.1)?;
             if old.is_none_or(|old| old.truths.contains(&truth)) && path.is_plain(fact.into()) {

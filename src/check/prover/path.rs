@@ -142,7 +142,7 @@ pub struct Path<'a, 'z> {
     /// The same operation on the same values gives the very same value, whatever was learned between.
     pub computed: FxHashMap<(Symbol, Flags, SmallVec<[Val; 3]>), Val>,
     /// The fast-math flags with which the source has computed these bits.
-    pub relaxed: FxHashMap<Term, Flags>,
+    pub relaxed: FxHashMap<Term, Vec<Flags>>,
     /// The source's `freeze`s that the target has not matched: each operand, and the result.
     pub frozen: Vec<(Val, Val)>,
     /// What the source has done, and the target not yet.

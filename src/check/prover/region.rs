@@ -74,7 +74,9 @@ impl<'f> Region<'f> {
         }
         region.add_definitions_of_replacements();
         for (label, old) in before.addressed_blocks() {
-            if let Some(old) = old.filter(|_| !after.addressed_blocks().any(|it| it == (label, old))) {
+            if let Some(old) =
+                old.filter(|_| !after.addressed_blocks().any(|it| it == (label, old)))
+            {
                 region.add_predecessors(old);
             }
         }
@@ -162,13 +164,19 @@ impl<'f> Region<'f> {
 
     /// Whether code seems to have crossed the top of a block, which would be a poor place to cut.
     pub fn is_crossed(&self, block: BlockId) -> bool {
-        let (before, after) = (self.before, self.after);
-        let (old, new) = (before.first_non_phi(block), after.first_non_phi(block));
-        let has_sunk =
-            before.has_inst(new) && !self.has_stayed(new) && after.has_block(before.block_of(new));
+        let [old, new] = [self.before, self.after].map(|f| f.first_non_phi(block));
+        let takes_code = |above| self.changed.contains(&above) && !self.has_sunk_into(above);
         let has_risen = old != new
-            && !before[old].op.is_terminator()
-            && before.unique_predecessor(block).is_some_and(|above| self.changed.contains(&above));
-        block != before.entry() && (has_sunk && before.incoming_count(block) > 1 || has_risen)
+            && !self.before[old].op.is_terminator()
+            && self.before.unique_predecessor(block).is_some_and(takes_code);
+        has_risen || self.has_sunk_into(block)
+    }
+
+    fn has_sunk_into(&self, block: BlockId) -> bool {
+        let (before, first) = (self.before, self.after.first_non_phi(block));
+        before.incoming_count(block) > 1
+            && before.has_inst(first)
+            && !self.has_stayed(first)
+            && self.after.has_block(before.block_of(first))
     }
 }

@@ -21,14 +21,20 @@ pub struct Solver<'z> {
     /// A path is run again for each of its forks, and must get the same answers each time.
     answers: FxHashMap<String, Result<bool, Cause>>,
     time_outs: u32,
-    pub questions: u32,
+    questions: u32,
     most_questions: u32,
 }
 
 impl<'z> Solver<'z> {
     pub fn new(z3: Option<&'z Z3>) -> Self {
         let answers = FxHashMap::default();
-        Self { session: z3.map(Z3::session), answers, time_outs: 0, questions: 0, most_questions: 0 }
+        Self {
+            session: z3.map(Z3::session),
+            answers,
+            time_outs: 0,
+            questions: 0,
+            most_questions: 0,
+        }
     }
 
     /// Renews the allowance of questions. Not to be called while paths are being explored.
@@ -41,7 +47,9 @@ impl<'z> Solver<'z> {
     }
 
     pub fn is_available(&self) -> bool {
-        self.session.is_some() && self.time_outs < MOST_TIME_OUTS && self.questions < self.most_questions
+        self.session.is_some()
+            && self.time_outs < MOST_TIME_OUTS
+            && self.questions < self.most_questions
     }
 
     /// For another attempt at the same proof. Hard questions stay hard, so time-outs still count.

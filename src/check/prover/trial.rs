@@ -35,8 +35,9 @@ impl Trial {
         let returns = (0..self.returns.len()).map(move |at| with(&|it| _ = it.returns.remove(at)));
         let globals = (0..self.globals.len()).map(move |at| with(&|it| _ = it.globals.remove(at)));
         let args = (0..self.args.len()).flat_map(move |at| {
-            let plainer =
-                ["null", "0", "1", "2", "3", "[0; 16]"].into_iter().take_while(move |it| *it != self.args[at]);
+            let plainer = ["null", "0", "1", "2", "3", "[0; 16]"]
+                .into_iter()
+                .take_while(move |it| *it != self.args[at]);
             plainer.map(move |text| with(&|it| it.args[at] = text.into()))
         });
         returns.chain(globals).chain(args)

@@ -22,13 +22,13 @@ fn is_variable(f: &Function, id: InstId) -> bool {
             Op::Store(how) if index == 1 => (how, f.type_of(f[user].operands[0])),
             _ => return false,
         };
-        how.is_simple() && how.align <= align && ty == contents
+        how.is_simple()
+            && how.align <= align
+            && ty == contents
             && promises(&f[user]).all(|(kind, _)| kind == "tbaa")
     };
     marks.is_empty() && f[id].operands[0].int_bits() == Some(1) && f.uses(id).all(is_plain)
 }
-
-
 
 impl Path<'_, '_> {
     /// The type of what an instruction stands for.
@@ -42,12 +42,15 @@ impl Path<'_, '_> {
     /// Runs the instruction if it makes, reads or writes a variable, and says whether it did.
     pub fn use_variable(&mut self, side: Side, id: InstId, operands: &[Val]) -> Flow<bool> {
         let inst = &self.f[side][id];
-        let variable = |at: usize| inst.operands[at].as_inst().filter(|&it| self.cuts.is_variable(side, it));
+        let variable =
+            |at: usize| inst.operands[at].as_inst().filter(|&it| self.cuts.is_variable(side, it));
         let (holder, value) = match inst.op {
             Op::Alloca { contents, .. } if self.cuts.is_variable(side, id) => {
                 (id, self.constant(side, Value::undef(contents)))
             }
-            Op::Load(_) if variable(0).is_some() => (id, self.receive_result(side, inst, operands[0])?),
+            Op::Load(_) if variable(0).is_some() => {
+                (id, self.receive_result(side, inst, operands[0])?)
+            }
             Op::Store(_) => match variable(1) {
                 Some(variable) => (variable, operands[0]),
                 None => return Ok(false),

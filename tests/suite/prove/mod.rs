@@ -59,7 +59,8 @@ fn two_modules_are_paired_by_name_and_their_globals_must_agree() {
 #[test]
 fn the_steps_of_real_code_are_proved() {
     for file in ["examples/destructor.cpp", "examples/switch.c", "examples/passes.c"] {
-        let run = cfglens(["prove", file, "--prepare", "sroa", "--options", LATE_OPTIONS, "--json"]);
+        let run =
+            cfglens(["prove", file, "--prepare", "sroa", "--options", LATE_OPTIONS, "--json"]);
         let steps = steps(&run.succeeds());
         assert!(!steps.is_empty() && steps.iter().all(|it| it["verdict"] == "proved"), "{file}");
     }
@@ -88,8 +89,10 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         )
     };
     let cascade = |test| {
-        format!("br i1 %c, label %b, label %no  b: {test}  br i1 %d, label %yes, label %no
-                 yes: ret i32 1  no: ret i32 0")
+        format!(
+            "br i1 %c, label %b, label %no  b: {test}  br i1 %d, label %yes, label %no
+                 yes: ret i32 1  no: ret i32 0"
+        )
     };
     let compared = "%less = icmp slt i32 %x, 5  br i1 %less, label %a, label %b
                     a: %d = icmp samesign ult i32 %x, 3  br label %b
@@ -107,7 +110,11 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         ("fold-compare-into-phi", "llvm9", compared.replace("%x, 5", "%y, 5")),
         ("if-to-select", "llvm9", loaded.into()),
         ("speculate-block", "llvm9", loaded.into()),
-        ("merge-conditions", "llvm9", cascade("%v = load i32, ptr %p, align 4  %d = icmp eq i32 %v, 0")),
+        (
+            "merge-conditions",
+            "llvm9",
+            cascade("%v = load i32, ptr %p, align 4  %d = icmp eq i32 %v, 0"),
+        ),
     ];
     let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
     let table = manual.split("## Unsound steps").nth(1).unwrap().split("\n## ").next().unwrap();
@@ -120,7 +127,11 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
              define i32 @f(i1 %c, i1 %e, i32 %x, i32 %y, i3 %s, ptr dereferenceable(4) %p) {{ entry: {body} }}"
         );
         let mut arguments = vec!["prove", "in.ll", "--json", "--profile", profile, "--only", rule];
-        arguments.extend(["--options", rule.trim_end_matches("-table")].iter().filter(|_| rule.starts_with("switch")));
+        arguments.extend(
+            ["--options", rule.trim_end_matches("-table")]
+                .iter()
+                .filter(|_| rule.starts_with("switch")),
+        );
         let run = Folder::new().with("in.ll", module).cfglens(arguments);
         let is_shown = |step: &Value| step["verdict"] == "refuted" && step["unsound"].is_string();
         assert!(steps(&run).iter().any(is_shown), "{rule}: {}", run.stdout);
@@ -132,21 +143,29 @@ fn a_counterexample_can_be_run() {
     let flags = ["examples/poison.ll", "--profile", "llvm9"];
     let run = cfglens([&["prove", "--json"], &flags[..]].concat());
     let found = &functions(&run)[0]["counterexample"];
-    let args: Vec<_> = found["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
+    let args: Vec<_> =
+        found["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap()).collect();
     assert_eq!(found["before"]["path"], serde_json::json!(["entry", "exit"]));
     assert_eq!(cfglens([&["run", "--args", &args.join(",")], &flags[..]].concat()).status, Some(3));
 }
 
 #[test]
 fn a_forced_step_is_refuted_if_it_is_unsafe_and_proved_if_it_only_costs() {
-    for (operation, status, words) in [("sdiv i32 %a, %b", 3, "%b = 0"), ("sdiv i32 %a, 7", 0, "proved")] {
+    for (operation, status, words) in
+        [("sdiv i32 %a, %b", 3, "%b = 0"), ("sdiv i32 %a, 7", 0, "proved")]
+    {
         let module = format!(
             "define i32 @f(i32 %a, i32 %b) {{
              entry: %c = icmp sgt i32 %b, 0  br i1 %c, label %then, label %exit
              then: %q = {operation}  %s = sdiv i32 %q, 3  %t = sdiv i32 %s, 5  br label %exit
              exit: %r = phi i32 [ %t, %then ], [ 0, %entry ]  ret i32 %r }}"
         );
-        let run = Folder::new().with("in.ll", module).cfglens(["prove", "in.ll", "--force", "if-to-select"]);
+        let run = Folder::new().with("in.ll", module).cfglens([
+            "prove",
+            "in.ll",
+            "--force",
+            "if-to-select",
+        ]);
         assert!(run.status == Some(status) && run.stdout.contains(words), "{run:?}");
     }
 }
@@ -154,8 +173,11 @@ fn a_forced_step_is_refuted_if_it_is_unsafe_and_proved_if_it_only_costs() {
 #[test]
 fn without_a_working_solver_plain_steps_are_proved_and_the_rest_unknown() {
     let folder = Folder::new().with_script("mute", "exit 0");
-    let folder = folder.with_script("confused", "while read -r _; do echo unsat; echo oops; echo over; done");
-    for (solver, cause) in [("absent", "not found"), ("mute", "solver failed"), ("confused", "solver failed")] {
+    let folder = folder
+        .with_script("confused", "while read -r _; do echo unsat; echo oops; echo over; done");
+    for (solver, cause) in
+        [("absent", "not found"), ("mute", "solver failed"), ("confused", "solver failed")]
+    {
         let prove = |args: &[&str]| Run::of(command(args).env("CFGLENS_Z3", folder.path(solver)));
         prove(&["prove", "examples/all-four.ll", "--profile", "basic"]).succeeds();
         let run = prove(&["prove", "tests/suite/prove/pairs.ll", "--pair", "-f", "src_right_flag"]);
@@ -167,7 +189,10 @@ fn without_a_working_solver_plain_steps_are_proved_and_the_rest_unknown() {
 fn explain_and_view_show_each_verdict() {
     let flags = ["examples/poison.ll", "--profile", "llvm9", "--prove"];
     let story = cfglens([&["explain"], &flags[..]].concat()).succeeds().stdout;
-    assert!(story.contains("Verdict: refuted by %x") && story.contains("Verdict: proved"), "{story}");
+    assert!(
+        story.contains("Verdict: refuted by %x") && story.contains("Verdict: proved"),
+        "{story}"
+    );
     let page = cfglens([&["view", "-o", "-"], &flags[..]].concat()).succeeds().stdout;
     let data = page_data(&page, "function-0").to_string();
     assert!(data.contains(r#""verdict":"refuted""#) && data.contains(r#""verdict":"proved""#));

@@ -464,3 +464,16 @@ define void @tgt_wrong_lost_cleanup() personality ptr @personality {
 
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.mustprogress"}
+
+declare void @may_throw() memory(none)
+
+define void @src_never_store_after_throw() {
+  store i32 1, ptr @count
+  call void @may_throw()
+  ret void
+}
+define void @tgt_never_store_after_throw() {
+  call void @may_throw()
+  store i32 1, ptr @count
+  ret void
+}
