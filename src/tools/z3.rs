@@ -12,9 +12,9 @@ use super::{Program, Tool};
 use crate::{Error, Result};
 
 /// In Z3's own units of work, so that a verdict does not depend on how busy the machine is.
-const MOST_WORK: u32 = 5_000_000;
+const MOST_WORK: u32 = 2_000_000;
 /// For the parts of Z3 that do not count their work.
-const LONGEST_WAIT: Duration = Duration::from_secs(30);
+const LONGEST_WAIT: Duration = Duration::from_secs(10);
 /// Z3 is told to say this when it has answered.
 const END: &str = "over";
 

@@ -95,7 +95,9 @@ impl Values<'_> {
         let mut parts = self.derive(symbol, x.ty, &[condition, a, b], bits);
         let arm_poison = self.t.ite(test, x.poison, y.poison);
         let arm_undef = self.t.ite(test, x.undef, y.undef);
-        let condition_matters = self.varies(parts.shape, undef);
+        let numbers = self.t.constant(x.bits).zip(self.t.constant(y.bits));
+        let are_apart = numbers.is_some_and(|(x, y)| x != y) && [x.undef, y.undef] == [FALSE; 2];
+        let condition_matters = if are_apart { TRUE } else { self.varies(parts.shape, undef) };
         parts.origin = self.t.ite(test, x.origin, y.origin);
         parts.poison = self.t.or(poison, arm_poison);
         parts.undef = self.t.ite(undef, condition_matters, arm_undef);

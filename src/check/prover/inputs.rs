@@ -55,7 +55,7 @@ impl Path<'_, '_> {
 
     /// What a value of the source was at the start. Its definition must dominate the start.
     fn input(&mut self, value: Value, depth: u32) -> Flow<Val> {
-        let value = value.as_inst().map_or(value, |inst| self.cuts.representative(inst).into());
+        let value = value.as_inst().map_or(value, |inst| self.cuts.representative(inst));
         if let Some(&known) = self.inputs.get(&(SOURCE, value)) {
             return Ok(known);
         }

@@ -63,7 +63,14 @@ impl<'a> Path<'a, '_> {
         let (ty, epoch) = (self.v[value].ty, self.sides[side].epoch);
         self.touch(Access { side, inst, pointer, value, epoch, after: Vec::new() })?;
         let after = self.stores_that_may_reach(side, pointer, ty);
-        if let Some(old) = self.contents(side, pointer, ty, &after, false)
+        // A store of what is there already needs no counterpart, unless the source's awaits one.
+        let is_there = |it: &Access| {
+            (it.side, it.epoch) == (SOURCE, epoch)
+                && is_store(it.inst)
+                && self.is_same_address(it.pointer, pointer)
+        };
+        if !self.accesses.iter().any(is_there)
+            && let Some(old) = self.contents(side, pointer, ty, &after, false)
             && self.are_plainly_equal(old, value)
         {
             return Ok(());
@@ -84,22 +91,19 @@ impl<'a> Path<'a, '_> {
                 })
     }
 
-    /// Of pointers that are accessed, and so well defined.
-    fn is_same_address(&mut self, a: Val, b: Val) -> bool {
-        let [a, b] =
-            [a, b].map(|it| [self.v[it].bits, self.v[it].origin].map(|it| self.v.t.resolve(it)));
-        a == b
+    /// Of pointers that are accessed, and so well defined. The target runs later and knows more, so
+    /// facts are left out here: they would make it see the same code differently.
+    fn is_same_address(&self, a: Val, b: Val) -> bool {
+        (self.v[a].bits, self.v[a].origin) == (self.v[b].bits, self.v[b].origin)
     }
 
-    fn is_same_place(&mut self, store: Store, pointer: Val, ty: Type) -> bool {
+    fn is_same_place(&self, store: Store, pointer: Val, ty: Type) -> bool {
         self.v[store.value].ty == ty && self.is_same_address(store.pointer, pointer)
     }
 
-    fn is_apart(&mut self, store: Store, pointer: Val, ty: Type) -> bool {
-        let [(a, from), (b, to)] = [store.pointer, pointer].map(|it| {
-            let address = self.v.t.resolve(self.v[it].bits);
-            self.v.t.split_offset(address)
-        });
+    fn is_apart(&self, store: Store, pointer: Val, ty: Type) -> bool {
+        let [(a, from), (b, to)] =
+            [store.pointer, pointer].map(|it| self.v.t.split_offset(self.v[it].bits));
         if a == b && self.v[store.pointer].ty == self.v[pointer].ty {
             let fits = |ty, room: u128| {
                 self.v.layout.store_size(ty).is_some_and(|size| room >= size.into())
@@ -112,7 +116,7 @@ impl<'a> Path<'a, '_> {
         a != b && objects.is_some_and(|(a, b)| a.is_apart_from(b))
     }
 
-    fn stores_that_may_reach(&mut self, side: Side, pointer: Val, ty: Type) -> Vec<Store> {
+    fn stores_that_may_reach(&self, side: Side, pointer: Val, ty: Type) -> Vec<Store> {
         let mut stores = self.sides[side].stores.clone();
         stores.retain(|&store| !self.is_apart(store, pointer, ty));
         stores

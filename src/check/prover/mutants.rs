@@ -64,14 +64,14 @@ fn change_operand(f: &mut Function, id: InstId, rng: &mut Rng) -> Option<()> {
     };
     let at = pick(rng, 0..count)?;
     let (old, ty) = (f[id].operands[at], f.type_of(f[id].operands[at]));
-    let values =
-        instructions(f).map(Value::Inst).chain((0..f.arguments().len() as u32).map(Value::Arg));
+    let arguments = (0..f.arguments().len() as u32).map(Value::Arg);
+    let values: Vec<_> = instructions(f).map(Value::Inst).chain(arguments).collect();
     let new = match (rng.u8(..8), old.as_int()) {
         _ if ty == Type::Token => return None,
         (0, _) => Value::undef(ty),
         (1, _) => Value::poison(ty),
         (2..6, Some(int)) => int.wrapping_add(int.with_bits(pick(rng, [1, !0])?)).into(),
-        _ => pick(rng, values.filter(|&it| f.type_of(it) == ty && it != old))?,
+        _ => pick(rng, values.into_iter().filter(|&it| f.type_of(it) == ty && it != old))?,
     };
     f.set_operand(id, at, new);
     Some(())

@@ -41,8 +41,8 @@ enum Scheme {
 
 #[derive(Clone, Default, PartialEq)]
 struct Invariant {
-    /// For each of the source's unknown values, the first that equals it.
-    representatives: IndexMap<InstId, InstId, FxBuildHasher>,
+    /// For each of the source's unknown values, the first value or argument that equals it.
+    representatives: IndexMap<InstId, Value, FxBuildHasher>,
     /// For each of the target's values, those of the source that it refines.
     counterparts: IndexMap<InstId, Vec<Value>, FxBuildHasher>,
     /// The source's truth values that are known, as in each copy of an unswitched loop.
@@ -230,18 +230,8 @@ impl Proof<'_> {
         let mut new = Invariant::default();
         let state = &self.states[SOURCE][&at[SOURCE]];
         path.spend(state.len() as u32)?;
-        let mut leaders = Vec::new();
-        for &id in state.iter().filter(|&&id| !is_computation(&self.f[SOURCE][id])) {
-            let (value, class) =
-                (path.read(SOURCE, id.into(), None)?, old.map(|it| it.representatives[&id]));
-            let leader = leaders
-                .iter()
-                .find(|&&(_, other, its)| its == class && path.are_plainly_equal(other, value));
-            let leader = leader.map_or(id, |&(leader, ..)| leader);
-            leaders.extend((leader == id).then_some((id, value, class)));
-            new.representatives.insert(id, leader);
-        }
         let arguments = (0..self.f[SOURCE].arguments().len() as u32).map(Value::Arg);
+        new.representatives = self.classes(path, state, old)?;
         let all: Vec<_> = state.iter().map(|&id| id.into()).chain(arguments).collect();
         let truths = all.iter().filter(|&&it| self.f[SOURCE].type_of(it) == Type::BOOL);
         for truth in truths.flat_map(|&it| [(it, false), (it, true)]) {
@@ -261,6 +251,29 @@ impl Proof<'_> {
             self.pending.insert(at);
         }
         Ok(())
+    }
+
+    /// Splits the source's classes of equal values, where this path tells their members apart.
+    fn classes(
+        &self,
+        path: &mut Path,
+        state: &[InstId],
+        old: Option<&Invariant>,
+    ) -> Flow<IndexMap<InstId, Value, FxBuildHasher>> {
+        let (mut leaders, mut classes) = (Vec::new(), IndexMap::default());
+        for argument in (0..self.f[SOURCE].arguments().len() as u32).map(Value::Arg) {
+            leaders.push((argument, path.read(SOURCE, argument, None)?, old.map(|_| argument)));
+        }
+        for &id in state.iter().filter(|&&id| !is_computation(&self.f[SOURCE][id])) {
+            let value = path.read(SOURCE, id.into(), None)?;
+            let class = old.map(|it| it.representatives[&id]);
+            let equal =
+                leaders.iter().find(|it| it.2 == class && path.are_plainly_equal(it.1, value));
+            let leader = equal.map_or(id.into(), |it| it.0);
+            leaders.extend((leader == id.into()).then_some((leader, value, class)));
+            classes.insert(id, leader);
+        }
+        Ok(classes)
     }
 
     /// Those of the `guesses` that the target's value refines, the likeliest first.
@@ -329,8 +342,8 @@ impl Cuts for Piece<'_> {
         self.invariant.counterparts.get(&value.as_inst()?)?.first().copied()
     }
 
-    fn representative(&self, value: InstId) -> InstId {
-        self.invariant.representatives.get(&value).copied().unwrap_or(value)
+    fn representative(&self, value: InstId) -> Value {
+        self.invariant.representatives.get(&value).copied().unwrap_or(value.into())
     }
 
     fn is_variable(&self, side: Side, id: InstId) -> bool {

@@ -54,8 +54,8 @@ pub trait Cuts {
     fn counterpart(&self, path: &Path, value: Value, reader: Reader) -> Option<Value>;
 
     /// A value of the source that equals this one where `path` starts.
-    fn representative(&self, value: InstId) -> InstId {
-        value
+    fn representative(&self, value: InstId) -> Value {
+        value.into()
     }
 
     /// Whether an `alloca` is followed as a value.
