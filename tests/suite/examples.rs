@@ -74,9 +74,10 @@ fn the_commands_in_the_examples_comments_run() {
         assert!(!commands.is_empty(), "{file} does not say how to run it");
         for (_, command) in commands {
             let command = command.replace(&format!("examples/{file}"), "IN").replace('\'', "");
-            let words = command
-                .split(' ')
-                .map(|word| if word == "IN" { path.as_os_str() } else { word.as_ref() });
+            let words = command.split(' ').map(|word| {
+                word.strip_prefix("IN")
+                    .map_or(word.to_owned(), |place| format!("{}{place}", path.display()))
+            });
             folder.cfglens(words).succeeds();
         }
     }

@@ -141,10 +141,12 @@ impl<'a> Path<'a, '_> {
         let (ty, bits) = (self.v[value].ty, self.v[value].bits);
         let promises = if has_members(ty) { Flags::empty() } else { Flags::NNAN | Flags::NINF };
         let mut licence = (flags & Flags::FAST) - promises;
-        match self.relaxed.get(&bits) {
-            Some(&wider) if side == TARGET && wider.contains(licence) => licence = wider,
-            _ if side == SOURCE && !licence.is_empty() => _ = self.relaxed.insert(bits, licence),
-            _ => {}
+        if side == SOURCE {
+            if matches!(ty.scalar(), Type::Float(_)) || !licence.is_empty() {
+                self.relaxed.entry(bits).or_default().push(licence);
+            }
+        } else if let Some(given) = self.relaxed.get(&bits).filter(|it| !it.contains(&licence)) {
+            licence = given.iter().copied().find(|it| it.contains(licence)).unwrap_or(licence);
         }
         let mut result = value;
         if !licence.is_empty() {

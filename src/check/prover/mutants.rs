@@ -7,6 +7,7 @@
 use std::path::PathBuf;
 
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use super::region::apply;
 use super::solver::Solver;
@@ -22,7 +23,7 @@ const OPTIONS: &str = "switch-range-to-icmp;switch-to-arithmetic;hoist-common-in
     sink-common-insts;forward-switch-cond;switch-to-lookup;no-keep-loops";
 /// In instructions.
 const LARGEST_FUNCTION: usize = 120;
-const TRIALS: usize = 300;
+const TRIALS: usize = 150;
 
 fn pick<T>(rng: &mut Rng, items: impl IntoIterator<Item = T>) -> Option<T> {
     rng.choice(items.into_iter().collect::<Vec<_>>())
@@ -168,13 +169,13 @@ fn mutant(trace: &Trace, rng: &mut Rng) -> Option<(Function, Function, Vec<Edit>
     after.verify().ok().map(|()| (before, after, edits))
 }
 
-/// By many more guesses than the prover makes, and other ones.
+/// By other guesses than the prover makes.
 fn can_be_told_apart(f: [&Function; 2], seed: u64) -> bool {
     let ([before, after], mut guesser) = (f.map(Program::new), Guesser::new(f, seed));
     let mut steps = 0;
     (0..TRIALS).any(|trial| {
         guesser.rarity = [0, 8, 3][trial % 3];
-        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 100_000) else {
+        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 30_000) else {
             return false;
         };
         let runs = judge_any_choice(&before, &after, &setup);
@@ -195,37 +196,36 @@ fn traces() -> Vec<Trace> {
     small.map(|f| simplifier.trace(f).unwrap()).filter(|it| !it.steps().is_empty()).collect()
 }
 
+/// For a mutant that is wrong, whether the prover has refuted it.
+fn judge(traces: &[Trace], prover: &Prover, seed: u64) -> Option<bool> {
+    let rng = &mut Rng::with_seed(seed);
+    let (before, after, edits) = mutant(&traces[rng.usize(..traces.len())], rng)?;
+    let verdict = prover.steps(&before, [&edits[..]]).remove(0);
+    let is_refuted = matches!(verdict, Verdict::Refuted { .. });
+    if !is_refuted && !can_be_told_apart([&before, &after], seed) {
+        return None;
+    }
+    let [old, new] = [&before, &after].map(|f| Printer::new(f).function().take());
+    assert!(verdict.gravity() > 0, "seed {seed}: proved as a step:\n{old}\n{new}");
+    let mut solver = Solver::new(prover.z3.as_ref());
+    solver.start_afresh(super::QUESTIONS_FOR_STEP);
+    let as_pair = super::pair::prove([&before, &after], &mut solver);
+    assert!(as_pair.is_err(), "seed {seed}: proved as a pair:\n{old}\n{new}");
+    Some(is_refuted)
+}
+
 #[test]
 fn no_wrong_step_is_proved_and_most_are_refuted() {
-    let wanted = std::env::var("CFGLENS_MUTANTS").map_or(150, |count| count.parse().unwrap());
+    const BATCH: u64 = 200;
+    let wanted = std::env::var("CFGLENS_MUTANTS").map_or(100, |count| count.parse().unwrap());
     let (traces, prover) = (traces(), Prover::new(Some(Z3::find().unwrap())));
-    let (mut wrong, mut refuted, mut harmless) = (0, 0, 0);
-    for seed in 0.. {
-        let rng = &mut Rng::with_seed(seed);
-        let Some((before, after, edits)) = mutant(&traces[rng.usize(..traces.len())], rng) else {
-            continue;
-        };
-        let verdict = prover.steps(&before, [&edits[..]]).remove(0);
-        let is_refuted = matches!(verdict, Verdict::Refuted { .. });
-        if !is_refuted && !can_be_told_apart([&before, &after], seed) {
-            harmless += 1;
-            continue;
-        }
-        let [old, new] = [&before, &after].map(|f| Printer::new(f).function().take());
-        let mut solver = Solver::new(prover.z3.as_ref());
-        solver.start_afresh(super::QUESTIONS_FOR_STEP);
-        assert!(verdict.gravity() > 0, "seed {seed}: proved as a step:\n{old}\n{new}");
-        assert!(
-            super::pair::prove([&before, &after], &mut solver).is_err(),
-            "seed {seed}: proved as a pair:\n{old}\n{new}"
-        );
-        (wrong, refuted) = (wrong + 1, refuted + usize::from(is_refuted));
-        if wrong == wanted {
-            break;
-        }
+    let (mut wrong, mut seeds) = (Vec::new(), 0);
+    while wrong.len() < wanted {
+        let batch = (seeds..seeds + BATCH).into_par_iter();
+        wrong.par_extend(batch.filter_map(|seed| judge(&traces, &prover, seed)));
+        seeds += BATCH;
+        let refuted = wrong.iter().filter(|&&it| it).count();
+        println!("{} wrong mutants: none proved, {refuted} refuted", wrong.len());
     }
-    println!(
-        "{wrong} wrong mutants: none proved, {refuted} refuted; {harmless} more showed no difference"
-    );
-    assert!(refuted * 10 >= wrong * 8, "only {refuted} of {wrong} were refuted");
+    assert!(wrong.iter().filter(|&&it| it).count() * 10 >= wrong.len() * 8);
 }

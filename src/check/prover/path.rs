@@ -54,8 +54,8 @@ pub trait Cuts {
     fn counterpart(&self, path: &Path, value: Value, reader: Reader) -> Option<Value>;
 
     /// A value of the source that equals this one where `path` starts.
-    fn representative(&self, value: InstId) -> InstId {
-        value
+    fn representative(&self, value: InstId) -> Value {
+        value.into()
     }
 
     /// Whether an `alloca` is followed as a value.
@@ -142,7 +142,7 @@ pub struct Path<'a, 'z> {
     /// The same operation on the same values gives the very same value, whatever was learned between.
     pub computed: FxHashMap<(Symbol, Flags, SmallVec<[Val; 3]>), Val>,
     /// The fast-math flags with which the source has computed these bits.
-    pub relaxed: FxHashMap<Term, Flags>,
+    pub relaxed: FxHashMap<Term, Vec<Flags>>,
     /// The source's `freeze`s that the target has not matched: each operand, and the result.
     pub frozen: Vec<(Val, Val)>,
     /// What the source has done, and the target not yet.

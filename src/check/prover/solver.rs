@@ -21,7 +21,7 @@ pub struct Solver<'z> {
     /// A path is run again for each of its forks, and must get the same answers each time.
     answers: FxHashMap<String, Result<bool, Cause>>,
     time_outs: u32,
-    pub questions: u32,
+    questions: u32,
     most_questions: u32,
 }
 
