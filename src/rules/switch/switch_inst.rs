@@ -2,7 +2,6 @@
 
 use super::prelude::check_has_registers;
 use crate::rules::prelude::*;
-use crate::rules::shared::missing::check_has_registers;
 
 /// The share of their range, in percent, that cases must fill for a table to pay.
 pub const DENSE: u128 = 40;
