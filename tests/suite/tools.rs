@@ -42,7 +42,7 @@ fn a_missing_tool_comes_with_its_remedy() {
         Run::of(&mut alone(&folder, args)).fails_with("cannot find").fails_with(remedy);
     }
     let report = Run::of(&mut alone(&folder, &["doctor"])).succeeds().stdout;
-    assert_eq!(report.matches("\nmissing ").count(), 5, "{report}");
+    assert_eq!(report.matches("\nmissing ").count(), 7, "{report}");
 }
 
 #[test]

@@ -20,8 +20,6 @@ mod intrinsics;
 mod liveness;
 mod memory;
 mod metadata;
-#[cfg(test)]
-mod mutants;
 mod pair;
 mod path;
 mod pointers;
@@ -31,6 +29,8 @@ mod solver;
 mod step;
 mod surroundings;
 mod term;
+#[cfg(test)]
+mod tests;
 mod trial;
 mod value;
 mod variables;

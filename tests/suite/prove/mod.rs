@@ -80,12 +80,16 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
     let merged = "br i1 %c, label %a, label %b  a: br label %b
                   b: %r = phi i32 [ undef, %a ], [ %x, %entry ]  ret i32 %r";
     let returned = "br i1 %c, label %a, label %b  a: ret i32 undef  b: ret i32 %x";
-    let short = |[a, b, c, default]: [u8; 4]| {
+    let short = |results: &[u8], default: u8| {
+        let each = |text: fn(usize, u8) -> String| {
+            results.iter().enumerate().map(|(case, &it)| text(case, it)).collect::<String>()
+        };
+        let cases = each(|case, _| format!("i3 {case}, label %c{case} "));
+        let arms = each(|case, _| format!("c{case}: br label %j "));
+        let entries = each(|case, result| format!("[ {result}, %c{case} ], "));
         format!(
-            "switch i3 %s, label %j [ i3 0, label %a  i3 1, label %b  i3 2, label %d ]
-             a: br label %j  b: br label %j  d: br label %j
-             j: %r = phi i8 [ {a}, %a ], [ {b}, %b ], [ {c}, %d ], [ {default}, %entry ]
-             %w = zext i8 %r to i32  ret i32 %w"
+            "switch i3 %s, label %j [ {cases}] {arms}
+             j: %r = phi i8 {entries}[ {default}, %entry ]  %w = zext i8 %r to i32  ret i32 %w"
         )
     };
     let cascade = |test| {
@@ -103,8 +107,8 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         ("bypass-empty-block", "llvm22", merged.to_owned()),
         ("simplify-if-phi", "llvm9", merged.into()),
         ("two-returns-to-select", "llvm9", returned.into()),
-        ("switch-to-arithmetic", "llvm22", short([1, 2, 3, 9])),
-        ("switch-to-lookup-table", "llvm22", short([7, 1, 9, 3])),
+        ("switch-to-arithmetic", "llvm22", short(&[1, 2, 3, 4, 5, 6], 7)),
+        ("switch-to-lookup-table", "llvm22", short(&[7, 1, 9], 3)),
         ("merge-conditions", "llvm9", cascade("%d = icmp eq i32 %x, 1")),
         ("merge-bare-branch", "llvm9", cascade("").replace("%d", "%e")),
         ("fold-compare-into-phi", "llvm9", compared.replace("%x, 5", "%y, 5")),
@@ -121,6 +125,7 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
     let cells = table.lines().filter_map(|row| row.strip_prefix("| `")?.split("` |").next());
     let listed: Vec<_> = cells.flat_map(|cell| cell.split("`, `")).collect();
     assert_eq!(listed, cases.each_ref().map(|case| case.0));
+    let mut missed = Vec::new();
     for (rule, profile, body) in cases {
         let module = format!(
             "target datalayout = \"e-i64:64-n8:16:32:64\"  target triple = \"x86_64-unknown-linux-gnu\"
@@ -134,8 +139,9 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         );
         let run = Folder::new().with("in.ll", module).cfglens(arguments);
         let is_shown = |step: &Value| step["verdict"] == "refuted" && step["unsound"].is_string();
-        assert!(steps(&run).iter().any(is_shown), "{rule}: {}", run.stdout);
+        missed.extend((!steps(&run).iter().any(is_shown)).then_some((rule, run.stdout)));
     }
+    assert!(missed.is_empty(), "{missed:?}");
 }
 
 #[test]
