@@ -243,9 +243,7 @@ fn the_interpreter_and_the_prover_share_no_reasoning_with_the_rules() {
     let is_a_checker = |it: &&Source| {
         ["check/interpreter/", "check/prover/"].iter().any(|folder| it.path.starts_with(folder))
     };
-    // The mutants are a test, which needs steps to mutate.
-    for source in sources.iter().filter(is_a_checker).filter(|it| !it.path.ends_with("mutants.rs"))
-    {
+    for source in sources.iter().filter(is_a_checker) {
         let mut used = source.root_names().map(|name| homes[name]);
         assert!(
             used.all(|home| !["analysis", "rules", "driver"].contains(&home)),
