@@ -15,12 +15,12 @@ pub enum Focus {
 }
 
 impl Focus {
-    /// The branches that are asked about, and the others.
-    pub(super) fn split(
+    /// The branches that are asked about.
+    pub(super) fn narrow(
         &self,
-        branches: Vec<Branch>,
+        mut branches: Vec<Branch>,
         has_labels: bool,
-    ) -> Result<(Vec<Branch>, Vec<Branch>)> {
+    ) -> Result<Vec<Branch>> {
         let distance = |branch: &Branch, column: u32| {
             let places = branch.tests.iter().chain([&branch.position]);
             places.map(|it| it.column.abs_diff(column)).min()
@@ -29,7 +29,7 @@ impl Focus {
             branch.tests.iter().chain([&branch.position]).any(|it| it.line == line)
         };
         let wanted: Vec<_> = match self {
-            Self::All => return Ok((branches, Vec::new())),
+            Self::All => return Ok(branches),
             &Self::Line(line, column) if !has_labels => {
                 let on_line = branches.iter().filter(|it| is_on(it, line));
                 match column {
@@ -48,7 +48,8 @@ impl Focus {
         if wanted.is_empty() {
             return Err(self.nothing_there(&branches, has_labels));
         }
-        Ok(branches.into_iter().partition(|branch| wanted.contains(&branch.position)))
+        branches.retain(|branch| wanted.contains(&branch.position));
+        Ok(branches)
     }
 
     fn nothing_there(&self, branches: &[Branch], has_labels: bool) -> Error {

@@ -27,11 +27,13 @@ use compiler::Compiler;
 use indexmap::IndexSet;
 use indicatif::ProgressBar;
 use reason::Refusals;
+use remedy::Trials;
 use rustc_hash::FxHashSet;
 
 use super::{Input, Pipeline, Request, Spectator, Subjects};
 use crate::text::assembly::{MachineInstruction, machine_instructions};
-use crate::{Function, Module, Result};
+use crate::tools::Language;
+use crate::{Error, Function, Module, Result};
 
 /// A whole file's passes on IR are watched if it has no more instructions than this.
 const MOST_INSTRUCTIONS_WATCHED: usize = 5000;
@@ -70,117 +72,135 @@ pub struct Question<'a> {
     pub with_remedies: bool,
 }
 
+/// The front end's module, with a position on every branch.
+struct Source {
+    module: Module,
+    functions: Vec<Function>,
+    language: Option<Language>,
+    file: String,
+    /// The text that positions refer to, if it is IR.
+    ir: Option<String>,
+    /// The symbols that `-f` matches.
+    chosen: FxHashSet<String>,
+}
+
 impl Question<'_> {
     /// Gives the module too, whose debug info says which files may be quoted.
     pub fn answer(&self, progress: &ProgressBar) -> Result<(Module, Answer)> {
-        let mut loaded = self.request.load()?;
-        let ir = locations::add(&mut loaded)?;
-        let mut functions = loaded.module.functions()?;
-        let (name, language) =
-            (loaded.module.name().to_owned(), loaded.build.as_ref().map(|it| it.language));
-        let file = locations::main_file(&loaded, &functions);
-        let mut atlas = Atlas::new(&file);
-        if let Some(module) = locations::claim_inlined(&loaded.module, &functions, &atlas)? {
-            (functions, loaded.module) = (module.functions()?, module);
-        }
-        let chosen: FxHashSet<_> = loaded.chosen.iter().map(|&at| functions[at].name()).collect();
-        let (module, mut pipeline) = self.request.prepare_loaded(loaded)?;
-        let compiler = Compiler::of(&mut pipeline, &module).map_err(|it| it.about(&name))?;
-
-        let mut branches = atlas.branches_in(&functions);
-        atlas.chart(&branches);
+        let (source, mut pipeline) = self.load()?;
+        let (Source { module, functions, language, .. }, mut atlas) =
+            (&source, Atlas::new(&source.file));
+        let about = |error: Error| error.about(module.name());
+        let compiler = Compiler::of(&mut pipeline, module).map_err(about)?;
         let (compiled, stages) =
             rayon::join(|| compiler.compile(None, &[]), || compiler.stages(&pipeline.plan));
-        let (bitcode, assembly) = compiled.map_err(|it| it.about(&name))?;
+        let ((bitcode, assembly), stages) = (compiled.map_err(about)?, stages.map_err(about)?);
         let assembly = machine_instructions(&assembly);
-        branches.extend(survey::added_branches(&atlas, &assembly, |line| {
-            atlas.owner(&functions, line)
-        }));
-        branches.sort_by_key(|branch| branch.position);
-        let is_chosen = |branch: &Branch| {
-            self.request.loader.functions.is_empty() || chosen.contains(&branch.function)
-        };
-        branches.retain(is_chosen);
-        let (mut branches, others) =
-            self.focus.split(branches, ir.is_some()).map_err(|it| it.about(&name))?;
-        // A test that has the position of another branch is not one of ours.
-        branches.iter_mut().for_each(|it| {
-            it.tests.retain(|test| others.iter().all(|other| other.position != *test))
-        });
-        atlas.chart(&branches);
+        let mut branches = self.branches(&source, &mut atlas, &assembly).map_err(about)?;
 
-        let heat = compiler.optimizer.opt.block_frequencies(&bitcode)?;
         let optimised = Module::parse("the optimised module", bitcode.clone())?.functions()?;
+        let heat = compiler.optimizer.opt.block_frequencies(&bitcode)?;
         let remains = survey::survey(&atlas, &optimised, &heat, &assembly);
         let holders: IndexSet<_> = remains.keys().map(|(_, holder, _)| holder.clone()).collect();
-        let has_whole_story =
-            self.watch(&mut pipeline, &branches, &holders, [&functions, &optimised], bitcode);
-        tell_story(&pipeline, &atlas, &mut branches, progress)?;
+        let kept: FxHashSet<_> = optimised.iter().map(Function::name).collect();
+        let subjects = self.subjects(functions, &branches, &holders, &kept);
+        let has_whole_story = subjects.with_steps;
+        pipeline.narrow(subjects, bitcode);
+        tell_story(&pipeline, &atlas, &mut branches, progress).map_err(about)?;
 
-        let refusals = Refusals::of(&atlas, &stages?)?;
-        for (key, remains) in &remains {
-            let (mut copy, index) = (remains.copy(key), key.0);
+        let refusals = Refusals::of(&atlas, &stages)?;
+        for (key @ &(index, ..), remains) in &remains {
+            let mut copy = remains.copy(key);
             copy.reason =
                 (copy.jumps > 0).then(|| refusals.explain(index, &branches[index], &copy, remains));
             branches[index].copies.push(copy);
         }
-        let all_jumps = assembly.iter().filter(|inst| inst.effect.is_jump()).count();
-        let trials = remedy::Trials {
-            compiler: &compiler,
-            atlas: &atlas,
-            module: &module,
-            functions: &functions,
-            language,
-            all_jumps,
-        };
+        let jumps = assembly.iter().filter(|inst| inst.effect.is_jump());
+        let (language, all_jumps) = (*language, jumps.clone().count());
+        let trials =
+            Trials { compiler: &compiler, atlas: &atlas, module, functions, language, all_jumps };
         for (index, branch) in branches.iter_mut().enumerate() {
-            (branch.fate, branch.summary) = verdict::conclude(branch, has_whole_story);
+            let is_kept = kept.contains(&branch.function);
+            (branch.fate, branch.summary) = verdict::conclude(branch, has_whole_story, is_kept);
             branch.remedies = self.with_remedies.then(|| trials.remedies(index, branch));
         }
 
         let is_concerned =
             |name: &str| holders.contains(name) || branches.iter().any(|it| it.function == name);
-        let is_stray = |inst: &&MachineInstruction| {
-            inst.effect.is_jump() && inst.source.is_none() && is_concerned(inst.function)
+        let answer = Answer {
+            stray_jumps: jumps
+                .filter(|it| it.source.is_none() && is_concerned(it.function))
+                .count(),
+            graphs: optimised
+                .iter()
+                .filter(|f| is_concerned(&f.name()))
+                .map(Function::listing)
+                .collect(),
+            pipeline: format!("{}, then llc", compiler.optimizer.passes),
+            experiment: compiler.optimizer.held_back.as_ref().map(|it| it.summary.clone()),
+            file: source.file,
+            ir: source.ir,
+            branches,
+            has_whole_story,
         };
-        let stray_jumps = assembly.iter().filter(is_stray).count();
-        let graphs =
-            optimised.iter().filter(|f| is_concerned(&f.name())).map(Function::listing).collect();
-        let experiment = compiler.optimizer.held_back.as_ref().map(|it| it.summary.clone());
-        let pipeline = format!("{}, then llc", compiler.optimizer.passes);
-        Ok((
-            module,
-            Answer {
-                file,
-                ir,
-                pipeline,
-                experiment,
-                branches,
-                has_whole_story,
-                stray_jumps,
-                graphs,
-            },
-        ))
+        Ok((source.module, answer))
     }
 
-    /// Chooses the functions to watch, and says whether `opt` is watched too, or only `llc`.
-    fn watch(
+    fn load(&self) -> Result<(Source, Pipeline)> {
+        let mut loaded = self.request.load()?;
+        let ir = locations::add(&mut loaded)?;
+        let mut functions = loaded.module.functions()?;
+        let file = locations::main_file(&loaded, &functions);
+        if let Some(module) =
+            locations::claim_inlined(&loaded.module, &functions, &Atlas::new(&file))?
+        {
+            (functions, loaded.module) = (module.functions()?, module);
+        }
+        let chosen = loaded.chosen.iter().map(|&at| functions[at].name()).collect();
+        let language = loaded.build.as_ref().map(|build| build.language);
+        let (module, pipeline) = self.request.prepare_loaded(loaded)?;
+        Ok((Source { module, functions, language, file, ir, chosen }, pipeline))
+    }
+
+    /// The branches that are asked about. The atlas is left with just those.
+    fn branches(
         &self,
-        pipeline: &mut Pipeline,
+        source: &Source,
+        atlas: &mut Atlas,
+        assembly: &[MachineInstruction],
+    ) -> Result<Vec<Branch>> {
+        let mut all = atlas.branches_in(&source.functions);
+        atlas.chart(&all);
+        all.extend(survey::added_branches(atlas, assembly, |line| {
+            atlas.owner(&source.functions, line)
+        }));
+        all.sort_by_key(|branch| branch.position);
+        // A test at the position of a branch counts as that branch's, also where that is not asked about.
+        let positions: FxHashSet<_> = all.iter().map(|branch| branch.position).collect();
+        all.iter_mut().for_each(|branch| branch.tests.retain(|test| !positions.contains(test)));
+        all.retain(|it| {
+            self.request.loader.functions.is_empty() || source.chosen.contains(&it.function)
+        });
+        let wanted = self.focus.narrow(all, source.ir.is_some())?;
+        atlas.chart(&wanted);
+        Ok(wanted)
+    }
+
+    /// The functions whose passes are to be watched. `kept` are those of the optimised module.
+    fn subjects(
+        &self,
+        functions: &[Function],
         branches: &[Branch],
         holders: &IndexSet<String>,
-        [functions, optimised]: [&[Function]; 2],
-        bitcode: Vec<u8>,
-    ) -> bool {
+        kept: &FxHashSet<String>,
+    ) -> Subjects {
         let mut names: IndexSet<_> = branches.iter().map(|it| it.function.clone()).collect();
-        let most =
-            if self.focus == Focus::All { usize::MAX } else { names.len() + MOST_CALLERS_WATCHED };
+        let is_table = self.focus == Focus::All;
+        let most = if is_table { usize::MAX } else { names.len() + MOST_CALLERS_WATCHED };
         // A function that is gone has been inlined, even where nothing is left of the branch.
-        let stays: FxHashSet<_> = optimised.iter().map(Function::name).collect();
         let mut next = 0;
         while let Some(callee) = names.get_index(next).cloned() {
-            let callers =
-                functions.iter().filter(|f| !stays.contains(&callee) && calls(f, &callee));
+            let callers = functions.iter().filter(|f| !kept.contains(&callee) && calls(f, &callee));
             names.extend(callers.map(Function::name));
             next += 1;
         }
@@ -189,21 +209,24 @@ impl Question<'_> {
         let watched = functions.iter().filter(|f| names.contains(&f.name()));
         let is_small =
             watched.map(Function::inst_id_bound).sum::<usize>() <= MOST_INSTRUCTIONS_WATCHED;
-        let has_whole_story =
-            is_small || self.focus != Focus::All || !self.request.loader.functions.is_empty();
-        if !has_whole_story {
-            (pipeline.optimizer, pipeline.input, pipeline.tagged) =
-                (None, Input::Bytes(bitcode), None);
-        }
-        (pipeline.llc_passes, pipeline.redoes_idle_runs) = (Some(&BACK_END_PASSES[..]), false);
-        let names = names.into_iter().collect();
-        pipeline.subjects = Subjects {
-            names,
+        let with_steps = is_small || !is_table || !self.request.loader.functions.is_empty();
+        Subjects {
+            names: names.into_iter().collect(),
             are_all: false,
             in_module: functions.len(),
-            with_steps: has_whole_story,
-        };
-        has_whole_story
+            with_steps,
+        }
+    }
+}
+
+impl Pipeline {
+    /// Without our steps, `opt` is not watched at all, and `llc` gets what it has made.
+    fn narrow(&mut self, subjects: Subjects, optimised: Vec<u8>) {
+        if !subjects.with_steps {
+            (self.optimizer, self.input, self.tagged) = (None, Input::Bytes(optimised), None);
+        }
+        self.llc_passes = Some(&BACK_END_PASSES);
+        (self.redoes_idle_runs, self.subjects) = (false, subjects);
     }
 }
 

@@ -19,8 +19,16 @@ pub struct Stage {
     pub module: Module,
 }
 
-/// What the runs said of each branch, the latest first, with the function and call that it was in.
-pub struct Refusals(FxHashMap<usize, Vec<((String, Option<u32>), Reason)>>);
+/// What one run said of one copy of a branch.
+struct Said {
+    branch: usize,
+    holder: String,
+    call_line: Option<u32>,
+    reason: Reason,
+}
+
+/// What the runs said of each branch, the latest first.
+pub struct Refusals(FxHashMap<usize, Vec<Said>>);
 
 impl Refusals {
     /// Redoes each run with our rules, and asks them about the branches that it leaves.
@@ -31,8 +39,8 @@ impl Refusals {
         };
         let mut found = FxHashMap::<_, Vec<_>>::default();
         let answers = stages.par_iter().rev().map(ask).collect::<Result<Vec<_>>>()?;
-        for (branch, place, reason) in answers.into_iter().flatten().flatten() {
-            found.entry(branch).or_default().push((place, reason));
+        for said in answers.into_iter().flatten().flatten() {
+            found.entry(said.branch).or_default().push(said);
         }
         Ok(Self(found))
     }
@@ -40,12 +48,12 @@ impl Refusals {
     fn nearest(&self, branch: usize, copy: &Copy) -> Option<&Reason> {
         let said = self.0.get(&branch)?.iter();
         // An earlier run saw the branch before it was inlined. That counts only if it came nearer.
-        let rank = |((holder, call_line), reason): &&((String, Option<u32>), Reason)| {
-            let is_another_copy =
-                call_line.is_some() && (holder, call_line) != (&copy.holder, &copy.call_line);
-            (is_another_copy, !reason.is_near_miss, !reason.sentence.contains(": "))
+        let rank = |said: &&Said| {
+            let is_this_copy = (&said.holder, said.call_line) == (&copy.holder, copy.call_line);
+            let says_why = said.reason.sentence.contains(": ");
+            (said.call_line.is_some() && !is_this_copy, !said.reason.is_near_miss, !says_why)
         };
-        said.min_by_key(rank).map(|(_, reason)| reason)
+        said.min_by_key(rank).map(|said| &said.reason)
     }
 
     /// For a copy that jumps.
@@ -98,8 +106,6 @@ impl Refusals {
     }
 }
 
-type Said = (usize, (String, Option<u32>), Reason);
-
 impl Stage {
     fn ask(&self, atlas: &Atlas, mut f: Function) -> Result<Vec<Said>> {
         let branch_of = |f: &Function, block: BlockId| {
@@ -113,8 +119,9 @@ impl Stage {
         self.simplifier.run(&mut f)?;
         let blocks = f.blocks().filter(|&block| branch_of(&f, block).is_some());
         let said = self.simplifier.survivors(&f, blocks).into_iter().filter_map(|survivor| {
-            let place = (f.name(), call_line(&f, f.terminator(survivor.block)));
-            Some((branch_of(&f, survivor.block)?, place, self.reason(&f, survivor)))
+            let (branch, call_line) =
+                (branch_of(&f, survivor.block)?, call_line(&f, f.terminator(survivor.block)));
+            Some(Said { branch, holder: f.name(), call_line, reason: self.reason(&f, survivor) })
         });
         Ok(said.collect())
     }

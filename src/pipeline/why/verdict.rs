@@ -14,9 +14,14 @@ pub const MERGERS: [&str; 7] = [
     "widen-guard-branch",
 ];
 
-pub fn conclude(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
+/// `is_kept` says whether its own function is in the optimised module.
+pub fn conclude(branch: &Branch, has_whole_story: bool, is_kept: bool) -> (Fate, String) {
     let Some(fate) = branch.copies.iter().map(|copy| copy.fate).min() else {
-        return without_copies(branch, has_whole_story);
+        if has_whole_story && (last_loss(branch).is_some() || !is_kept) {
+            return without_copies(branch);
+        }
+        let summary = "No code has its position any more: it was removed or merged, or LLVM dropped the position.";
+        return (Fate::Lost, summary.to_owned());
     };
     let jumps = count(branch.jumps(), "jump");
     let moves = branch.copies.iter().map(|copy| copy.moves).sum();
@@ -69,11 +74,7 @@ fn last_loss(branch: &Branch) -> Option<&Event> {
     branch.events.iter().rfind(|event| total(event.after) < total(event.before))
 }
 
-fn without_copies(branch: &Branch, has_whole_story: bool) -> (Fate, String) {
-    if !has_whole_story {
-        let summary = "No code has its position any more: it was removed or merged, or LLVM dropped the position.";
-        return (Fate::Lost, summary.to_owned());
-    }
+fn without_copies(branch: &Branch) -> (Fate, String) {
     let inlining = branch.events.iter().rfind(|event| event.inlines_it);
     let Some(event) = last_loss(branch) else {
         let summary = match inlining {

@@ -38,7 +38,7 @@ pub enum Cause {
     Snapshot {
         title: String,
     },
-    Step(Step),
+    Step(Box<Step>),
     Pass(Box<Pass>),
 }
 

@@ -39,7 +39,7 @@ impl Timeline {
             touched.iter_mut().for_each(renumber);
             let gone = gone.iter().map(|block| block.0).collect();
             let step = describe(step, &losses.next().unwrap_or_default(), spell);
-            timeline.push_change(Cause::Step(step), f.entry().0, &touched, gone);
+            timeline.push_change(Cause::Step(step.into()), f.entry().0, &touched, gone);
         }
         timeline.refusals = refusals(survivors, spell);
         Ok(timeline)
