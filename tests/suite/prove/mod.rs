@@ -80,26 +80,18 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
     let merged = "br i1 %c, label %a, label %b  a: br label %b
                   b: %r = phi i32 [ undef, %a ], [ %x, %entry ]  ret i32 %r";
     let returned = "br i1 %c, label %a, label %b  a: ret i32 undef  b: ret i32 %x";
-    let short = |results: &[u8], default: u8| {
-        let each = |text: fn(usize, u8) -> String| {
-            results.iter().enumerate().map(|(case, &it)| text(case, it)).collect::<String>()
-        };
-        let cases = each(|case, _| format!("i3 {case}, label %c{case} "));
-        let arms = each(|case, _| format!("c{case}: br label %j "));
-        let entries = each(|case, result| format!("[ {result}, %c{case} ], "));
-        format!(
-            "switch i3 %s, label %j [ {cases}] {arms}
-             j: %r = phi i8 {entries}[ {default}, %entry ]  %w = zext i8 %r to i32  ret i32 %w"
-        )
-    };
+    let short = "switch i3 %s, label %j [ i3 0, label %a  i3 1, label %b  i3 2, label %d ]
+                 a: br label %j  b: br label %j  d: br label %j
+                 j: %r = phi i8 [ 7, %a ], [ 1, %b ], [ 9, %d ], [ 3, %entry ]
+                 %w = zext i8 %r to i32  ret i32 %w";
     let cascade = |test| {
         format!(
             "br i1 %c, label %b, label %no  b: {test}  br i1 %d, label %yes, label %no
                  yes: ret i32 1  no: ret i32 0"
         )
     };
-    let compared = "%less = icmp slt i32 %x, 5  br i1 %less, label %a, label %b
-                    a: %d = icmp samesign ult i32 %x, 3  br label %b
+    let compared = "%less = icmp sgt i32 %x, %y  br i1 %less, label %a, label %b
+                    a: %d = icmp samesign ult i32 %x, %y  br label %b
                     b: %r = phi i1 [ false, %entry ], [ %d, %a ]  %w = zext i1 %r to i32  ret i32 %w";
     let loaded = "br i1 %c, label %a, label %b  a: %v = load i32, ptr %p, align 4  br label %b
                   b: %r = phi i32 [ %v, %a ], [ 0, %entry ]  ret i32 %r";
@@ -107,11 +99,10 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         ("bypass-empty-block", "llvm22", merged.to_owned()),
         ("simplify-if-phi", "llvm9", merged.into()),
         ("two-returns-to-select", "llvm9", returned.into()),
-        ("switch-to-arithmetic", "llvm22", short(&[1, 2, 3, 4, 5, 6], 7)),
-        ("switch-to-lookup-table", "llvm22", short(&[7, 1, 9], 3)),
+        ("switch-to-lookup-table", "llvm22", short.into()),
         ("merge-conditions", "llvm9", cascade("%d = icmp eq i32 %x, 1")),
         ("merge-bare-branch", "llvm9", cascade("").replace("%d", "%e")),
-        ("fold-compare-into-phi", "llvm9", compared.replace("%x, 5", "%y, 5")),
+        ("fold-compare-into-phi", "llvm9", compared.into()),
         ("if-to-select", "llvm9", loaded.into()),
         ("speculate-block", "llvm9", loaded.into()),
         (

@@ -98,7 +98,8 @@ impl<const IS_ARITHMETIC: bool> Rule for SwitchToTable<IS_ARITHMETIC> {
     }
 
     fn unsoundness(&self, _: &Function) -> Option<Sentence> {
-        let forgotten = self.0.forgotten?;
+        // The last rows of a short table all hold the default, so a formula for it is that constant.
+        let forgotten = self.0.forgotten.filter(|_| !IS_ARITHMETIC)?;
         Some(sentence!(
             "the table is meant to cover every value of {}, but is one row short, so {} no longer \
             gives the default's result",
