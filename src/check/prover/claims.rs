@@ -73,10 +73,21 @@ pub fn is_pure(call: Call) -> bool {
         && declared.get("memory") == Some("none")
         && !declared.has("convergent")
         && site.ty.result != Type::Void
-        && site.bundles.is_empty()
+        && adds_nothing(call)
         && is_known(site.result, site.ty.result)
         && site.params.iter().zip(&site.ty.params).all(|(&attrs, &ty)| is_known(attrs, ty))
-        && unsupported([&[declared], &[site.attrs]], Type::Void).is_none()
+}
+
+pub fn is_plain_assume(call: Call) -> bool {
+    let mut attrs = call.site.params.iter().flat_map(|it| it.iter());
+    call.is_intrinsic("assume") && adds_nothing(call) && attrs.all(|it| it.name() == "noundef")
+}
+
+/// Whether a call says no more of its callee than the declaration does.
+fn adds_nothing(call: Call) -> bool {
+    call.site.bundles.is_empty()
+        && call.site.convention.is_empty()
+        && unsupported([&[call.callee_attrs()], &[call.site.attrs]], Type::Void).is_none()
 }
 
 /// An attribute in which two sets differ as they may not. Each set is the union of some lists.

@@ -68,7 +68,7 @@ impl<'a> Path<'a, '_> {
             Op::Store(how) if how.is_simple() => {
                 self.store(side, inst, operands[0], operands[1]).map(|()| None)?
             }
-            Op::Call(site) if site.bundles.is_empty() && inst.is_intrinsic("assume") => {
+            Op::Call(_) if inst.call().is_some_and(super::claims::is_plain_assume) => {
                 let is_false = self.v.negate(operands[0]);
                 self.demand_false(side, is_false, "break an `llvm.assume`").map(|()| None)?
             }

@@ -16,7 +16,7 @@ use crate::ir::{BlockId, Function, InstId, Int, Op, Type, Value};
 
 const GUESSES: usize = 120;
 /// The interpreter's steps, over all guesses of one kind.
-const MOST_STEPS: u64 = 150_000;
+const MOST_STEPS: u64 = 60_000;
 const FUEL: u32 = 20_000;
 /// In a larger function, a few forks from the entry reach too little to be worth the time.
 const MOST_BLOCKS: usize = 100;

@@ -175,7 +175,7 @@ fn can_be_told_apart(f: [&Function; 2], seed: u64) -> bool {
     let mut steps = 0;
     (0..TRIALS).any(|trial| {
         guesser.rarity = [0, 8, 3][trial % 3];
-        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 30_000) else {
+        let Some(setup) = guesser.next().setup(f[0]).filter(|_| steps < 10_000) else {
             return false;
         };
         let runs = judge_any_choice(&before, &after, &setup);

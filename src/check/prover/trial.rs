@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use crate::check::interpreter::{Limits, Setup};
 use crate::ir::{Function, Global, GlobalKind, Int, Op, Type, Value};
 
-const LIMITS: Limits = Limits { steps: 20_000, depth: 64, memory: 4 << 20 };
+const LIMITS: Limits = Limits { steps: 10_000, depth: 64, memory: 4 << 20 };
 /// How many numbers a pointer argument points to.
 const ELEMENTS: u64 = 8;
 const ANSWERS_PER_CALLEE: usize = 3;

@@ -477,3 +477,11 @@ define void @tgt_never_store_after_throw() {
   store i32 1, ptr @count
   ret void
 }
+
+define void @src_wrong_assume_attribute() {
+  ret void
+}
+define void @tgt_wrong_assume_attribute() {
+  call void @llvm.assume(i1 true) noreturn
+  ret void
+}
