@@ -18,7 +18,20 @@ LABEL = r'label (?:%[-\w$.]+|%"[^"]*")'
 PREDICATES = ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge"]
 NUMBERS = ["0", "0", "1", "1", "-1", "2", "3", "7", "64", "undef", "poison"]
 WEIGHTS = [0, 1, 1, 7, 99, 2000, 2**31 - 1, 2**32 - 1]
-OPERATIONS = ["add", "add nsw", "add nuw", "sub", "mul", "and", "or", "or disjoint", "xor", "shl", "lshr", "udiv"]
+OPERATIONS = [
+    "add",
+    "add nsw",
+    "add nuw",
+    "sub",
+    "mul",
+    "and",
+    "or",
+    "or disjoint",
+    "xor",
+    "shl",
+    "lshr",
+    "udiv",
+]
 
 HINTS = [", !llvm.loop !900000", ", !llvm.loop !900001", ', !annotation !{!"note"}']
 LOOPS = '!900000 = distinct !{!900000}\n!900001 = distinct !{!900001, !{!"llvm.loop.mustprogress"}}'
@@ -42,7 +55,10 @@ MUTATIONS: list[tuple[str, Mutation]] = [
     (r"(= icmp )(?!samesign)", operand(["samesign "])),
     (rf"(= icmp [a-z ]+ i\d\d+ {VALUE}, ){VALUE}", operand(NUMBERS)),
     (r"(= )(?:add|sub|mul|and|or|xor|shl)(?: nuw| nsw| disjoint)*(?= i\d)", operand(OPERATIONS)),
-    (rf"(= (?:add|sub|mul|and|or|xor|shl|lshr|.div)[a-z ]* i\d\d+ {VALUE}, ){VALUE}", operand(NUMBERS)),
+    (
+        rf"(= (?:add|sub|mul|and|or|xor|shl|lshr|.div)[a-z ]* i\d\d+ {VALUE}, ){VALUE}",
+        operand(NUMBERS),
+    ),
     (rf"(  br i1 ){VALUE}", operand(["true", "false", "undef"])),
     (rf"({LABEL}), ({LABEL})", lambda match: f"{match[2]}, {match[1]}"),
     (r"  br i1 .*", lambda match: weighed(match[0], 2)),
@@ -77,10 +93,14 @@ def mutate(line: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("module")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--rate", type=float, default=0.1, help="the share of instructions to change")
+    parser.add_argument(
+        "--rate", type=float, default=0.1, help="the share of instructions to change"
+    )
     parser.add_argument("--opt", default="opt-22")
     options = parser.parse_args()
     random.seed(options.seed)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measure `cfglens why` against clang: on which lines there are jumps, and how long one line takes.
 
-    why.py CFGLENS FILE.c... [--speed] [-- CLANG_FLAG...]
+why.py CFGLENS FILE.c... [--speed] [-- CLANG_FLAG...]
 """
 
 import argparse
@@ -57,12 +57,16 @@ def report_speed(binary: str, source: Path, flags: list[str]) -> None:
     clang = seconds(["clang-22", "-O2", "-w", "-c", "-o", "/dev/null", *flags, str(source)])
     for line in lines[len(lines) // 10 :: len(lines) // 5 + 1]:
         ours = seconds(why(binary, f"{source}:{line}", flags))
-        print(f"{source.name}:{line}: {ours[0] / clang[0]:.1f} times as long, {ours[1] / clang[1]:.1f} times the CPU")
+        print(
+            f"{source.name}:{line}: {ours[0] / clang[0]:.1f} times as long, {ours[1] / clang[1]:.1f} times the CPU"
+        )
 
 
 def main() -> None:
     cut = sys.argv.index("--") if "--" in sys.argv else len(sys.argv)
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("cfglens")
     parser.add_argument("sources", nargs="+", type=Path)
     parser.add_argument("--speed", action="store_true")
@@ -72,13 +76,20 @@ def main() -> None:
         if options.speed:
             report_speed(options.cfglens, source, flags)
             continue
-        answer = subprocess.check_output(why(options.cfglens, str(source), flags), stderr=subprocess.DEVNULL)
+        answer = subprocess.check_output(
+            why(options.cfglens, str(source), flags), stderr=subprocess.DEVNULL
+        )
         branches: list[dict[str, Any]] = json.loads(answer)["branches"]
-        theirs, ours = lines_with_jumps(source, flags), {it["line"] for it in branches if it["jumps"]}
+        theirs, ours = (
+            lines_with_jumps(source, flags),
+            {it["line"] for it in branches if it["jumps"]},
+        )
         lines = theirs | {it["line"] for it in branches}
         totals.update({"lines": len(lines), "agree": len(lines - (theirs ^ ours))})
         totals.update(it["fate"] for it in branches)
-        totals["jumps with no reason"] += sum(bool(it["jumps"]) and not it["reason"] for it in branches)
+        totals["jumps with no reason"] += sum(
+            bool(it["jumps"]) and not it["reason"] for it in branches
+        )
         totals["cannot tell why"] += sum(it["reason"].startswith("Cannot tell") for it in branches)
         print(f"{source}: differs on lines {sorted(theirs ^ ours)}")
     print(", ".join(f"{name} {count}" for name, count in totals.items()))
