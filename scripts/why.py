@@ -57,9 +57,8 @@ def report_speed(binary: str, source: Path, flags: list[str]) -> None:
     clang = seconds(["clang-22", "-O2", "-w", "-c", "-o", "/dev/null", *flags, str(source)])
     for line in lines[len(lines) // 10 :: len(lines) // 5 + 1]:
         ours = seconds(why(binary, f"{source}:{line}", flags))
-        print(
-            f"{source.name}:{line}: {ours[0] / clang[0]:.1f} times as long, {ours[1] / clang[1]:.1f} times the CPU"
-        )
+        elapsed, cpu = ours[0] / clang[0], ours[1] / clang[1]
+        print(f"{source.name}:{line}: {elapsed:.1f} times as long, {cpu:.1f} times the CPU")
 
 
 def main() -> None:
