@@ -66,6 +66,13 @@ fn a_flag_that_is_offered_works_when_pasted() {
 }
 
 #[test]
+fn a_remedy_counts_although_the_loop_is_then_vectorised() {
+    let branch = &branches(cfglens(["why", "examples/hot-loop.c:21", "--json", "--", TARGET]))[0];
+    assert_eq!(branch["remedies"][0]["flag"], "-mllvm -two-entry-phi-node-folding-threshold=8");
+    assert_eq!(branch["remedies"][0]["jumps"], 0);
+}
+
+#[test]
 fn a_rule_that_is_held_back_is_the_reason() {
     let place = format!("{FATES}:{}", line_of("c ? a : b"));
     let skip = "--skip=if-to-select,speculate-block,hoist-common-terminator";

@@ -152,6 +152,10 @@ impl Branch {
         self.copies.iter().map(|copy| copy.jumps).sum()
     }
 
+    pub fn moves(&self) -> usize {
+        self.copies.iter().map(|copy| copy.moves).sum()
+    }
+
     pub fn heat(&self) -> f64 {
         self.copies.iter().fold(0.0, |heat, copy| heat + copy.heat)
     }

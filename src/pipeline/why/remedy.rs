@@ -80,10 +80,11 @@ impl Trials<'_> {
             jumps += usize::from(is_its && inst.effect.is_jump());
             moves += usize::from(is_its && inst.effect == Effect::ConditionalMove);
         }
-        // A jump that has only moved to another position has not come or gone.
+        // A jump that has only lost its position is not gone. But one that is gone may let its loop
+        // be vectorised, which adds others.
         let works = match branch.jumps() {
-            0 => jumps > 0 && all_jumps > self.all_jumps,
-            before => jumps < before && all_jumps < self.all_jumps,
+            0 => jumps > 0,
+            before => jumps < before && (all_jumps < self.all_jumps || moves > branch.moves()),
         };
         let flag = (!candidate.flags.is_empty()).then(|| self.spelled(&candidate.flags));
         works.then_some(Remedy { change: candidate.change, flag, jumps, moves })

@@ -24,7 +24,7 @@ pub fn conclude(branch: &Branch, has_whole_story: bool, is_kept: bool) -> (Fate,
         return (Fate::Lost, summary.to_owned());
     };
     let jumps = count(branch.jumps(), "jump");
-    let moves = branch.copies.iter().map(|copy| copy.moves).sum();
+    let moves = branch.moves();
     let also_moves = if moves > 0 {
         format!(", and {}", count(moves, "conditional move"))
     } else {
