@@ -73,12 +73,11 @@ impl<'f> Step<'f> {
             let f = self.versions()[side];
             f.incoming_count(start[side]) == 0 && start[side] != f.entry()
         };
-        if is_orphan(SOURCE)
-            || is_orphan(TARGET)
+        let is_unreachable = |side: Side| !self.dominators(side).contains(start[side]);
+        // Dominators are dear, so they come last.
+        if [SOURCE, TARGET].into_iter().any(is_orphan)
             || self.explore(start, Effort::default(), solver).is_ok()
-        {
-            return Ok(());
-        } else if [SOURCE, TARGET].iter().any(|&side| !self.dominators(side).contains(start[side]))
+            || [SOURCE, TARGET].into_iter().any(is_unreachable)
         {
             return Ok(());
         }
