@@ -95,6 +95,8 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
                     b: %r = phi i1 [ false, %entry ], [ %d, %a ]  %w = zext i1 %r to i32  ret i32 %w";
     let loaded = "br i1 %c, label %a, label %b  a: %v = load i32, ptr %p, align 4  br label %b
                   b: %r = phi i32 [ %v, %a ], [ 0, %entry ]  ret i32 %r";
+    let chained = "%one = icmp eq i32 %x, 1  %five = icmp eq i32 %x, 5  %either = or i1 %one, %five
+                   %any = or i1 %either, %c  br i1 %any, label %a, label %b  a: ret i32 1  b: ret i32 0";
     let cases = [
         ("bypass-empty-block", "llvm22", merged.to_owned()),
         ("simplify-if-phi", "llvm9", merged.into()),
@@ -103,6 +105,7 @@ fn each_rewrite_that_the_manual_calls_unsound_has_a_counterexample() {
         ("merge-conditions", "llvm9", cascade("%d = icmp eq i32 %x, 1")),
         ("merge-bare-branch", "llvm9", cascade("").replace("%d", "%e")),
         ("fold-compare-into-phi", "llvm9", compared.into()),
+        ("compare-chain-to-switch", "llvm9", chained.into()),
         ("if-to-select", "llvm9", loaded.into()),
         ("speculate-block", "llvm9", loaded.into()),
         (

@@ -62,6 +62,16 @@ impl Variant for super::CompareChainToSwitch {
         let block = self.test_extra_first(f, |_, term| term);
         self.replace_branch(f, block, None);
     }
+
+    /// There was no `freeze` yet.
+    fn unsoundness_in_9(&self, f: &Function) -> Option<Sentence> {
+        let extra =
+            self.chain.extra.filter(|&it| !crate::analysis::poison::is_well_defined(f, it))?;
+        Some(sentence!(
+            "{} may be `undef` where the compares decide anyway, and a branch on it is then undefined",
+            extra
+        ))
+    }
 }
 
 /// The rotation is two shifts and an `or`.
