@@ -109,6 +109,20 @@ pub fn unreachable<G: IntoNeighbors + IntoNodeIdentifiers + NodeIndexable>(
     graph.node_identifiers().filter(|&node| !reached[graph.to_index(node)]).collect()
 }
 
+/// Where an edge leads, in the tree of a depth-first walk.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum EdgeClass {
+    /// To a child: the walk took it.
+    Tree,
+    /// To an ancestor, or to the node itself.
+    Back,
+    /// To a descendant that the walk had reached by another way.
+    Forward,
+    /// To a subtree that the walk had left.
+    Cross,
+}
+
 /// The record of a walk from one start, continued over whatever that does not reach.
 #[derive(Default)]
 pub struct DepthFirst {
@@ -128,7 +142,7 @@ impl DepthFirst {
         let (mut subtrees, mut entered) = (vec![0..0; count], 0);
         // Dead code is entered at its own top, where it has one.
         let mut is_target = vec![false; count];
-        (0..count).flat_map(|node| graph.neighbors(node)).for_each(|to| is_target[to] = true);
+        super::edges(graph).for_each(|(_, to)| is_target[to] = true);
         let tops = (0..count).filter(|&node| !is_target[node]);
         walk(graph, (start..count).take(1).chain(tops).chain(0..count), |step| match step {
             Move::Enter { node, parent } => {
@@ -147,6 +161,31 @@ impl DepthFirst {
     /// Whether `node` is `ancestor`, or was reached while `ancestor` was on the stack.
     pub fn descends_from(&self, node: usize, ancestor: usize) -> bool {
         self.subtrees[ancestor].contains(&self.subtrees[node].start)
+    }
+
+    /// How many nodes were entered before this one. Those that the start reaches come first.
+    pub fn preorder_number(&self, node: usize) -> usize {
+        self.subtrees[node].start
+    }
+
+    /// For each node, how many were left before it.
+    pub fn postorder_numbers(&self) -> Vec<usize> {
+        let mut numbers = vec![0; self.postorder.len()];
+        self.postorder.iter().enumerate().for_each(|(number, &node)| numbers[node] = number);
+        numbers
+    }
+
+    /// Parallel edges count as one.
+    pub fn class_of(&self, from: usize, to: usize) -> EdgeClass {
+        if self.descends_from(from, to) {
+            EdgeClass::Back
+        } else if self.parent[to] == Some(from) {
+            EdgeClass::Tree
+        } else if self.descends_from(to, from) {
+            EdgeClass::Forward
+        } else {
+            EdgeClass::Cross
+        }
     }
 
     pub fn is_reachable(&self, node: usize) -> bool {

@@ -3,14 +3,12 @@
 use std::hash::Hash;
 use std::ops::Range;
 
-use petgraph::Incoming;
-use petgraph::algo::kosaraju_scc;
 use petgraph::visit::{
     IntoNeighbors, IntoNeighborsDirected, IntoNodeIdentifiers, NodeIndexable, Visitable,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::{Move, plain, walk};
+use super::{Move, Plain, exits, plain, reversed, walk};
 
 /// A dominator tree, or a post-dominator tree.
 #[derive(Debug, Clone)]
@@ -32,20 +30,26 @@ impl<N: Copy + Eq + Hash> Dominators<N> {
 
     /// `a` post-dominates `b` if every path from `b` to an exit passes through `a`.
     ///
-    /// An exit is a node without successors. Where a loop has no way out, its last node counts as one too.
+    /// An exit is a node without successors. Where a loop has no way out, one of its nodes counts as
+    /// an exit too: the one that LLVM's `PostDominatorTree` takes.
     pub fn post<G>(graph: G) -> Self
     where
         G: IntoNeighborsDirected<NodeId = N> + IntoNodeIdentifiers + NodeIndexable + Visitable,
     {
-        let mut reversed = vec![Vec::new(); graph.node_bound()];
-        for node in graph.node_identifiers() {
-            let sources = graph.neighbors_directed(node, Incoming);
-            reversed[graph.to_index(node)] = sources.map(|it| graph.to_index(it)).collect();
-        }
+        // The choice goes by the order of the nodes, which need not be that of their indices.
+        let (nodes, mut positions) =
+            (Vec::from_iter(graph.node_identifiers()), vec![0; graph.node_bound()]);
+        nodes.iter().enumerate().for_each(|(at, &node)| positions[graph.to_index(node)] = at);
+        let targets = |&node: &N| graph.neighbors(node).map(|to| positions[graph.to_index(to)]);
+        Self::post_by_position(&plain(nodes.iter().map(targets)), |at| nodes[at])
+    }
+
+    fn post_by_position(graph: &Plain, node: impl Fn(usize) -> N) -> Self {
+        let mut reversed = reversed(graph);
         // One more node stands for the end of the function, and follows all exits.
-        reversed.push(exits(graph));
-        let (nodes, parents) = immediate_dominators(&plain(reversed), graph.node_bound());
-        Self::of_tree(&parents, |number| (number > 0).then(|| graph.from_index(nodes[number])))
+        let end = reversed.add_node_from_edges(exits(graph).into_iter().map(|exit| (exit, ())));
+        let (positions, parents) = immediate_dominators(&reversed, end);
+        Self::of_tree(&parents, |number| (number > 0).then(|| node(positions[number])))
     }
 
     /// Each number's parent is a lower number.
@@ -81,20 +85,11 @@ impl<N: Copy + Eq + Hash> Dominators<N> {
     }
 }
 
-/// One node of each region that control cannot leave: a block that returns, or an endless loop.
-fn exits<G>(graph: G) -> Vec<usize>
-where
-    G: IntoNeighborsDirected + IntoNodeIdentifiers + NodeIndexable + Visitable,
-{
-    let mut exits = Vec::new();
-    for region in kosaraju_scc(graph) {
-        let members: FxHashSet<_> = region.iter().map(|&node| graph.to_index(node)).collect();
-        let mut targets = region.iter().flat_map(|&node| graph.neighbors(node));
-        if targets.all(|next| members.contains(&graph.to_index(next))) {
-            exits.extend(members.into_iter().max());
-        }
+impl Dominators<usize> {
+    /// [`Self::post`], for a graph that does not know its predecessors.
+    pub(crate) fn post_of_plain(graph: &Plain) -> Self {
+        Self::post_by_position(graph, |node| node)
     }
-    exits
 }
 
 /// The nodes in preorder, and the number of each one's immediate dominator.

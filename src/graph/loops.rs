@@ -7,7 +7,7 @@ use std::hash::Hash;
 
 use petgraph::visit::{IntoNeighbors, IntoNodeIdentifiers, NodeIndexable};
 
-use super::{BackEdge, DepthFirst, Dominators, Plain, back_edges};
+use super::{BackEdge, Dominators, back_edges};
 
 /// The cycles that the entry reaches.
 #[derive(Debug)]
@@ -38,35 +38,6 @@ impl<N: Copy + Eq + Hash> Loops<N> {
         let all = nodes.map(|node| (node, std::mem::take(&mut sources[graph.to_index(node)])));
         Self { latches: all.filter(|(_, latches)| !latches.is_empty()).collect(), irreducible }
     }
-}
-
-/// For each node, the header of the loop around it. This is Havlak's nesting, so any cycle is a loop.
-pub fn enclosing_headers(graph: &Plain, walk: &DepthFirst) -> Vec<Option<usize>> {
-    let count = graph.node_bound();
-    // The sources of each node's back edges, and of its other edges.
-    let (mut latches, mut entries) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-    for (from, to) in (0..count).flat_map(|from| graph.neighbors(from).map(move |to| (from, to))) {
-        let sources = if walk.descends_from(from, to) { &mut latches } else { &mut entries };
-        sources[to].push(from);
-    }
-    let (mut enclosing, mut loops) = (vec![None; count], Groups::new(count));
-    for &header in &walk.postorder {
-        let mut pending = std::mem::take(&mut latches[header]);
-        while let Some(node) = pending.pop() {
-            if !walk.descends_from(node, header) {
-                // A way in other than through the header, which an outer loop may still hold.
-                entries[header].push(node);
-                continue;
-            }
-            let member = loops.find(node);
-            if member != header {
-                loops.absorb(header, member);
-                enclosing[member] = Some(header);
-                pending.append(&mut entries[member]);
-            }
-        }
-    }
-    enclosing
 }
 
 /// Union-find in which the caller says who leads, as petgraph's does not let it.
