@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Prints the table of docs/parity.md: agreement with the real opt.
+# Prints the table of docs/parity.md: agreement with the real opt. Then the figures of docs/structure.md.
 #
 #   scripts/parity.sh [FOLDER|--targets]
 #
@@ -110,4 +110,6 @@ if (($#)); then
   row "LLVM's tests, \`--respect-optnone\`" "$1" --respect-optnone
 fi
 targets
+echo
+"$root/scripts/structure.py" "$CFGLENS" "$corpora"/{corpus,corpus2,unseen,generated}
 [[ -n ${LLVM9_BIN:-} ]] || echo "note: set LLVM9_BIN for the llvm9 rows" >&2

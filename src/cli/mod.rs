@@ -20,6 +20,7 @@ mod rules;
 mod run;
 mod simplify;
 mod view;
+mod views;
 mod why;
 
 use std::ffi::OsString;

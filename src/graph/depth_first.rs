@@ -110,8 +110,7 @@ pub fn unreachable<G: IntoNeighbors + IntoNodeIdentifiers + NodeIndexable>(
 }
 
 /// Where an edge leads, in the tree of a depth-first walk.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum EdgeClass {
     /// To a child: the walk took it.
     Tree,
@@ -121,6 +120,17 @@ pub enum EdgeClass {
     Forward,
     /// To a subtree that the walk had left.
     Cross,
+}
+
+impl EdgeClass {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Tree => "tree",
+            Self::Back => "back",
+            Self::Forward => "forward",
+            Self::Cross => "cross",
+        }
+    }
 }
 
 /// The record of a walk from one start, continued over whatever that does not reach.

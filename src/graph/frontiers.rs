@@ -7,10 +7,7 @@ use std::iter::successors;
 
 use petgraph::visit::NodeIndexable;
 
-use super::{Dominators, Plain, edges, reversed};
-
-/// The most members that the frontiers of one graph, or its control dependences, may have in all.
-pub const MOST_MEMBERS: usize = 1_000_000;
+use super::{Dominators, MOST_MEMBERS, Plain, edges, reversed};
 
 /// For each node, those that it does not strictly dominate, though it dominates a predecessor.
 ///

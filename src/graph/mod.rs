@@ -27,11 +27,14 @@ pub use depth_first::{BackEdge, back_edges, unreachable};
 pub(crate) use depth_first::{DepthFirst, EdgeClass, Move, walk};
 pub use dominators::Dominators;
 pub(crate) use exits::exits;
-pub(crate) use frontiers::{Dependence, MOST_MEMBERS, control_dependences, frontiers};
+pub(crate) use frontiers::{Dependence, control_dependences, frontiers};
 pub(crate) use loops::Groups;
 pub use loops::Loops;
 pub(crate) use nest::{Nest, enclosing_headers};
 use petgraph::visit::{IntoNeighbors, NodeIndexable};
+
+/// The most members that a graph's frontiers, control dependences or cycles' entries may have in all.
+pub(crate) const MOST_MEMBERS: usize = 1_000_000;
 
 /// A graph whose nodes are `0..n`, and whose edges keep their order.
 pub(crate) type Plain = petgraph::adj::UnweightedList<usize>;

@@ -16,7 +16,7 @@ use std::mem::take;
 
 use petgraph::visit::{IntoNeighbors, NodeIndexable};
 
-use super::{BackEdge, DepthFirst, Dominators, Groups, Move, Plain, plain, walk};
+use super::{BackEdge, DepthFirst, Dominators, Groups, MOST_MEMBERS, Move, Plain, plain, walk};
 
 /// The loops or the cycles that the entry reaches. Each goes by its header.
 pub struct Nest {
@@ -119,8 +119,22 @@ impl Nest {
         self.places[node].depth
     }
 
+    /// For each header, its cycle's entries, itself first. None if there are too many in all, as a
+    /// node can be an entry of every cycle around it.
+    pub fn entries(&self) -> Option<Vec<Vec<usize>>> {
+        let (mut entries, mut room) = (vec![Vec::new(); self.places.len()], MOST_MEMBERS);
+        self.headers().for_each(|header| entries[header].push(header));
+        for node in 0..self.places.len() {
+            for header in self.entered_at(node) {
+                room = room.checked_sub(1)?;
+                entries[header].push(node);
+            }
+        }
+        Some(entries)
+    }
+
     /// The cycles that have the node as an entry besides their header, from the inside out.
-    pub fn entered_at(&self, node: usize) -> impl Iterator<Item = usize> {
+    fn entered_at(&self, node: usize) -> impl Iterator<Item = usize> {
         let outermost = self.places[node].side_entry_of;
         let next = move |&at: &usize| self.enclosing(at).filter(|_| Some(at) != outermost);
         successors(outermost.and(self.enclosing(node)), next)

@@ -93,9 +93,8 @@ fn the_entries_of_a_cycle_are_where_edges_come_in() {
             let live = edges(&graph).filter(|&(from, to)| walk.is_reachable(from) && to != header);
             let ways_in = live.filter(|&(from, to)| holds(header, to) && !holds(header, from));
             let entries = BTreeSet::from_iter(ways_in.map(|(_, to)| to));
-            let found =
-                (0..graph.node_bound()).filter(|&it| nest.entered_at(it).any(|it| it == header));
-            assert_eq!(BTreeSet::from_iter(found), entries, "{graph:?}");
+            let found = &nest.entries().unwrap()[header];
+            assert_eq!(found[1..], Vec::from_iter(entries.clone()), "{graph:?}");
             assert_eq!(nest.irreducible_headers()[header], !entries.is_empty(), "{graph:?}");
         }
     }

@@ -9,6 +9,7 @@ pub mod page;
 pub mod passes;
 pub mod picture;
 pub mod sheet;
+pub mod structure;
 pub mod text;
 mod theme;
 

@@ -30,6 +30,7 @@ mod rules;
 mod run;
 mod run_lines;
 mod smoke;
+mod structure;
 mod support;
 mod switches;
 mod targets;

@@ -1,16 +1,19 @@
 //! The shape of a function's graph, and the walk that finds its back edges.
 
 mod as_is;
+mod structure;
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display};
 
 pub use as_is::AsIsInfo;
-use petgraph::visit::{IntoNeighbors, NodeIndexable};
+use rustc_hash::FxHashMap;
 use serde::Serialize;
+pub use structure::Structure;
 
 use super::{DIM, PLAIN, Size, WARNING, count, title};
 use crate::demangle::demangle;
-use crate::graph::{self, BackEdge, Loops, Move};
+use crate::graph::{self, BackEdge, Dominators, Loops, Move, Nest, Plain};
 use crate::ir::Function;
 
 /// Of a deeper stack only the top is shown.
@@ -31,6 +34,13 @@ pub struct FunctionInfo {
     loops: Vec<LoopInfo>,
     /// The back edges whose cycle has more than one way in.
     irreducible_cycles: Vec<EdgeInfo>,
+    /// Those ways in.
+    irreducible_entries: Vec<String>,
+    /// Its nodes are the positions of the blocks.
+    #[serde(skip)]
+    graph: Plain,
+    #[serde(skip)]
+    labels: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -43,36 +53,55 @@ struct EdgeInfo {
 struct LoopInfo {
     header: String,
     line: Option<u32>,
+    parent: Option<String>,
+    depth: usize,
 }
 
 impl FunctionInfo {
     pub fn of(f: &Function) -> Self {
-        let Size { blocks, edges, instructions } = Size::of(f);
-        let (back_edges, loops) = (graph::back_edges(f, f.entry()), Loops::new(f, f.entry()));
-        let edge = |edge: &BackEdge<_>| EdgeInfo { from: f.label(edge.from), to: f.label(edge.to) };
-        let headers: std::collections::BTreeSet<_> =
-            back_edges.iter().map(|edge| edge.to).collect();
+        let blocks = Vec::from_iter(f.blocks());
+        let positions: FxHashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+        let graph = graph::plain(f.blocks().map(|it| f.successors(it).map(|to| positions[&to])));
+        let labels = f.blocks().map(|block| f.label(block)).collect();
+        Self::new(f.name(), graph, labels, Size::of(f).instructions, |header, latches| {
+            f.loop_line(blocks[header], &Vec::from_iter(latches.iter().map(|&at| blocks[at])))
+        })
+    }
+
+    /// `line` gives the source line of a loop, from its header and its latches.
+    fn new(
+        name: String,
+        graph: Plain,
+        labels: Vec<String>,
+        instructions: usize,
+        line: impl Fn(usize, &[usize]) -> Option<u32>,
+    ) -> Self {
+        let (back_edges, loops) = (graph::back_edges(&graph, 0), Loops::new(&graph, 0));
+        let nest = Nest::of_loops(&graph, &Dominators::new(&graph, 0));
+        let is_entry = Nest::of_cycles(&graph).irreducible_entries();
+        let label = |block: usize| labels[block].clone();
+        let edge = |edge: &BackEdge<_>| EdgeInfo { from: label(edge.from), to: label(edge.to) };
+        let headers = BTreeSet::from_iter(back_edges.iter().map(|edge| edge.to));
+        let natural = |&(header, ref latches): &(usize, Vec<usize>)| LoopInfo {
+            header: label(header),
+            line: line(header, latches),
+            parent: nest.enclosing(header).map(label),
+            depth: nest.depth(header),
+        };
         Self {
-            name: f.name(),
-            demangled: demangle(&f.name()),
-            blocks,
-            edges,
+            demangled: demangle(&name),
+            name,
+            blocks: labels.len(),
+            edges: graph.edge_count(),
             instructions,
-            unreachable_blocks: graph::unreachable(f, f.entry())
-                .into_iter()
-                .map(|block| f.label(block))
-                .collect(),
+            unreachable_blocks: graph::unreachable(&graph, 0).into_iter().map(label).collect(),
             back_edges: back_edges.iter().map(edge).collect(),
-            loop_headers: headers.into_iter().map(|block| f.label(block)).collect(),
-            loops: loops
-                .latches
-                .iter()
-                .map(|(header, latches)| LoopInfo {
-                    header: f.label(*header),
-                    line: f.loop_line(*header, latches),
-                })
-                .collect(),
+            loop_headers: headers.into_iter().map(label).collect(),
+            loops: loops.latches.iter().map(natural).collect(),
             irreducible_cycles: loops.irreducible.iter().map(edge).collect(),
+            irreducible_entries: (0..labels.len()).filter(|&it| is_entry[it]).map(label).collect(),
+            graph,
+            labels,
         }
     }
 }
@@ -94,14 +123,14 @@ impl Display for FunctionInfo {
             Some(line) => format!("%{} (line {line})", found.header),
             None => format!("%{}", found.header),
         });
+        let names = |labels: &[String]| Vec::from_iter(labels.iter().map(|it| format!("%{it}")));
+        let mut entries = names(&self.irreducible_entries);
+        entries.iter_mut().take(1).for_each(|first| first.insert_str(0, "entered at "));
         let rows: [(_, Vec<String>); 4] = [
-            (
-                "unreachable blocks",
-                self.unreachable_blocks.iter().map(|label| format!("%{label}")).collect(),
-            ),
+            ("unreachable blocks", names(&self.unreachable_blocks)),
             ("back edges", edges(&self.back_edges)),
             ("loop headers", loops.collect()),
-            ("irreducible cycles", edges(&self.irreducible_cycles)),
+            ("irreducible cycles", entries),
         ];
         let mut rows = rows.into_iter().filter(|(_, members)| !members.is_empty());
         rows.try_for_each(|(heading, members)| {
@@ -111,17 +140,10 @@ impl Display for FunctionInfo {
 }
 
 /// One line per move of the depth-first walk, with the stack after it.
-pub fn walk(f: &Function) -> String {
-    walk_from(f, f.entry(), |block| f.label(block))
-}
-
-fn walk_from<G: IntoNeighbors + NodeIndexable>(
-    graph: G,
-    entry: G::NodeId,
-    label: impl Fn(G::NodeId) -> String,
-) -> String {
+pub fn walk(of: &FunctionInfo) -> String {
+    let label = |block: usize| of.labels[block].as_str();
     let (mut stack, mut lines) = (Vec::new(), Vec::new());
-    graph::walk(graph, [entry], |step| {
+    graph::walk(&of.graph, [0], |step| {
         let (style, action) = match step {
             Move::Enter { node: block, .. } => {
                 stack.push(label(block));

@@ -8,7 +8,7 @@ mod statistics;
 mod steps;
 mod why_not;
 
-pub use info::{AsIsInfo, FunctionInfo, walk};
+pub use info::{AsIsInfo, FunctionInfo, Structure, walk};
 pub use proofs::proofs;
 pub use runs::runs;
 pub use statistics::{Size, statistics};

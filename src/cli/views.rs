@@ -1,0 +1,48 @@
+//! The values of `--show`. The aliases are the names of `opt`'s printers, and those of textbooks.
+
+use clap::ValueEnum;
+use clap::builder::PossibleValue;
+
+use crate::render::structure::View;
+
+impl ValueEnum for View {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[
+            Self::Cfg,
+            Self::Dominators,
+            Self::PostDominators,
+            Self::Frontiers,
+            Self::ControlDependence,
+            Self::Loops,
+            Self::DepthFirst,
+        ]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, aliases): (_, &[_]) = match self {
+            Self::Cfg => ("cfg", &["graph"]),
+            Self::Dominators => ("dominators", &["dom", "domtree", "dom-tree", "dominator-tree"]),
+            Self::PostDominators => (
+                "post-dominators",
+                &[
+                    "postdominators",
+                    "pdom",
+                    "postdom",
+                    "post-dom",
+                    "postdomtree",
+                    "post-dominator-tree",
+                ],
+            ),
+            Self::Frontiers => (
+                "frontiers",
+                &["df", "frontier", "domfrontier", "dominance-frontier", "dominance-frontiers"],
+            ),
+            Self::ControlDependence => {
+                ("control-dependence", &["cdg", "control-dependences", "control-dependencies"])
+            }
+            Self::Loops => ("loops", &["loop-nest", "loop-tree", "cycles"]),
+            Self::DepthFirst => ("dfs", &["depth-first", "edge-kinds"]),
+        };
+        Some(PossibleValue::new(name).aliases(aliases.iter().copied()))
+    }
+}
