@@ -35,7 +35,8 @@ fn title(picture: &Picture) -> String {
     let name = format!(r#"<font point-size="14"><b>{} </b></font>"#, lines(&picture.title));
     let caption = lines(&format!("{}: {}", picture.heading, picture.caption));
     let (tones, strokes) = picture::legend(std::slice::from_ref(picture));
-    let tones = tones.into_iter().map(|tone| format!("<td {}>{}</td>", frame(tone), tone.name()));
+    let tones =
+        tones.into_iter().map(|tone| format!("<td {}>{}</td>", frame(tone), tone.meaning()));
     let strokes = strokes.into_iter().map(|stroke| {
         let sample = if stroke.pen().dashes.is_some() { "╌╌►" } else { "━━►" };
         format!("<td>{}</td>", colored(stroke.pen().color, &format!("{sample} {}", stroke.name())))

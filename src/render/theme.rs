@@ -56,6 +56,8 @@ pub enum Tone {
     Removed,
     Merged,
     Changed,
+    /// Only the labels in its terminator or phis changed.
+    Rewired,
     New,
     LoopHeader,
     Irreducible,
@@ -73,6 +75,7 @@ impl Tone {
             Self::Removed => "removed",
             Self::Merged => "merged",
             Self::Changed => "changed",
+            Self::Rewired => "rewired",
             Self::New => "new",
             Self::LoopHeader => "loop header",
             Self::Irreducible => "irreducible cycle",
@@ -83,9 +86,14 @@ impl Tone {
         }
     }
 
+    /// What a legend says.
+    pub fn meaning(self) -> &'static str {
+        if self == Self::Rewired { "rewired: only labels changed" } else { self.name() }
+    }
+
     pub fn fill(self) -> Color {
         Color(match self {
-            Self::Plain => 0xe4e9f0,
+            Self::Plain | Self::Rewired => 0xe4e9f0,
             Self::Removed | Self::Fatal => 0xf8d0b4,
             Self::Merged => 0xefdcec,
             Self::Changed => 0xfbeea6,
@@ -101,7 +109,7 @@ impl Tone {
             Self::Plain => (SLATE, 1.0, None),
             Self::Removed => (VERMILION, 1.5, DASHED),
             Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
-            Self::Changed => (Color(0xa07800), 1.0, None),
+            Self::Changed | Self::Rewired => (Color(0xa07800), 1.0, None),
             Self::New | Self::Visited => (BLUE, 2.0, None),
             Self::Fatal => (VERMILION, 2.0, None),
             Self::LoopHeader | Self::Irreducible => (GREEN, 2.0, None),

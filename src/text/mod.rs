@@ -18,6 +18,7 @@ pub mod diff;
 mod dump;
 mod function;
 mod instruction;
+mod labels;
 pub mod listing;
 mod machine;
 mod token;
@@ -30,6 +31,7 @@ pub use demangled::demangled;
 pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
+pub use labels::without_labels;
 pub use machine::machine_listing;
 pub use token::{
     Kind, find_unquoted, first, is_number, locals, rewrite, split_unquoted, symbol, tokens,

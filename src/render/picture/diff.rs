@@ -6,6 +6,7 @@ use super::rows::{self, Row, RowKind};
 use super::{Card, Detail, Picture, State, size};
 use crate::render::theme::{Stroke, Tone};
 use crate::text::listing::{Block, Listing};
+use crate::text::without_labels;
 
 /// Two listings in which the same id means the same block.
 pub struct Diff<'a> {
@@ -120,11 +121,14 @@ impl<'a> Diff<'a> {
     }
 
     fn mark_if_changed(&self, old: &Block, new: &Block, card: &mut Card) {
-        if old.edges != new.edges
-            || old.weights != new.weights
-            || !rows::same_code(old, new, self.detail)
+        let [was, is] = [old, new].map(|block| rows::texts(block, self.detail));
+        let is_alike =
+            |(a, b): (&String, &String)| a == b || without_labels(a) == without_labels(b);
+        if old.weights != new.weights || was.len() != is.len() || !was.iter().zip(&is).all(is_alike)
         {
             mark(card, Tone::Changed, "");
+        } else if old.edges != new.edges || was != is {
+            mark(card, Tone::Rewired, "");
         }
     }
 }
@@ -132,7 +136,12 @@ impl<'a> Diff<'a> {
 fn mark(card: &mut Card, tone: Tone, detail: &str) {
     let comma = if card.tag.is_empty() { "" } else { ", " };
     card.tag = format!("{}{comma}{}{detail}", card.tag, tone.name());
-    if card.tone != Tone::Faulty || tone == Tone::Removed {
+    let prevails = match tone {
+        Tone::Removed => true,
+        Tone::Rewired => card.tone == Tone::Plain,
+        _ => card.tone != Tone::Faulty,
+    };
+    if prevails {
         card.tone = tone;
     }
 }

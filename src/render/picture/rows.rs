@@ -89,11 +89,9 @@ fn under_their_sources<'a>(lines: impl Iterator<Item = (&'a Shown<'a>, RowKind)>
     rows
 }
 
-/// Whether two versions of a block read the same, whether or not their code is shown.
-pub fn same_code(old: &Block, new: &Block, detail: Detail) -> bool {
-    let detail = Detail { names_only: false, ..detail };
-    let texts = |block| shown_lines(block, detail).map(|line| line.text);
-    texts(old).eq(texts(new))
+/// A block's lines as they would read, whether or not its code is shown.
+pub fn texts(block: &Block, detail: Detail) -> Vec<String> {
+    shown_lines(block, Detail { names_only: false, ..detail }).map(|line| line.text).collect()
 }
 
 fn shown_lines(block: &Block, detail: Detail) -> impl Iterator<Item = Shown<'_>> {

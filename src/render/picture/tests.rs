@@ -129,7 +129,7 @@ fn a_diff_holds_both_graphs() {
     use RowKind::{Added, Code, Removed};
     let (before, after, merged) = edit();
     let diff = Diff::new(&before, &after, &merged, Detail::default()).combined("diff");
-    assert_eq!(tags(&diff), ["changed", "removed", "merged into b0", "changed", "new"]);
+    assert_eq!(tags(&diff), ["changed", "removed", "merged into b0", "rewired", "new"]);
     let (gone, new) = (Stroke::Removed, Stroke::New);
     let expected =
         [(0, 1, gone), (0, 3, new), (0, 2, gone), (1, 2, gone), (2, 3, gone), (3, 4, new)];
@@ -153,4 +153,21 @@ fn a_change_shows_even_without_the_code() {
     let (merged, detail) = (FxHashMap::default(), Detail { names_only: true, ..Detail::default() });
     let tone = |after| Diff::new(&before, after, &merged, detail).combined("").cards[0].tone;
     assert_eq!((tone(&before), tone(&after)), (Tone::Plain, Tone::Changed));
+}
+
+#[test]
+fn a_block_in_which_only_labels_change_is_not_painted_as_changed() {
+    let function = |branch, phi, middle| {
+        listing([block(0, &[branch], &[middle]), block(middle, &[], &[3]), block(3, &[phi], &[3])])
+    };
+    let before = function("br label %b1", "%p = phi i8 [ 0, %b1 ], [ %p, %b3 ]", 1);
+    let cards = |phi| {
+        let (after, merged) = (function("br label %b2", phi, 2), FxHashMap::default());
+        let [_, new] = Diff::new(&before, &after, &merged, Detail::default()).sides(["", ""]);
+        [0, 2].map(|at| (new.cards[at].tone, new.cards[at].tag.clone()))
+    };
+    let [entry, header] = cards("%p = phi i8 [ 0, %b2 ], [ %p, %b3 ]");
+    assert_eq!(entry, (Tone::Rewired, "rewired".to_owned()));
+    assert_eq!(header, (Tone::LoopHeader, "loop header, rewired".to_owned()));
+    assert_eq!(cards("%p = phi i8 [ 1, %b2 ], [ %p, %b3 ]")[1].0, Tone::Changed);
 }

@@ -100,7 +100,7 @@ fn draw_legend(canvas: &mut Canvas, pictures: &[Picture], top: i32, width: i32) 
     };
     let mut bottom = top;
     for tone in tones {
-        let sample = entry(canvas, tone.name());
+        let sample = entry(canvas, tone.meaning());
         canvas.frame(sample, 3, tone.fill(), Some(tone.border()));
         bottom = sample.top + ROW;
     }
