@@ -7,7 +7,7 @@ use super::console;
 use super::project::ProjectArgs;
 use crate::input::Loader;
 use crate::output::Outputs;
-use crate::tools::Language;
+use crate::tools::{Language, watched};
 
 #[derive(Debug, Clone, clap::Args)]
 pub struct InputArgs {
@@ -74,12 +74,15 @@ impl LoadArgs {
     }
 
     /// The outputs of a command that loads `inputs`, and must not write over them.
+    /// Under `--watch`, saving one of them calls for a new build.
     pub fn outputs<'a>(&'a self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outputs {
         let named = inputs.into_iter().chain(&self.opt).map(|path| match path.as_os_str() == "-" {
             true => Path::new("/dev/stdin"),
             false => path,
         });
-        Outputs::beside(named.chain(self.compiler_args.iter().map(Path::new)))
+        let named: Vec<_> = named.collect();
+        watched::depends_on(&named);
+        Outputs::beside(named.into_iter().chain(self.compiler_args.iter().map(Path::new)))
     }
 
     /// For a run in which no rule fired.

@@ -21,6 +21,7 @@ mod run;
 mod simplify;
 mod view;
 mod views;
+mod watch;
 mod why;
 
 use std::ffi::OsString;

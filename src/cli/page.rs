@@ -8,6 +8,7 @@ use super::console;
 use crate::Result;
 use crate::output::annotation::Annotator;
 use crate::output::{Kind, Output, Outputs};
+use crate::tools::watched;
 
 #[derive(clap::Args)]
 pub struct QuotingArgs {
@@ -41,5 +42,5 @@ pub fn commit(outputs: Outputs, output: Output, path: &Path, html: &str) -> Resu
     if path != Path::new("-") {
         console::note(format_args!("wrote {}", path.display()));
     }
-    Ok(())
+    watched::report_page(html)
 }

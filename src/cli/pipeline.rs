@@ -6,6 +6,7 @@ use super::console;
 use super::input::InputArgs;
 use super::page::{self, QuotingArgs};
 use super::pictures::PictureArgs;
+use super::watch::WatchArgs;
 use crate::input::Loader;
 use crate::input::log::{Contents, LogFile};
 use crate::output::page::{of_passes, with_sources, with_sources_under};
@@ -72,6 +73,8 @@ pub struct Args {
     llc_arg: Vec<String>,
     #[command(flatten)]
     quoting: QuotingArgs,
+    #[command(flatten)]
+    watching: WatchArgs,
 
     /// Inline these calls. Without --passes, do nothing else
     #[arg(long, value_name = "[CALLER:]CALLEE", help_heading = "Experiments")]
@@ -100,9 +103,14 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
+        let page = self.output.as_deref().filter(|path| page::is_page(path));
+        self.watching.run(&self.input.path, page, || self.build())
+    }
+
+    fn build(&self) -> Result<()> {
         match self.input.loading.loader().sniff(&self.input.path)? {
             Contents::Log(log) => self.read(log),
-            Contents::Other(contents) => self.watch(contents.as_deref()),
+            Contents::Other(contents) => self.observe(contents.as_deref()),
         }
     }
 
@@ -170,7 +178,7 @@ impl Args {
         self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])
     }
 
-    fn watch(&self, contents: Option<&[u8]>) -> Result<()> {
+    fn observe(&self, contents: Option<&[u8]>) -> Result<()> {
         let request = self.request(contents);
         let (module, mut pipeline) = request.prepare()?;
         if self.list {

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::{self, QuotingArgs};
+use super::watch::WatchArgs;
 use super::{as_is, console};
 use crate::Result;
 use crate::output::Kind;
 use crate::output::page::{of_input, with_sources};
-use crate::tools::browser;
 
 /// Write one interactive page that steps through the rewrites
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  cfglens view examples/all-four.ll --profile basic --open\n  \
-    cfglens view examples/loop.c --with-opt -o loop.html -- -g")]
+    cfglens view examples/loop.c --with-opt -o loop.html -- -g\n  \
+    cfglens view examples/loop.c --watch --open")]
 pub struct Args {
     /// Where to write the page, or - for standard output [default: the input's name, with .html]
     #[arg(short, long, value_name = "FILE.html")]
@@ -28,9 +29,8 @@ pub struct Args {
     #[arg(long)]
     prove: bool,
 
-    /// Open the page in the default browser, or in $BROWSER
-    #[arg(long)]
-    open: bool,
+    #[command(flatten)]
+    watching: WatchArgs,
 
     #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with = "prove")]
     as_is: bool,
@@ -48,14 +48,17 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let path = self.output.clone().unwrap_or_else(|| default_output(&self.input.path));
+        self.watching.run(&self.input.path, Some(&path), || self.build(&path))
+    }
+
+    fn build(&self, path: &Path) -> Result<()> {
         let outputs = self.input.loading.outputs([&self.input.path]);
-        let output = outputs.reserve(&path, Kind::Page)?;
+        let output = outputs.reserve(path, Kind::Page)?;
         let html = match self.as_is {
             true => crate::output::as_is::page(&as_is::load(&self.input)?),
             false => self.steps()?,
         };
-        page::commit(outputs, output, &path, &html)?;
-        if self.open && path != Path::new("-") { browser::open(&path) } else { Ok(()) }
+        page::commit(outputs, output, path, &html)
     }
 
     fn steps(&self) -> Result<String> {

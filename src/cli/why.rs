@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::console;
 use super::input::LoadArgs;
 use super::page::{self, QuotingArgs};
+use super::watch::WatchArgs;
 use crate::Result;
 use crate::output::{Kind, ignoring_closed_pipe};
 use crate::pipeline::Request;
@@ -54,24 +55,30 @@ pub struct Args {
     #[command(flatten)]
     quoting: QuotingArgs,
     #[command(flatten)]
+    watching: WatchArgs,
+    #[command(flatten)]
     loading: LoadArgs,
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
         let (path, focus) = split(&self.place);
-        let outputs = self.loading.outputs([&path]);
+        self.watching.run(&path, self.output.as_deref(), || self.build(&path, focus))
+    }
+
+    fn build(&self, path: &PathBuf, focus: Focus) -> Result<()> {
+        let outputs = self.loading.outputs([path]);
         let output = self.output.as_ref().map(|it| outputs.reserve(it, Kind::Page)).transpose()?;
         let prints = !output.as_ref().is_some_and(|it| it.is_standard());
         let is_table = focus == Focus::All;
         let with_remedies = self.remedies || !(self.no_remedies || is_table);
-        let question = Question { request: self.request(&path), focus, with_remedies };
+        let question = Question { request: self.request(path), focus, with_remedies };
         let (module, answer) =
             console::with_progress(super::pipeline::PROGRESS, |bar| question.answer(bar))?;
 
         let (name, text) = crate::output::why::source(
             &answer,
-            &path,
+            path,
             &module,
             &self.quoting.folders,
             &console::note,

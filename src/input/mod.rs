@@ -8,6 +8,7 @@ pub mod paste;
 pub mod project;
 mod rejected;
 pub mod run_line;
+pub mod saves;
 mod source;
 mod target;
 

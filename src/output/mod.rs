@@ -9,6 +9,7 @@ mod files;
 pub mod gallery;
 pub mod page;
 pub mod runs;
+pub mod server;
 pub mod simplified;
 mod stale;
 pub mod why;

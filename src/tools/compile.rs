@@ -4,13 +4,14 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::{Job, Program, Scratch, Tool, path_argument};
+use super::{Job, Program, Scratch, Tool, dependencies, path_argument, watched};
 use crate::llvm::linked_llvm;
 use crate::{Error, Result, files};
 
 /// Without `link-dead-code` rustc leaves out private and small functions that nobody calls.
 pub const RUSTC_FLAGS: [&str; 4] =
     ["-Cno-prepopulate-passes", "-Ccodegen-units=1", "-Clink-dead-code", "-Awarnings"];
+const DEPENDENCIES: &str = "output.d";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Language {
@@ -102,15 +103,37 @@ impl Compilation<'_> {
             files::write(copy.insert(path), &utf8)?;
         }
         let job = match self.language {
-            Language::Rust => self.for_rustc(job, copy.as_deref()),
+            Language::Rust => self.for_rustc(job, copy.as_deref(), &scratch),
             Language::C | Language::Cpp => self.for_clang(job, copy.as_deref(), &scratch)?,
         };
         let output = std::path::absolute(scratch.path().join("output.bc")).unwrap_or_default();
-        job.arg("-o").arg(&output).stdout()?;
+        let ended = job.arg("-o").arg(&output).stdout();
+        if watched::is_watched() {
+            let complaint = ended.as_ref().err().map(Error::to_string).unwrap_or_default();
+            watched::depends_on(self.dependencies(copy.as_deref(), &scratch, &complaint)?);
+        }
+        ended?;
         std::fs::read(&output).map_err(|_| {
             Error::new(format!("`{compiler}` wrote no LLVM IR"))
                 .with_remedy("check the arguments after `--`")
         })
+    }
+
+    /// The files that a run read or missed. That clang was missing a header, only `-M` can tell.
+    fn dependencies(
+        &self,
+        copy: Option<&Path>,
+        scratch: &Scratch,
+        complaint: &str,
+    ) -> Result<Vec<PathBuf>> {
+        let (directory, list) = (self.directory, scratch.path().join(DEPENDENCIES));
+        if self.language == Language::Rust {
+            let named = dependencies::in_rust_complaint(complaint, directory);
+            return Ok([dependencies::in_makefile(&list, directory), named].concat());
+        }
+        let job = self.language.compiler()?.job().current_dir(directory);
+        self.for_clang(job, copy, scratch)?.args(["-w", "-M", "-MG", "-MF"]).arg(&list).output()?;
+        Ok(dependencies::of_clang(&list, directory, self.flags))
     }
 
     /// clang hands its own front end the bare file name, and there `@a.c` means "the options in a.c".
@@ -159,7 +182,7 @@ impl Compilation<'_> {
         Ok(job)
     }
 
-    fn for_rustc(&self, mut job: Job, copy: Option<&Path>) -> Job {
+    fn for_rustc(&self, mut job: Job, copy: Option<&Path>, scratch: &Scratch) -> Job {
         let name =
             if self.path.as_os_str() == "-" { "stdin".into() } else { crate_name(self.path) };
         // rustc refuses these twice, so the user's own take their place.
@@ -173,6 +196,10 @@ impl Compilation<'_> {
         if let Some(copy) = copy {
             let copy_as_original = [copy.as_os_str(), self.path.as_os_str()].join("=".as_ref());
             job = job.arg("--remap-path-prefix").arg(copy_as_original);
+        }
+        if watched::is_watched() {
+            let list = scratch.path().join(DEPENDENCIES);
+            job = job.arg(["--emit=dep-info".as_ref(), list.as_os_str()].join("=".as_ref()));
         }
         job.arg("--emit=llvm-bc").args(RUSTC_FLAGS).args(self.flags).arg(self.argument(copy))
     }

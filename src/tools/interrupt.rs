@@ -10,9 +10,12 @@ use shared_child::SharedChild;
 use crate::{Error, Result};
 
 struct Living {
-    children: Vec<Arc<SharedChild>>,
+    children: Vec<(Arc<SharedChild>, Stop)>,
     folders: Vec<PathBuf>,
 }
+
+/// Makes a child end.
+type Stop = fn(&SharedChild) -> io::Result<()>;
 
 static LIVING: Mutex<Living> = Mutex::new(Living { children: Vec::new(), folders: Vec::new() });
 static UNINTERRUPTED: RwLock<()> = RwLock::new(());
@@ -52,9 +55,9 @@ pub fn postpone() -> RwLockReadGuard<'static, ()> {
     UNINTERRUPTED.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn end(child: Arc<SharedChild>) {
+fn end((child, stop): (Arc<SharedChild>, Stop)) {
     // Both fail only where the child is gone already.
-    let _ = child.kill();
+    let _ = stop(&child);
     let _ = child.wait();
 }
 
@@ -63,16 +66,29 @@ pub(super) struct Process(pub Arc<SharedChild>);
 
 impl Process {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
+        Self::stopped_by(SharedChild::kill, command)
+    }
+
+    /// For one of our own, which is given the time to clean up as this process does.
+    pub fn spawn_tidy(command: &mut Command) -> io::Result<Self> {
+        #[cfg(unix)]
+        let stop: Stop = |it| shared_child::unix::SharedChildExt::send_signal(it, libc::SIGTERM);
+        #[cfg(not(unix))]
+        let stop = SharedChild::kill;
+        Self::stopped_by(stop, command)
+    }
+
+    fn stopped_by(stop: Stop, command: &mut Command) -> io::Result<Self> {
         let mut living = living();
         let child = Arc::new(SharedChild::spawn(command)?);
-        living.children.push(child.clone());
+        living.children.push((child.clone(), stop));
         Ok(Self(child))
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
-        living().children.extract_if(.., |child| Arc::ptr_eq(child, &self.0)).for_each(end);
+        living().children.extract_if(.., |(child, _)| Arc::ptr_eq(child, &self.0)).for_each(end);
     }
 }
 

@@ -3,11 +3,13 @@
 mod block_freq;
 pub mod browser;
 mod compile;
+pub mod dependencies;
 mod dot_cfg;
 mod find;
 pub mod interrupt;
 mod job;
 mod opt;
+pub mod watched;
 pub mod z3;
 
 pub use compile::{Compilation, Language, RUSTC_FLAGS, crate_name};

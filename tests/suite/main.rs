@@ -37,6 +37,7 @@ mod targets;
 mod terminal;
 mod tools;
 mod view;
+mod watch;
 mod what_if;
 mod why;
 mod why_not;

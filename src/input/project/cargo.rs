@@ -10,7 +10,7 @@ use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
 use super::Choice;
 use super::rust_source::module_path;
 use crate::terminal::Notify;
-use crate::tools::{self, Job, Program, Tool};
+use crate::tools::{self, Job, Program, Tool, dependencies, watched};
 use crate::{Error, Result, files};
 
 pub const MANIFEST: &str = "Cargo.toml";
@@ -47,6 +47,8 @@ pub fn manifest_above(path: &Path) -> Option<PathBuf> {
 impl Workspace {
     /// This builds nothing, and runs no code of the project's.
     pub fn of(manifest: PathBuf) -> Result<Self> {
+        // The workspace's manifest is one of those above, and may be what is broken.
+        watched::depends_on(manifest.ancestors().skip(1).map(|folder| folder.join(MANIFEST)));
         let cargo = Program::Cargo.find()?;
         let job = cargo.job().current_dir(&manifest.with_file_name(""));
         let json = job.args(["metadata", "--no-deps", "--format-version=1"]).stdout()?;
@@ -146,10 +148,13 @@ impl Workspace {
         job = job
             .args(["--", "--emit=llvm-bc", "-Cdebuginfo=line-tables-only"])
             .args(tools::RUSTC_FLAGS);
-        let messages = run(
-            job.args(extra).time_limit(TIME_LIMIT, "try again: Cargo goes on where it was"),
-            note,
-        )?;
+        job = job.args(extra).time_limit(TIME_LIMIT, "try again: Cargo goes on where it was");
+        let root = self.metadata.workspace_root.as_std_path();
+        watched::depends_on(self.settings());
+        let messages = run(job, note).inspect_err(|error| {
+            watched::depends_on([&unit.target.src_path]);
+            watched::depends_on(dependencies::in_rust_complaint(&error.to_string(), root));
+        })?;
 
         let artifact =
             Message::parse_stream(&messages[..]).flatten().find_map(|message| match message {
@@ -167,14 +172,25 @@ impl Workspace {
             Error::new(format!("Cargo left no LLVM IR in {folder}"))
                 .with_remedy("delete that folder, and try again")
         })?;
-        // Each file that was read has a line of its own, as a Makefile's empty rule.
-        let rules = String::from_utf8_lossy(&files::read(&bitcode.with_extension("d"))?)
-            .replace("\\ ", " ");
-        let sources = rules.lines().filter_map(|line| {
-            self.metadata.workspace_root.join(line.strip_suffix(':')?).canonicalize().ok()
-        });
+        let read_for =
+            |product: &Path| dependencies::in_makefile(&product.with_extension("d"), root);
+        // Cargo's list, unlike rustc's, has build scripts and the local packages that this one uses.
+        let all = artifact.filenames.iter().flat_map(|product| read_for(product.as_ref()));
+        watched::depends_on(all.filter(|file| !file.starts_with(&folder)));
+        let sources = read_for(&bitcode).into_iter().filter_map(|file| file.canonicalize().ok());
         let level = artifact.profile.opt_level.chars().next().unwrap_or('0');
         Ok(Built { bitcode: files::read(&bitcode)?, level, sources: sources.collect() })
+    }
+
+    /// The files beside the source that say how it is built.
+    fn settings(&self) -> impl Iterator<Item = PathBuf> {
+        let members = self.metadata.packages.iter();
+        let used =
+            members.clone().flat_map(|it| &it.dependencies).filter_map(|it| it.path.as_ref());
+        let manifests = members.map(|it| it.manifest_path.clone());
+        let shared = ["Cargo.lock", ".cargo/config.toml"];
+        let shared = shared.map(|name| self.metadata.workspace_root.join(name));
+        manifests.chain(used.map(|folder| folder.join(MANIFEST))).chain(shared).map(PathBuf::from)
     }
 }
 

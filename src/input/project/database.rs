@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use crate::tools::Language;
+use crate::tools::{Language, watched};
 use crate::{Error, Result, files};
 
 const NAME: &str = "compile_commands.json";
@@ -23,7 +23,8 @@ pub struct Entry {
 /// The nearest database above `source`, which is a real path: in a folder, or in its `build`.
 pub fn above(source: &Path) -> Option<PathBuf> {
     let places = |folder: &Path| [folder.join(NAME), folder.join("build").join(NAME)];
-    source.ancestors().skip(1).flat_map(places).find(|path| path.is_file())
+    let places = source.ancestors().skip(1).flat_map(places);
+    places.inspect(|path| watched::depends_on([path])).find(|path| path.is_file())
 }
 
 /// The database that the user named, by its folder or by itself.
@@ -32,6 +33,7 @@ pub fn named(path: &Path) -> PathBuf {
 }
 
 pub fn read(database: &Path) -> Result<Vec<Entry>> {
+    watched::depends_on([database]);
     let mut entries = parse(&files::read(database)?).map_err(|error| {
         error.about(database.display()).with_remedy("generate it again, or add `--no-project`")
     })?;
@@ -79,6 +81,7 @@ impl Entry {
         for _ in 0..DEEPEST_RESPONSE_FILE {
             let expanded = words.iter().map(|word| match word.strip_prefix('@') {
                 Some(name) if self.directory.join(name).is_file() => {
+                    watched::depends_on([self.directory.join(name)]);
                     let bytes = files::read(&self.directory.join(name))?;
                     split(&String::from_utf8_lossy(&files::without_byte_order_mark(&bytes)))
                 }

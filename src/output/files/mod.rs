@@ -18,7 +18,7 @@ use place::{Inode, Place, STANDARD_OUTPUT};
 use rustc_hash::FxHashMap;
 
 use crate::terminal::harmless;
-use crate::tools::Language;
+use crate::tools::{Language, watched};
 use crate::{Error, Result};
 
 /// Can be used from any thread.
@@ -134,8 +134,11 @@ impl Outputs {
             |why: String| Error::new(format!("will not write over {}: {why}", name.display()));
         if let Some(at) = self.inputs.iter().position(|(input, _)| *input == old) {
             let input = &self.inputs[at].1;
-            let is_rewritten_in_place =
-                at == 0 && kind == Kind::Module && Language::of(input).is_none();
+            // Under `--watch`, that would be a save which calls for the next build.
+            let is_rewritten_in_place = at == 0
+                && kind == Kind::Module
+                && Language::of(input).is_none()
+                && !watched::is_watched();
             let error = refusal(format!("it is the input {}", input.display()));
             return if is_rewritten_in_place {
                 Ok(())
