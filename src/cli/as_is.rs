@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::console;
 use super::input::InputArgs;
-use super::pictures::{PROGRESS, PictureArgs};
+use super::pictures::{PROGRESS, PictureArgs, report};
 use crate::Result;
 use crate::input::AsIs;
-use crate::output::gallery::Gallery;
-use crate::output::{as_is, ignoring_closed_pipe};
+use crate::output::as_is;
+use crate::output::origin::Origin;
 use crate::render::text::AsIsInfo;
 use crate::text::listing::Listing;
 use crate::text::without_references;
@@ -41,9 +41,10 @@ pub fn load(input: &InputArgs) -> Result<AsIs> {
 
 pub fn draw(input: &InputArgs, pictures: &PictureArgs, folder: &Path) -> Result<()> {
     let (loaded, outputs) = (load(input)?, input.loading.outputs([&input.path]));
-    let gallery = Gallery::open(pictures.options(), outputs, folder, false)?;
+    let origin = Origin::of(&input.path, || format!("{:?}", loaded.functions));
+    let gallery = pictures.gallery(outputs, folder, origin, false)?;
     console::with_progress(PROGRESS, |bar| as_is::draw(&loaded, &gallery, bar))?;
-    let print = |text| ignoring_closed_pipe(console::print(text));
+    let print = |text| report(Some(folder), text);
     print(String::from_iter(loaded.listings().map(|it| AsIsInfo::of(it).to_string())))?;
     gallery.close(&console::note, |line| print(line + "\n")).map(drop)
 }

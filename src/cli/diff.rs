@@ -3,12 +3,15 @@
 use std::path::PathBuf;
 
 use super::input::LoadArgs;
-use super::pictures::PictureArgs;
+use super::pictures::{self, PROGRESS, PictureArgs};
 use super::{as_is, console, page};
 use crate::Result;
 use crate::input::{Input, Loader};
 use crate::matching::modules::{Comparison, Pair};
+use crate::output::drawing::draw_pairs;
+use crate::output::gallery::is_standard_output;
 use crate::output::ignoring_closed_pipe;
+use crate::output::origin::Origin;
 use crate::output::page::of_pairs;
 use crate::text::functions;
 use crate::text::listing::Listing;
@@ -23,7 +26,7 @@ pub struct Args {
     /// The new module
     #[arg(value_name = "B")]
     new: PathBuf,
-    /// A folder for pictures, or a page
+    /// A folder for pictures, a page, or - to print one picture
     #[arg(short, long, value_name = "DIR|FILE.html", default_value = "cfg")]
     output: PathBuf,
     /// Print JSON, with the pairs of blocks
@@ -43,7 +46,10 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let outputs = self.loading.outputs([&self.old, &self.new]);
-        outputs.reserve_standard_output()?;
+        pictures::leave_room_for_json(self.json.then_some(&self.output))?;
+        if !is_standard_output(&self.output) {
+            outputs.reserve_standard_output()?;
+        }
         let page_output = page::reserve(&outputs, &self.output)?;
         let loader = Loader { with_line_tables: self.pictures.source, ..self.loading.loader() };
         let (annotator, paths) =
@@ -56,7 +62,7 @@ impl Args {
         let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
         ignoring_closed_pipe(match self.json {
             true => console::print_json(&comparison.json()),
-            false => console::print(comparison.summary(names)),
+            false => pictures::report(Some(&self.output), comparison.summary(names)),
         })?;
 
         let is_shown = |pair: &Pair| {
@@ -73,8 +79,13 @@ impl Args {
         }
         match page_output {
             Some(output) => page::commit(outputs, output, &self.output, &of_pairs(&pairs, names)),
-            None if pairs.is_empty() => Ok(()),
-            None => self.pictures.draw_pairs(outputs, &self.output, &pairs, names),
+            None if pairs.is_empty() && !is_standard_output(&self.output) => Ok(()),
+            None => {
+                let origin = Origin::of(&self.new, || format!("{pairs:?}"));
+                let gallery = self.pictures.gallery(outputs, &self.output, origin, false)?;
+                console::with_progress(PROGRESS, |bar| draw_pairs(&pairs, names, &gallery, bar))?;
+                pictures::close(gallery).map(drop)
+            }
         }
     }
 }

@@ -5,15 +5,14 @@ use std::path::PathBuf;
 use super::input::InputArgs;
 use super::options::RuleArgs;
 use super::page::QuotingArgs;
-use super::pictures::{PROGRESS, PictureArgs};
+use super::pictures::{self, PROGRESS, PictureArgs};
 use super::{as_is, console};
 use crate::Result;
 use crate::check::compare::Oracle;
 use crate::input::Loader;
 use crate::json::{object, written};
 use crate::output::drawing::Drawing;
-use crate::output::gallery::Gallery;
-use crate::output::ignoring_closed_pipe;
+use crate::output::origin::Origin;
 use crate::render::measure::measure;
 
 /// Draw each function before and after, and what changed
@@ -23,10 +22,11 @@ use crate::render::measure::measure;
 
 Examples:
   cfglens draw examples/all-four.ll --profile basic --with-opt
-  cfglens draw examples/three-returns.c --prepare sroa --steps -T png"
+  cfglens draw examples/three-returns.c --prepare sroa --steps -T png
+  cfglens draw examples/all-four.ll --only-picture pair --bare -T pdf -o - > find.pdf"
 )]
 pub struct Args {
-    /// The folder for the pictures
+    /// The folder for the pictures, or - to print one
     #[arg(short, long, value_name = "DIR", default_value = "cfg")]
     output: PathBuf,
 
@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
-    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "source", "heat"])]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "only_picture", "source", "heat"])]
     as_is: bool,
 
     #[command(flatten)]
@@ -59,7 +59,7 @@ impl Args {
         if self.as_is {
             return as_is::draw(&self.input, &self.pictures, &self.output);
         }
-        let (loading, options) = (&self.input.loading, self.pictures.options());
+        let loading = &self.input.loading;
         let loader = Loader {
             with_line_tables: self.pictures.source,
             ..self.rules.loader(loading, self.with_opt)
@@ -67,20 +67,21 @@ impl Args {
         let annotator = self.pictures.annotator(&loader, &self.quoting)?;
         let (input, simplifier) = self.rules.load_with(loader, &self.input)?;
         let traces = input.map(|f| simplifier.trace(f))?;
-        let mut drawing = Drawing::plan(&input, &traces, self.steps)?;
+        let outputs = loading.outputs([&self.input.path]);
+        let origin = Origin::of(&self.input.path, || input.module.text().to_owned());
+        let gallery = self.pictures.gallery(outputs, &self.output, origin, self.with_opt)?;
+        let mut drawing = Drawing::plan(&input, &traces, self.steps, &gallery)?;
         drawing.annotate(&annotator, &self.input.path, &traces)?;
         let (mut against_opt, mut excuse) = (String::new(), None);
         if self.with_opt {
             let oracle = Oracle { opt: loading.loader().opt()?, simplifier: &simplifier };
-            let totals = drawing.add_opt(&oracle, &annotator, options.detail.names_only)?;
+            let totals = drawing.add_opt(&oracle, &annotator, gallery.detail().names_only)?;
             against_opt.extend((traces.len() > 1).then(|| format!("against opt: {totals}\n")));
             excuse = oracle.expected_difference()?.filter(|_| totals.same_ir < totals.changed);
         }
-        let outputs = loading.outputs([&self.input.path]);
-        let gallery = Gallery::open(options, outputs, &self.output, self.with_opt)?;
         console::with_progress(PROGRESS, |bar| drawing.draw(&gallery, bar))?;
 
-        let print = |text| ignoring_closed_pipe(console::print(text));
+        let print = |text| pictures::report(Some(&self.output), text);
         print(drawing.summary() + &against_opt)?;
         excuse.iter().for_each(console::note);
         let is_idle = !traces.is_empty() && traces.iter().all(|trace| trace.steps().is_empty());

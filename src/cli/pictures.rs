@@ -1,31 +1,41 @@
 //! The flags that say how pictures are drawn.
 
-use std::path::Path;
+use std::fmt::Display;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::builder::PossibleValue;
 use clap::{Args, ValueEnum};
+use rustc_hash::FxHashSet;
 
 use super::console;
 use super::page::QuotingArgs;
 use crate::input::Loader;
 use crate::output::annotation::Annotator;
-use crate::output::gallery::{Format, Gallery, GalleryOptions};
-use crate::output::{Outputs, drawing};
+use crate::output::format::Format;
+use crate::output::gallery::{Gallery, GalleryOptions, View, is_standard_output};
+use crate::output::origin::Origin;
+use crate::output::{Outputs, ignoring_closed_pipe};
 use crate::render::picture::Detail;
 use crate::text::listing::Listing;
-use crate::{Module, Result};
+use crate::{Error, Module, Result};
 
 pub const PROGRESS: &str = "drawing {wide_bar} {pos}/{len} {elapsed}";
 
 #[derive(Args)]
 #[command(next_help_heading = "Pictures")]
 pub struct PictureArgs {
-    /// The kinds of file to write. PDF needs Graphviz
+    /// The kinds of file to write [default: dot,svg, or svg for one picture]
     #[arg(short = 'T', long = "format", value_name = "FORMAT,…")]
-    #[arg(value_delimiter = ',', default_value = "dot,svg", ignore_case = true)]
+    #[arg(value_delimiter = ',', ignore_case = true)]
     formats: Vec<Format>,
-    /// What places the blocks in SVG and PNG
+    /// Draw only this picture of each function. With `-o -`, it is printed
+    #[arg(long, value_name = "PICTURE")]
+    only_picture: Option<View>,
+    /// Leave out the title, the captions and the legend
+    #[arg(long)]
+    bare: bool,
+    /// What places the blocks in SVG, PNG and PDF
     #[arg(long, value_name = "ENGINE", default_value = "builtin")]
     layout: Engine,
     /// Show the names of blocks without their code, like opt's dot-cfg-only
@@ -64,23 +74,48 @@ enum Engine {
 
 impl ValueEnum for Format {
     fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Dot, Self::Svg, Self::Png, Self::Pdf]
+        &Self::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(self.extension().into())
+        Some(PossibleValue::new(self.name()).alias(self.extension()))
+    }
+}
+
+impl ValueEnum for View {
+    fn value_variants<'a>() -> &'a [Self] {
+        &Self::ALL
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        Some(self.name().into())
     }
 }
 
 impl PictureArgs {
-    pub fn options(&self) -> GalleryOptions {
+    fn options(&self, folder: &Path) -> GalleryOptions {
+        let is_one = self.only_picture.is_some() || is_standard_output(folder);
+        let usual: &[_] = if is_one { &[Format::Svg] } else { &[Format::Dot, Format::Svg] };
         let Self { names_only, fold, hide_unreachable_paths, metadata, debug_records, .. } = *self;
         GalleryOptions {
-            formats: self.formats.clone(),
+            formats: if self.formats.is_empty() { usual } else { &self.formats }.to_vec(),
+            only: self.only_picture,
+            is_bare: self.bare,
             all_by_graphviz: self.layout == Engine::Dot,
             graphviz_time_limit: Duration::from_secs(self.dot_timeout.into()),
             detail: Detail { names_only, fold, hide_unreachable_paths, metadata, debug_records },
         }
+    }
+
+    /// `with_opt` says that `opt`'s own graphs will go into it too.
+    pub fn gallery(
+        &self,
+        outputs: Outputs,
+        folder: &Path,
+        origin: Origin,
+        with_opt: bool,
+    ) -> Result<Gallery> {
+        Gallery::open(self.options(folder), outputs, folder, origin, with_opt)
     }
 
     pub fn annotator<'a>(
@@ -118,23 +153,32 @@ impl PictureArgs {
         annotator.quote(path, start, &mut befores);
         Ok(())
     }
+}
 
-    /// Draws, and commits `outputs`. It leaves standard output alone, which may be JSON.
-    pub fn draw_pairs(
-        &self,
-        outputs: Outputs,
-        folder: &Path,
-        pairs: &[[Listing; 2]],
-        headings: [&str; 2],
-    ) -> Result<()> {
-        let gallery = Gallery::open(self.options(), outputs, folder, false)?;
-        console::with_progress(PROGRESS, |bar| {
-            drawing::draw_pairs(pairs, headings, &gallery, bar)
-        })?;
-        let say = |line| {
-            console::note(line);
-            Ok(())
-        };
-        gallery.close(&console::note, say).map(drop)
+/// Puts the pictures in place, and commits the outputs. It leaves standard output alone, which may be JSON.
+pub fn close(gallery: Gallery) -> Result<FxHashSet<PathBuf>> {
+    let say = |line| {
+        console::note(line);
+        Ok(())
+    };
+    gallery.close(&console::note, say)
+}
+
+/// Prints a command's report, which makes way if the picture for `folder` is printed.
+pub fn report(folder: Option<&Path>, text: impl Display) -> Result<()> {
+    if !folder.is_some_and(is_standard_output) {
+        return ignoring_closed_pipe(console::print(text));
+    }
+    text.to_string().lines().for_each(console::aside);
+    Ok(())
+}
+
+/// For a command that is to print JSON, which cannot make way.
+pub fn leave_room_for_json(folder: Option<&Path>) -> Result<()> {
+    let error = Error::new("`-o -` and --json both want standard output");
+    if folder.is_some_and(is_standard_output) {
+        Err(error.with_remedy("give -o a folder"))
+    } else {
+        Ok(())
     }
 }

@@ -1,15 +1,19 @@
 //! `cfglens pipeline`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::console;
 use super::input::InputArgs;
 use super::page::{self, QuotingArgs};
-use super::pictures::PictureArgs;
+use super::pictures::{self, PictureArgs};
 use super::watch::WatchArgs;
 use crate::input::Loader;
 use crate::input::log::{Contents, LogFile};
+use crate::output::drawing::draw_pairs;
+use crate::output::gallery::is_standard_output;
+use crate::output::origin::Origin;
 use crate::output::page::{of_passes, with_sources, with_sources_under};
+use crate::output::passes::Passes;
 use crate::output::{Kind, Output, Outputs, ignoring_closed_pipe};
 use crate::pipeline::experiment::{Calls, Unroll};
 use crate::pipeline::{History, Request, Spectator, saved};
@@ -41,7 +45,7 @@ pub struct Args {
     /// Stop after this pass. N tells passes of one name apart, as in --list
     #[arg(long, value_name = "PASS[:N]")]
     until: Option<String>,
-    /// Write a page, or a folder of pictures of the start and the end
+    /// Write a page, or a folder of pictures of the start and the end; - prints one picture
     #[arg(short, long, value_name = "FILE.html|DIR")]
     output: Option<PathBuf>,
     /// Print JSON
@@ -50,7 +54,7 @@ pub struct Args {
     /// Write the result: IR, or bitcode for OUT.bc; after llc assembly, or an object for OUT.o
     #[arg(long, value_name = "OUT")]
     emit: Option<PathBuf>,
-    /// Redo each run of simplifycfg with our rules [default: with -f, and in small modules]
+    /// Redo each run of simplifycfg with our rules [default: with -f, and in small modules]. With -o DIR, also draw each pass that changed a graph
     #[arg(long, overrides_with = "no_steps")]
     steps: bool,
     /// Show passes only
@@ -108,6 +112,7 @@ impl Args {
     }
 
     fn build(&self) -> Result<()> {
+        pictures::leave_room_for_json(self.folder().filter(|_| self.json))?;
         match self.input.loading.loader().sniff(&self.input.path)? {
             Contents::Log(log) => self.read(log),
             Contents::Other(contents) => self.observe(contents.as_deref()),
@@ -125,7 +130,10 @@ impl Args {
         let seen = saved::read(&mut log, &self.input.loading.functions)?;
         ignoring_closed_pipe(match self.json {
             true => console::print_json(&json::report(&log.name, FROM_A_LOG, &seen)),
-            false => console::print(terminal::report(&seen, false, self.output.is_some())),
+            false => pictures::report(
+                self.folder(),
+                terminal::report(&seen, false, self.output.is_some()),
+            ),
         })?;
         seen.gaps.iter().for_each(console::note);
         seen.outcome.failure.iter().for_each(console::note);
@@ -135,7 +143,7 @@ impl Args {
                 let html = with_sources_under(&page, &self.quoting.folders, &console::note);
                 page::commit(outputs, output, path, &html)
             }
-            _ => self.draw_ends(outputs, &seen.histories, |_| Ok(())),
+            _ => self.draw(outputs, &seen.histories, |_, _| Ok(())),
         }
     }
 
@@ -148,7 +156,7 @@ impl Args {
             ("--heat", self.pictures.heat),
             ("--until", self.until.is_some()),
             ("--emit", self.emit.is_some()),
-            ("--steps", self.steps),
+            ("--steps", self.steps && self.folder().is_none()),
             ("--remarks", !self.remarks.is_empty()),
             ("--load-pass-plugin", !self.plugins.is_empty()),
             ("--threshold", !self.thresholds.is_empty()),
@@ -164,18 +172,39 @@ impl Args {
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
-    /// Commits the outputs, with pictures of each function's start and end if they are asked for.
-    fn draw_ends(
+    /// Where pictures go, if any do.
+    fn folder(&self) -> Option<&Path> {
+        self.output.as_deref().filter(|path| !page::is_page(path))
+    }
+
+    /// Commits the outputs, with the pictures that are asked for.
+    fn draw(
         &self,
         outputs: Outputs,
         histories: &[History],
-        annotate: impl FnOnce(&mut [[Listing; 2]]) -> Result<()>,
+        annotate: impl FnOnce(&mut [[Listing; 2]], Option<&mut Passes>) -> Result<()>,
     ) -> Result<()> {
-        let Some(folder) = &self.output else { return outputs.commit() };
+        let Some(folder) = self.folder() else { return outputs.commit() };
         let ends = |it: &History| [&it.start, it.end()].map(|state| state.listing(&it.name));
-        let mut pairs: Vec<_> = histories.iter().map(ends).collect();
-        annotate(&mut pairs)?;
-        self.pictures.draw_pairs(outputs, folder, &pairs, ["before", "after"])
+        let (mut pairs, mut passes) =
+            (Vec::from_iter(histories.iter().map(ends)), Passes::of(histories));
+        if self.steps {
+            passes.check_size()?;
+        }
+        let origin = Origin::of(&self.input.path, || {
+            format!("{:?}", Vec::from_iter(pairs.iter().map(|it| &it[0])))
+        });
+        annotate(&mut pairs, self.steps.then_some(&mut passes))?;
+        let gallery = self.pictures.gallery(outputs, folder, origin, false)?;
+        let progress = pictures::PROGRESS;
+        let stems = console::with_progress(progress, |bar| {
+            draw_pairs(&pairs, ["before", "after"], &gallery, bar)
+        })?;
+        if self.steps {
+            console::with_progress(progress, |bar| passes.draw(&stems, &gallery, bar))?;
+        }
+        passes.sweep(&stems, folder, &pictures::close(gallery)?, &console::note);
+        Ok(())
     }
 
     fn observe(&self, contents: Option<&[u8]>) -> Result<()> {
@@ -219,7 +248,9 @@ impl Args {
         ignoring_closed_pipe(match self.json {
             _ if prints_result => Ok(()),
             true => console::print_json(&json::report(module.name(), &pipeline.describe(), &seen)),
-            false => console::print(terminal::report(&seen, with_graphs, are_drawn)),
+            false => {
+                pictures::report(self.folder(), terminal::report(&seen, with_graphs, are_drawn))
+            }
         })?;
         match (&self.output, page_output) {
             (Some(path), Some(output)) => {
@@ -228,8 +259,9 @@ impl Args {
                 let html = with_sources(&page, request.path, &module, folders, &console::note);
                 page::commit(outputs, output, path, &html)?;
             }
-            _ => self.draw_ends(outputs, &seen.histories, |pairs| {
+            _ => self.draw(outputs, &seen.histories, |pairs, passes| {
                 let annotator = self.pictures.annotator(&request.loader, &self.quoting)?;
+                passes.into_iter().for_each(|it| it.annotate(&annotator, request.path, &module));
                 let (start, end) = ((request.path, &module), || pipeline.module_at_end(&seen));
                 self.pictures.annotate_ends(&annotator, pairs, start, end)
             })?,
@@ -269,12 +301,13 @@ impl Args {
     fn reserve(&self, kind: Kind) -> Result<(Outputs, [Option<Output>; 2])> {
         let inputs = [&self.input.path].into_iter().chain(&self.plugins).chain(&self.remarks);
         let outputs = self.input.loading.outputs(inputs);
-        if let Some(folder) = self.output.as_ref().filter(|path| !page::is_page(path)) {
+        let prints_picture = self.folder().is_some_and(is_standard_output);
+        if let Some(folder) = self.folder().filter(|_| !prints_picture) {
             outputs.add_folder(folder)?;
         }
 
         let emit = self.emit.as_ref().map(|path| outputs.reserve(path, kind)).transpose()?;
-        if !emit.as_ref().is_some_and(Output::is_standard) {
+        if !prints_picture && !emit.as_ref().is_some_and(Output::is_standard) {
             outputs.reserve_standard_output()?;
         }
         let page = self.output.as_ref().map_or(Ok(None), |it| page::reserve(&outputs, it))?;

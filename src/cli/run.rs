@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::input::InputArgs;
 use super::options::RuleArgs;
-use super::pictures::PictureArgs;
+use super::pictures::{self, PictureArgs};
 use super::{console, page};
 use crate::check::interpreter::{
     Choice, Comparison, Ending, Finding, Limits, Program, Setup, judge, judge_any_choice,
@@ -13,11 +13,11 @@ use crate::check::interpreter::{
 use crate::demangle::demangle;
 use crate::input::Input;
 use crate::json::object;
-use crate::output::gallery::Gallery;
+use crate::output::origin::Origin;
 use crate::output::runs::Runs;
 use crate::render::text;
 use crate::terminal::printable;
-use crate::{Error, Function, Result};
+use crate::{Error, Function, Module, Result};
 
 const FOUND_A_DIFFERENCE: u8 = 3;
 const MOST_NAMES: usize = 8;
@@ -101,6 +101,7 @@ fn choice(text: &str) -> Result<Choice, &'static str> {
 
 impl Args {
     pub fn run(self) -> Result<ExitCode> {
+        pictures::leave_room_for_json(self.output.as_deref().filter(|_| self.json))?;
         let (input, simplifier) = self.rules.load(&self.input, false)?;
         let before = sole_function(&input)?;
         let name = before.name();
@@ -119,7 +120,8 @@ impl Args {
         };
 
         let call = format!("{} on ({})", demangle(&name), self.args);
-        self.draw(&Runs { versions: [&before, &after], comparison: &comparison, call: &call })?;
+        let runs = Runs { versions: [&before, &after], comparison: &comparison, call: &call };
+        self.draw(&runs, &input.module)?;
         if self.json {
             let Comparison { before, after, finding } = &comparison;
             let ((verdict, reason), steps) = (finding.in_words(), outcome.steps());
@@ -127,11 +129,10 @@ impl Args {
                 &object! { version: 1, function: &name, steps, verdict, reason, before, after },
             )?;
         } else {
-            console::print(format_args!(
-                "{}\n\n{}",
-                printable(&call),
-                text::runs(&name, &comparison)
-            ))?;
+            pictures::report(
+                self.output.as_deref(),
+                format_args!("{}\n\n{}", printable(&call), text::runs(&name, &comparison)),
+            )?;
         }
         if outcome.steps() == 0 && self.rules.stop_after != Some(0) {
             self.input.loading.note_nothing_changed();
@@ -144,19 +145,16 @@ impl Args {
         status(&comparison).map_err(about)
     }
 
-    fn draw(&self, runs: &Runs) -> Result<()> {
+    fn draw(&self, runs: &Runs, module: &Module) -> Result<()> {
         let Some(path) = &self.output else { return Ok(()) };
         let outputs = self.input.loading.outputs([&self.input.path]);
         if let Some(output) = page::reserve(&outputs, path)? {
             return page::commit(outputs, output, path, &runs.page());
         }
-        let gallery = Gallery::open(self.pictures.options(), outputs, path, false)?;
+        let origin = Origin::of(&self.input.path, || module.text().to_owned());
+        let gallery = self.pictures.gallery(outputs, path, origin, false)?;
         runs.draw(&gallery)?;
-        let say = |line| {
-            console::note(line);
-            Ok(())
-        };
-        gallery.close(&console::note, say).map(drop)
+        pictures::close(gallery).map(drop)
     }
 }
 

@@ -52,7 +52,7 @@ impl Annotator<'_> {
         }
     }
 
-    fn read(
+    pub(super) fn read(
         &self,
         input: &Path,
         module: &Module,

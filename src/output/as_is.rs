@@ -4,7 +4,6 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-use super::drawing::draw_each;
 use super::gallery::Gallery;
 use crate::Result;
 use crate::input::AsIs;
@@ -18,9 +17,9 @@ const HEADING: &str = "as written";
 pub fn draw(input: &AsIs, gallery: &Gallery, progress: &ProgressBar) -> Result<()> {
     // All names take part, so that `-f` does not change a file's name.
     let stems = file_stems(&Vec::from_iter(input.functions.iter().map(|it| &it.name)));
-    draw_each(&input.chosen, progress, |&at| {
+    gallery.draw_each(&input.chosen, progress, |&at| {
         let picture = Picture::of(&input.functions[at], HEADING, gallery.detail());
-        gallery.add(&format!("{}.as-is", stems[at]), &picture)
+        gallery.add(&format!("{}.as-is", gallery.stem(stems[at].clone())), &picture)
     })
 }
 

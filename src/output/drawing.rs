@@ -9,12 +9,13 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::annotation::{Annotator, Heat, warm};
-use super::gallery::Gallery;
-use super::stale;
+use super::gallery::{Gallery, View};
+use super::stale::{self, STEPS};
 use crate::check::compare::Oracle;
 use crate::check::parity::{Agreement, Totals};
 use crate::input::Input;
 use crate::ir::{BlockId, Fate};
+use crate::matching::origins;
 use crate::render::names::file_stems;
 use crate::render::page::Sources;
 use crate::render::picture::{Detail, Diff, Picture};
@@ -54,15 +55,24 @@ struct ByOpt {
 
 impl<'a> Drawing<'a> {
     /// There is a trace for each chosen function.
-    pub fn plan(input: &'a Input, traces: &'a [Trace], with_steps: bool) -> Result<Self> {
+    pub fn plan(
+        input: &'a Input,
+        traces: &'a [Trace],
+        with_steps: bool,
+        gallery: &Gallery,
+    ) -> Result<Self> {
         if with_steps {
-            check_size_of_steps(traces)?;
+            let sizes = traces.iter().map(|it| (it.steps().len(), it.before().block_count()));
+            check_size_of_steps(
+                sizes,
+                "choose with -f or --stop-after, or step through it with `cfglens view`",
+            )?;
         }
         // All of the module's names take part, so that `-f` does not change a file's name.
         let symbols = input.module.definitions().iter().map(|it| it.name.readable());
         let mut stems = file_stems(&symbols.collect::<Vec<_>>());
         let subject = |(&at, trace): (&usize, _)| Subject {
-            stem: take(&mut stems[at]),
+            stem: gallery.stem(take(&mut stems[at])),
             trace,
             heats: Vec::new(),
             by_opt: None,
@@ -111,7 +121,7 @@ impl<'a> Drawing<'a> {
         // The largest go first, so that no core is left alone with one at the end.
         let mut subjects: Vec<_> = self.subjects.iter().collect();
         subjects.sort_by_key(|subject| Reverse(subject.trace.before().block_count()));
-        draw_each(&subjects, progress, |subject| subject.draw(gallery, self))
+        gallery.draw_each(&subjects, progress, |subject| subject.draw(gallery, self))
     }
 
     /// A line per function: what happened to it, and which files are its own.
@@ -125,8 +135,10 @@ impl<'a> Drawing<'a> {
 
     /// Deletes what earlier runs drew of steps that no longer exist.
     pub fn sweep(&self, folder: &Path, written: &FxHashSet<PathBuf>, note: Notify) {
-        let steps = self.subjects.iter().map(|it| (it.stem.as_str(), it.trace.steps().len()));
-        stale::sweep(folder, &steps.collect(), written, note);
+        let kinds = |all| (1..=all).map(|number| STEPS.kind(number, all)).collect();
+        let steps =
+            self.subjects.iter().map(|it| (it.stem.as_str(), kinds(it.trace.steps().len())));
+        stale::sweep(folder, STEPS, &steps.collect(), written, note);
     }
 }
 
@@ -147,18 +159,23 @@ impl Subject<'_> {
         let name = |kind: &str| format!("{}.{kind}", self.stem);
         let plain = |kind, listing| gallery.add(&name(kind), &Picture::of(listing, kind, detail));
         let pair = || {
-            let third = by_opt.map(|by_opt| by_opt.picture(detail));
+            let third = by_opt.map(|by_opt| by_opt.picture(&after, detail));
             let panels: Vec<_> = diff.sides(["before", "after"]).into_iter().chain(third).collect();
             gallery.add_side_by_side(&name("pair"), &panels)
         };
         let foreign = |kind, dot: fn(&ByOpt) -> &str| {
-            by_opt.map_or(Ok(()), |by_opt| gallery.add_foreign(&name(kind), dot(by_opt)))
+            let wanted = by_opt.filter(|_| gallery.only().is_none());
+            wanted.map_or(Ok(()), |by_opt| gallery.add_foreign(&name(kind), dot(by_opt)))
         };
-        let jobs: [&(dyn Fn() -> Result<()> + Sync); 7] = [
-            &|| plain("before", &before),
-            &|| plain("after", &after),
-            &|| gallery.add(&name("diff"), &diff.combined("diff")),
-            &pair,
+        let draw = |view| match view {
+            _ if !gallery.wants(view) => Ok(()),
+            View::Pair => pair(),
+            View::Before => plain("before", &before),
+            View::After => plain("after", &after),
+            View::Diff => gallery.add(&name("diff"), &diff.combined("diff")),
+        };
+        let jobs: [&(dyn Fn() -> Result<()> + Sync); 4] = [
+            &|| View::ALL.into_par_iter().with_max_len(1).try_for_each(draw),
             &|| foreign("opt-before", |by_opt| &by_opt.dot_before),
             &|| foreign("opt-after", |by_opt| &by_opt.dot_after),
             &|| if drawing.with_steps { self.draw_steps(gallery, drawing) } else { Ok(()) },
@@ -176,9 +193,9 @@ impl Subject<'_> {
             let heirs = heirs(step.departures());
             let before = self.annotated(before, number - 1, drawing);
             let after = self.annotated(after, number, drawing);
-            let picture = Diff::new(&before, &after, &heirs, gallery.detail()).combined(&heading);
-            let name = stale::step_name(&self.stem, number, steps.len());
-            gallery.add(&name, &picture.saying(&sentence))
+            let diff = Diff::new(&before, &after, &heirs, gallery.detail());
+            let name = format!("{}.{}", self.stem, STEPS.kind(number, steps.len()));
+            draw_step(gallery, &name, &diff, &heading, &sentence)
         })
     }
 }
@@ -193,39 +210,68 @@ impl ByOpt {
         format!("; {graph} opt {}{code}", self.version)
     }
 
-    fn picture(&self, detail: Detail) -> Picture {
+    /// To stand beside `ours`.
+    fn picture(&self, ours: &Listing, detail: Detail) -> Picture {
         let mut picture = Picture::of(&self.result, &format!("opt {}", self.version), detail);
         picture.caption += &format!("; {}", self.agreement);
-        picture
+        let origins = self.result.blocks.iter().zip(origins(ours, &self.result));
+        let ids =
+            origins.map(|(it, at)| (it.id, at.map_or(u32::MAX - it.id, |at| ours.blocks[at].id)));
+        picture.into_version(&ids.collect())
+    }
+}
+
+/// One of a series, which is a diff unless another view is asked for.
+pub(super) fn draw_step(
+    gallery: &Gallery,
+    name: &str,
+    diff: &Diff,
+    heading: &str,
+    sentence: &str,
+) -> Result<()> {
+    let sides = |before| {
+        let [old, new] = diff.sides([before, heading]);
+        [old, new.saying(sentence)]
+    };
+    match gallery.only().unwrap_or(View::Diff) {
+        View::Pair => gallery.add_side_by_side(name, &sides("before")),
+        View::Before => gallery.add(name, &sides(&format!("before {heading}"))[0]),
+        View::After => gallery.add(name, &sides("")[1]),
+        View::Diff => gallery.add(name, &diff.combined(heading).saying(sentence)),
     }
 }
 
 /// Draws each pair of listings, whose blocks share their ids: each side, and both in one.
+/// Returns the stems of their files.
 pub fn draw_pairs(
     pairs: &[[Listing; 2]],
     headings: [&str; 2],
     gallery: &Gallery,
     progress: &ProgressBar,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let stems = file_stems(&pairs.iter().map(|[_, after]| &after.name).collect::<Vec<_>>());
+    let stems = Vec::from_iter(stems.into_iter().map(|stem| gallery.stem(stem)));
+    let views =
+        gallery.only().map_or(vec![View::Before, View::After, View::Diff], |only| vec![only]);
     let no_merges = FxHashMap::default();
-    draw_each(&Vec::from_iter(stems.iter().zip(pairs)), progress, |(stem, [before, after])| {
-        let diff = Diff::new(before, after, &no_merges, gallery.detail());
-        let sides = diff.sides(headings);
-        gallery.add(&format!("{stem}.before"), &sides[0])?;
-        gallery.add(&format!("{stem}.after"), &sides[1])?;
-        gallery.add(&format!("{stem}.diff"), &diff.combined(&headings.join(" → ")))
-    })
-}
-
-/// On all cores, which take the items in order.
-pub(super) fn draw_each<T: Sync>(
-    items: &[T],
-    progress: &ProgressBar,
-    draw: impl Fn(&T) -> Result<()> + Sync,
-) -> Result<()> {
-    progress.set_length(items.len() as u64);
-    items.iter().par_bridge().try_for_each(|item| draw(item).map(|()| progress.inc(1)))
+    gallery.draw_each(
+        &Vec::from_iter(stems.iter().zip(pairs)),
+        progress,
+        |(stem, [before, after])| {
+            let diff = Diff::new(before, after, &no_merges, gallery.detail());
+            let sides = diff.sides(headings);
+            views.iter().try_for_each(|view| {
+                let name = format!("{stem}.{}", view.name());
+                match view {
+                    View::Pair => gallery.add_side_by_side(&name, &sides),
+                    View::Before => gallery.add(&name, &sides[0]),
+                    View::After => gallery.add(&name, &sides[1]),
+                    View::Diff => gallery.add(&name, &diff.combined(&headings.join(" → "))),
+                }
+            })
+        },
+    )?;
+    Ok(stems)
 }
 
 /// The block in which each merged block ended up, perhaps by way of others.
@@ -240,15 +286,18 @@ fn heirs(departures: impl Iterator<Item = (BlockId, Fate)>) -> FxHashMap<u32, u3
     heirs
 }
 
-fn check_size_of_steps(traces: &[Trace]) -> Result<()> {
-    let steps: usize = traces.iter().map(|trace| trace.steps().len()).sum();
-    let blocks: usize = traces.iter().map(|it| it.steps().len() * it.before().block_count()).sum();
+/// `sizes` has numbers of pictures, each with the blocks in one of them.
+pub(super) fn check_size_of_steps(
+    sizes: impl Iterator<Item = (usize, usize)>,
+    remedy: &str,
+) -> Result<()> {
+    let (steps, blocks) =
+        sizes.fold((0, 0), |all, (steps, each)| (all.0 + steps, all.1 + steps * each));
     if blocks <= MOST_BLOCKS_IN_STEPS {
         return Ok(());
     }
     let message = format!(
         "--steps would draw up to {blocks} blocks in {steps} pictures, and the limit is {MOST_BLOCKS_IN_STEPS}"
     );
-    Err(Error::new(message)
-        .with_remedy("choose with -f or --stop-after, or step through it with `cfglens view`"))
+    Err(Error::new(message).with_remedy(remedy))
 }

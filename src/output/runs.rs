@@ -1,11 +1,11 @@
 //! The paths of two runs, on pictures and on a page.
 
-use super::gallery::Gallery;
+use super::gallery::{Gallery, View};
 use crate::check::interpreter::{Comparison, Finding};
 use crate::render::names::file_stems;
 use crate::render::page::{Cause, Page, Sources, Timeline};
 use crate::render::picture::{Picture, shortened};
-use crate::{Function, Result};
+use crate::{Error, Function, Result};
 
 /// Two versions of a function in which the same id means the same block, and a run of each.
 pub struct Runs<'a> {
@@ -17,7 +17,7 @@ pub struct Runs<'a> {
 
 impl Runs<'_> {
     pub fn draw(&self, gallery: &Gallery) -> Result<()> {
-        let stem = file_stems(&[self.versions[0].name()]).remove(0);
+        let stem = gallery.stem(file_stems(&[self.versions[0].name()]).remove(0));
         let sides = [("before", &self.comparison.before), ("after", &self.comparison.after)];
         let pictures = [0, 1].map(|side| {
             let (heading, run) = sides[side];
@@ -26,10 +26,14 @@ impl Runs<'_> {
             picture.title = crate::terminal::printable(self.call);
             picture.with_path(run)
         });
-        for (picture, (side, _)) in pictures.iter().zip(sides) {
-            gallery.add(&format!("{stem}.run-{side}"), picture)?;
-        }
-        gallery.add_side_by_side(&format!("{stem}.run"), &pictures)
+        View::ALL.into_iter().filter(|&view| gallery.wants(view)).try_for_each(|view| match view {
+            View::Pair => gallery.add_side_by_side(&format!("{stem}.run"), &pictures),
+            View::Before => gallery.add(&format!("{stem}.run-before"), &pictures[0]),
+            View::After => gallery.add(&format!("{stem}.run-after"), &pictures[1]),
+            View::Diff if gallery.only().is_none() => Ok(()),
+            View::Diff => Err(Error::new("two runs have no diff")
+                .with_remedy("choose --only-picture pair, before or after")),
+        })
     }
 
     pub fn page(&self) -> String {

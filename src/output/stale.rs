@@ -1,4 +1,4 @@
-//! Pictures of steps that an earlier run left in the folder.
+//! Pictures of steps or passes that an earlier run left in the folder.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,28 +6,55 @@ use std::path::{Path, PathBuf};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Kind, is_earlier_output};
+use super::format::Format;
+use super::gallery::is_standard_output;
 use crate::terminal::{Notify, count};
+use crate::text::is_number;
 
-const STEP: &str = ".step-";
-
-/// The name of a step's picture, without its extension.
-pub fn step_name(stem: &str, number: usize, steps: usize) -> String {
-    let digits = steps.to_string().len().max(3);
-    format!("{stem}{STEP}{number:0digits$}")
+/// Numbered pictures, such as `main.step-001`.
+#[derive(Clone, Copy)]
+pub struct Series {
+    word: &'static str,
+    plural: &'static str,
 }
 
-/// Deletes our pictures of steps that no longer exist, and tells of other old ones.
-/// `steps` has the number of steps for the stem of each function that was drawn.
+pub const STEPS: Series = Series { word: "step", plural: "steps" };
+pub const PASSES: Series = Series { word: "pass", plural: "passes" };
+
+impl Series {
+    /// What follows the stem and its dot in the name of a picture, which is one of `all`.
+    pub fn kind(self, number: usize, all: usize) -> String {
+        let digits = all.to_string().len().max(3);
+        format!("{}-{number:0digits$}", self.word)
+    }
+
+    /// None unless `path` is named like one of the series, for a function that was drawn.
+    fn has(self, path: &Path, kinds: &Kinds) -> Option<bool> {
+        let name = path.file_stem()?.to_str().filter(|_| Format::of(path).is_some())?;
+        let (stem, kind) = name.rsplit_once('.')?;
+        let digits = kind.strip_prefix(self.word)?.strip_prefix('-')?.split('-').next()?;
+        Some(kinds.get(stem).filter(|_| digits.len() >= 3 && is_number(digits))?.contains(kind))
+    }
+}
+
+/// For the stem of each function that was drawn, the [kinds](Series::kind) that its series has now.
+pub type Kinds<'a> = FxHashMap<&'a str, FxHashSet<String>>;
+
+/// Deletes our pictures of a series that no longer exist, and tells of other old ones.
 pub fn sweep(
     folder: &Path,
-    steps: &FxHashMap<&str, usize>,
+    series: Series,
+    kinds: &Kinds,
     written: &FxHashSet<PathBuf>,
     note: Notify,
 ) {
+    if is_standard_output(folder) {
+        return;
+    }
     let (mut deleted, mut left) = (0, Vec::new());
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let path = entry.path();
-        let Some(exists) = step_exists(&path, steps).filter(|_| !written.contains(&path)) else {
+        let Some(exists) = series.has(&path, kinds).filter(|_| !written.contains(&path)) else {
             continue;
         };
         let is_stale = !exists && is_earlier_output(&path, Kind::Picture);
@@ -38,18 +65,10 @@ pub fn sweep(
     }
     if deleted > 0 {
         let pictures = count(deleted, "picture");
-        note(format!("deleted {pictures} of steps that no longer exist"));
+        note(format!("deleted {pictures} of {} that no longer exist", series.plural));
     }
     if let Some(first) = left.iter().min() {
-        let pictures = count(left.len(), "older step picture");
+        let pictures = count(left.len(), &format!("older {} picture", series.word));
         note(format!("{pictures} will remain, such as {}", first.display()));
     }
-}
-
-/// None unless `path` is named like a step's picture of a function that was drawn.
-fn step_exists(path: &Path, steps: &FxHashMap<&str, usize>) -> Option<bool> {
-    let name = path.file_stem()?.to_str().filter(|_| Kind::Picture.is_meant_for(path, ""))?;
-    let (stem, digits) = name.rsplit_once(STEP).filter(|(_, digits)| digits.len() >= 3)?;
-    let (number, steps) = (digits.parse().ok()?, *steps.get(stem)?);
-    Some(number <= steps && name == step_name(stem, number, steps))
 }

@@ -12,7 +12,7 @@ impl Function {
 
     /// The same picture, for Graphviz to lay out.
     pub fn to_dot(&self, heading: &str) -> String {
-        super::dot::of(&self.picture(heading))
+        super::dot::of(&[self.picture(heading)], false)
     }
 
     fn picture(&self, heading: &str) -> Picture {

@@ -4,6 +4,7 @@ pub mod dot;
 mod function;
 pub mod layout;
 pub mod measure;
+pub mod mermaid;
 pub mod names;
 pub mod page;
 pub mod passes;

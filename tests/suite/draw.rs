@@ -71,6 +71,11 @@ impl Drawing {
     }
 }
 
+/// The origin depends on what the project's folder is called.
+fn without_origin(picture: &str) -> String {
+    picture.split_inclusive('\n').filter(|line| !line.contains("cfglens drew this from")).collect()
+}
+
 #[test]
 fn by_default_it_writes_dot_and_svg_without_graphviz() {
     let no_dot = [("CFGLENS_DOT", Path::new("no-such-dot"))];
@@ -79,9 +84,9 @@ fn by_default_it_writes_dot_and_svg_without_graphviz() {
                     find.diff.dot find.diff.svg find.pair.svg";
     assert_eq!(drawing.files().join(" "), expected);
     assert!(drawing.run.stdout.ends_with("wrote 7 files to cfg\n"), "{}", drawing.run.stdout);
-    snapshot("draw", "all-four.pair.svg", &drawing.text("find.pair.svg"));
+    snapshot("draw", "all-four.pair.svg", &without_origin(&drawing.text("find.pair.svg")));
 
-    for flags in ["-T pdf", "--layout dot", "--with-opt"] {
+    for flags in ["-T pdf --layout dot", "--layout dot", "--with-opt"] {
         Drawing::with_env(&project(ALL_FOUR), flags, &no_dot).run.fails_with("cannot find `dot`");
     }
 }
@@ -94,7 +99,7 @@ fn the_dot_of_each_example() {
             let drawing = Drawing::with_env(&path, "-T dot --profile basic", &[]).succeeds();
             let diffs = drawing.files().into_iter().filter(|name| name.ends_with(".diff.dot"));
             let dots: String = diffs.map(|name| drawing.text(&name)).collect();
-            snapshot("draw", &path.file_name().unwrap().to_string_lossy(), &dots);
+            snapshot("draw", &path.file_name().unwrap().to_string_lossy(), &without_origin(&dots));
         }
     }
 }
@@ -178,7 +183,7 @@ fn a_png_too_large_to_read_is_reported_and_not_shrunk() {
 
 #[test]
 fn a_slow_graphviz_costs_only_its_own_pictures() {
-    let drawing = Drawing::of(ALL_FOUR, "-T svg,pdf --dot-timeout 0");
+    let drawing = Drawing::of(ALL_FOUR, "-T dot,pdf --layout dot --dot-timeout 0");
     assert_eq!(drawing.files().len(), 4);
     drawing.run.fails_with("did not finish").fails_with("--dot-timeout");
 }

@@ -134,7 +134,7 @@ fn one_failure_keeps_every_output_as_it_was() {
         ("pipeline a.ll --emit out.ll -o cfg", "find.diff.svg"),
         ("pipeline a.ll --emit /dev/full -o new/folder", "/dev/full"),
         ("draw a.ll", "find.diff.svg"),
-        ("draw a.ll -T dot,pdf --dot-timeout 0", "did not finish"),
+        ("draw a.ll -T dot,pdf --layout dot --dot-timeout 0", "did not finish"),
     ] {
         fails_and_changes_nothing(&folder, &format!("cfglens {line}"), message);
     }

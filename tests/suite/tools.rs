@@ -37,7 +37,7 @@ fn a_missing_tool_comes_with_its_remedy() {
         (&["simplify", "f.ll", "--prepare", "sroa"], "apt install llvm-22"),
         (&["compare", "f.ll"], "apt install llvm-22"),
         (&["compare", "f.ll", "--opt", "./nowhere"], "./nowhere"),
-        (&["draw", "f.ll", "-T", "pdf"], "apt install graphviz"),
+        (&["draw", "f.ll", "--layout", "dot"], "apt install graphviz"),
     ] {
         Run::of(&mut alone(&folder, args)).fails_with("cannot find").fails_with(remedy);
     }
@@ -147,7 +147,7 @@ fn a_tool_that_writes_nothing_is_the_same_error_everywhere() {
         ("CFGLENS_OPT", "pipeline f.ll --list"),
         ("CFGLENS_OPT", "pipeline f.ll --emit out.ll"),
         ("CFGLENS_LLC", "pipeline f.ll --codegen"),
-        ("CFGLENS_DOT", "diff f.ll f.ll -f find -T pdf"),
+        ("CFGLENS_DOT", "diff f.ll f.ll -f find -T pdf --layout dot"),
     ] {
         let run = Run::of(folder.command(line.split(' ')).env(variable, folder.path("silent")));
         let run = run.fails_with("`silent` wrote nothing");

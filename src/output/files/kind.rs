@@ -46,7 +46,9 @@ impl Kind {
                 // SVG by us, and by Graphviz from our DOT or from opt's.
                 let svg =
                     [r#"geometricPrecision" xml:space"#, "Title: cfg Pages", "Title: CFG for"];
-                starts(&["digraph cfg {", "digraph \"CFG for", "\u{89}PNG", "%PDF"])
+                let by_us = ["% A picture by cfglens", "flowchart TB\n%% A picture by cfglens"];
+                starts(&by_us)
+                    || starts(&["digraph cfg {", "digraph \"CFG for", "\u{89}PNG", "%PDF"])
                     || starts(&["<"]) && has(&svg)
             }
             Self::Manual => starts(&["."]) && has(&["\n.TH cfglens"]),
@@ -54,7 +56,8 @@ impl Kind {
     }
 
     /// Whether the file's name says that it is meant for this kind of output. It is not believed
-    /// where the file is somebody else's JSON, HTML or SVG, nor for `.s`, which people write by hand.
+    /// where the file is somebody else's JSON, HTML or SVG, nor for `.s`, `.tex` and `.mmd`,
+    /// which people write by hand.
     pub fn is_meant_for(self, path: &Path, head: &str) -> bool {
         let (extensions, foreign_starts): (&[&str], &[char]) = match self {
             Self::Module => (&["ll", "bc"], &[]),

@@ -14,12 +14,15 @@
 //! Nothing is iterated or searched for, and a block is placed relative to its dominator. So the time
 //! is near-linear, and an edit moves little but its own subtree. The entry's centre is at x = 0 in
 //! every layout, and x may be negative. In a sequence of graphs ([`history`]), [`steady`] comes
-//! between stages 4 and 5, and keeps blocks where they were.
+//! between stages 4 and 5, and keeps blocks where they were. Graphs that stand side by side share
+//! their rows ([`abreast`]), and are made [`narrow`].
 
+mod abreast;
 mod columns;
 mod flow;
 pub mod history;
 mod lanes;
+mod narrow;
 mod ports;
 mod routes;
 mod rows;
@@ -33,6 +36,7 @@ mod tree;
 
 use columns::Columns;
 use flow::{ENTRY, Flow};
+use routes::Routes;
 use rows::Rows;
 use tree::{Child, Tree};
 
@@ -143,7 +147,9 @@ impl Layout {
         if earlier.iter().any(Option::is_some) {
             steady::hold(&flow, &rows, &tree, &mut columns, earlier);
         }
-        let ports = ports::Ports::new(&flow, &columns);
-        routes::finish(nodes, &flow, &rows, &columns, &ports)
+        let routes = Routes::new(&flow, &rows, columns);
+        let mut tops = vec![-routes.pitch(0)];
+        (1..rows.count).for_each(|_| tops.push(routes.next_top(&tops)));
+        routes.finish(nodes, &tops)
     }
 }

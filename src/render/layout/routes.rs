@@ -40,43 +40,61 @@ impl Hop {
     }
 }
 
-pub fn finish(
-    given: &[Node],
-    flow: &Flow,
-    rows: &Rows,
-    columns: &Columns,
-    ports: &Ports,
-) -> Layout {
-    let mut hops = hops(flow, rows, columns, ports);
-    let mut by_net: Vec<&mut Hop> = hops.iter_mut().collect();
-    by_net.sort_by_key(|hop| hop.net());
-    let mut tracks = vec![0; rows.count];
-    for gap in by_net.chunk_by_mut(|a, b| a.gap == b.gap) {
-        tracks[gap[0].gap] = assign_tracks(gap);
+/// All of a layout but the y of its rows.
+pub struct Routes<'a> {
+    flow: &'a Flow,
+    rows: &'a Rows,
+    columns: Columns,
+    ports: Ports,
+    hops: Vec<Hop>,
+    /// Of each row: how tall it is, and how many tracks run under it.
+    heights: Vec<i32>,
+    tracks: Vec<i32>,
+}
+
+impl<'a> Routes<'a> {
+    pub fn new(flow: &'a Flow, rows: &'a Rows, columns: Columns) -> Self {
+        let ports = Ports::new(flow, &columns);
+        let mut hops = hops(flow, rows, &columns, &ports);
+        let mut by_net: Vec<&mut Hop> = hops.iter_mut().collect();
+        by_net.sort_by_key(|hop| hop.net());
+        let mut tracks = vec![0; rows.count];
+        for gap in by_net.chunk_by_mut(|a, b| a.gap == b.gap) {
+            tracks[gap[0].gap] = assign_tracks(gap);
+        }
+        let mut heights = vec![0; rows.count];
+        for (node, &row) in flow.nodes.iter().zip(&rows.of) {
+            heights[row] = node.size.height.max(heights[row]);
+        }
+        Self { flow, rows, columns, ports, hops, heights, tracks }
     }
 
-    let mut heights = vec![0; rows.count];
-    for (node, &row) in flow.nodes.iter().zip(&rows.of) {
-        heights[row] = node.size.height.max(heights[row]);
+    /// The least distance from the top of `row` to that of the next.
+    pub fn pitch(&self, row: usize) -> i32 {
+        self.heights[row] + ABOVE_TRACKS + self.tracks[row].max(1) * TRACK_SPACING + BELOW_TRACKS
     }
-    let mut tops = vec![0; rows.count];
-    for row in 2..rows.count {
-        let gap = ABOVE_TRACKS + tracks[row - 1].max(1) * TRACK_SPACING + BELOW_TRACKS;
-        tops[row] = tops[row - 1] + heights[row - 1] + gap;
-    }
-    tops[0] = -(ABOVE_TRACKS + tracks[0] * TRACK_SPACING + BELOW_TRACKS);
-    let boxes: Vec<Rect> = (flow.nodes.iter().zip(&columns.node).zip(&rows.of))
-        .map(|((node, x), &row)| Rect::at(x - node.size.width / 2, tops[row], node.size))
-        .collect();
 
-    let mut lines: Vec<Vec<Point>> = (flow.arcs.iter().zip(&ports.start))
-        .map(|(arc, &x)| vec![Point { x, y: boxes[arc.from].bottom }])
-        .collect();
-    for hop in hops {
-        let y = tops[hop.gap] + heights[hop.gap] + ABOVE_TRACKS + hop.track * TRACK_SPACING;
-        lines[hop.arc].extend([Point { x: hop.from, y }, Point { x: hop.to, y }]);
+    /// The least y for the row after those that have these `tops`.
+    pub fn next_top(&self, tops: &[i32]) -> i32 {
+        tops.last().map_or(0, |top| top + self.pitch(tops.len() - 1))
     }
-    assemble(given, flow, ports, boxes, lines)
+
+    pub fn finish(self, given: &[Node], tops: &[i32]) -> Layout {
+        let Self { flow, rows, ref columns, ref ports, .. } = self;
+        let boxes: Vec<Rect> = (flow.nodes.iter().zip(&columns.node).zip(&rows.of))
+            .map(|((node, x), &row)| Rect::at(x - node.size.width / 2, tops[row], node.size))
+            .collect();
+        let mut lines: Vec<Vec<Point>> = (flow.arcs.iter().zip(&ports.start))
+            .map(|(arc, &x)| vec![Point { x, y: boxes[arc.from].bottom }])
+            .collect();
+        for &Hop { arc, gap, turn, from, to, track } in &self.hops {
+            // If there is room to spare, a back edge still hugs its header.
+            let top = if turn == Turn::Over { tops[gap + 1] - self.pitch(gap) } else { tops[gap] };
+            let y = top + self.heights[gap] + ABOVE_TRACKS + track * TRACK_SPACING;
+            lines[arc].extend([Point { x: from, y }, Point { x: to, y }]);
+        }
+        assemble(given, flow, ports, boxes, lines)
+    }
 }
 
 /// Every arc's hops, in the order in which it takes them.

@@ -15,6 +15,15 @@ pub struct Rows {
     place: Vec<usize>,
     /// For a header, the first place after its loop.
     loop_end: Vec<usize>,
+    /// What decides the rows, in topological order.
+    pub needs: Vec<Need>,
+}
+
+/// One of the [points](Rows::points) must be some rows below another.
+pub struct Need {
+    pub above: usize,
+    pub below: usize,
+    pub distance: usize,
 }
 
 impl Rows {
@@ -33,33 +42,59 @@ impl Rows {
             innermost: (0..count).map(|n| is_header(n).then_some(n).or(enclosing[n])).collect(),
             place: vec![0; count],
             loop_end: vec![0; count],
+            needs: Vec::new(),
         };
 
         // A finished loop counts as one node, which reaches down to its lowest member.
         let mut finished = Groups::new(count);
-        let mut lowest = vec![0; count];
+        let bottom = |node| count + node;
         let nesting = graph::plain(members.iter().map(|members| members.iter().copied()));
         graph::walk(&nesting, [flow.root], |step| match step {
             Move::Enter { node, .. } => {
-                let above = flow.down_to(node).map(|(_, arc)| {
-                    if arc.link.aside { rows.of[arc.from] } else { lowest[finished.find(arc.from)] }
-                });
-                rows.of[node] = above.max().map_or(0, |row| row + 1);
-                lowest[node] = rows.of[node];
+                for (_, arc) in flow.down_to(node) {
+                    let group = finished.find(arc.from);
+                    let is_whole = !arc.link.aside && rows.loop_end[group] > 0;
+                    let above = if is_whole { bottom(group) } else { arc.from };
+                    rows.needs.push(Need { above, below: node, distance: 1 });
+                }
                 rows.place[node] = rows.order.len();
                 rows.order.push(node);
             }
             Move::Leave(header) => {
                 rows.loop_end[header] = rows.order.len();
-                for &member in &members[header] {
-                    lowest[header] = lowest[header].max(lowest[member]);
-                    finished.absorb(header, member);
-                }
+                let parts = members[header].iter().map(|&member| bottom(member)).chain([header]);
+                rows.needs.extend(parts.map(|above| Need {
+                    above,
+                    below: bottom(header),
+                    distance: 0,
+                }));
+                members[header].iter().for_each(|&member| finished.absorb(header, member));
             }
             Move::Back(_) | Move::Skip { .. } => {}
         });
-        rows.count = lowest[flow.root] + 1;
+        let mut levels = vec![0; rows.points()];
+        for need in &rows.needs {
+            levels[need.below] = levels[need.below].max(levels[need.above] + need.distance);
+        }
+        rows.follow(&levels);
         rows
+    }
+
+    /// How many there are of the nodes and, after them, of the bottoms of each node's loop.
+    pub fn points(&self) -> usize {
+        2 * self.of.len()
+    }
+
+    /// Makes a row of each level that has a node, and returns those levels.
+    pub fn follow(&mut self, levels: &[usize]) -> Vec<usize> {
+        let mut used = levels[..self.of.len()].to_vec();
+        used.sort_unstable();
+        used.dedup();
+        for (row, level) in self.of.iter_mut().zip(levels) {
+            *row = used.partition_point(|it| it < level);
+        }
+        self.count = used.len();
+        used
     }
 
     /// Whether `later` comes after the innermost loop around `node`.

@@ -3,6 +3,7 @@
 //! Shifts that respect this keep the order of every row, so edges still cannot cross a block.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::columns::{BLOCK_MARGIN, LANE_MARGIN};
 use super::{Columns, ENTRY, Flow, Rows};
@@ -35,6 +36,13 @@ struct Gap {
     left: usize,
     right: usize,
     width: i32,
+}
+
+/// A band from x = 0 to `width`, and the shifts with which each piece leaves room in it for the rest.
+pub struct Strip {
+    pub width: i32,
+    pub least: Vec<i32>,
+    pub most: Vec<i32>,
 }
 
 impl Spacing {
@@ -84,6 +92,30 @@ impl Spacing {
         let most = self.push_left(self.filled(held, FAR));
         let shifts = self.pieces.iter().zip(most).map(|(it, most)| preferred[it.leader].min(most));
         self.push_right(shifts.collect())
+    }
+
+    /// From the leftmost piece to the rightmost.
+    pub fn extent(&self) -> Range<i32> {
+        let sides = self.pieces.iter().map(|it| (it.x - it.reach, it.x + it.reach));
+        sides.fold(0..0, |all, (left, right)| all.start.min(left)..all.end.max(right))
+    }
+
+    pub fn narrowest_strip(&self) -> Strip {
+        let least = self.push_right(self.pieces.iter().map(|it| it.reach - it.x).collect());
+        let rights = self.pieces.iter().zip(&least).map(|(it, shift)| it.x + shift + it.reach);
+        let width = rights.max().unwrap_or(0);
+        let most = self.push_left(self.pieces.iter().map(|it| width - it.reach - it.x).collect());
+        Strip { width, least, most }
+    }
+
+    /// The shift of every piece: within `strip`, and near to what its leader has `preferred`.
+    pub fn fit_into(&self, strip: &Strip, preferred: &[i32]) -> Vec<i32> {
+        let within =
+            |(at, it): (usize, &Piece)| preferred[it.leader].clamp(strip.least[at], strip.most[at]);
+        let shifts = Vec::from_iter(self.pieces.iter().enumerate().map(within));
+        // Two that are in each other's way both give half.
+        let (rightwards, leftwards) = (self.push_right(shifts.clone()), self.push_left(shifts));
+        rightwards.iter().zip(leftwards).map(|(a, b)| (a + b).div_euclid(2)).collect()
     }
 
     /// Keeps the entry at x = 0.

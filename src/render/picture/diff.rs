@@ -58,7 +58,11 @@ impl<'a> Diff<'a> {
         let side = |state: &State, heading, card: &dyn Fn(&Block) -> Card| {
             let listing = state.listing;
             let cards = listing.blocks.iter().filter(|block| !state.hides(block.id)).map(card);
-            Picture::new(listing, heading, size(listing), cards.collect(), listing.blocks.len())
+            let (cards, all) = (cards.collect(), listing.blocks.len());
+            Picture {
+                is_version: true,
+                ..Picture::new(listing, heading, size(listing), cards, all)
+            }
         };
         let old =
             |block: &Block| self.old_card(block, |to| new_edges.contains(&(heir(block.id), to)));

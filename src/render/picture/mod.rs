@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
-pub use rows::{Row, RowKind, columns, rows_of_fault, rows_of_line, shortened, wrap};
+pub use rows::{Row, RowKind, columns, folded_to, rows_of_fault, rows_of_line, shortened, wrap};
 
 use super::theme::{Color, Stroke, Tone};
 use crate::demangle::demangle;
@@ -45,6 +45,8 @@ pub struct Picture {
     pub cards: Vec<Card>,
     /// Whether it shows two graphs at once. The newer one then gets the main path.
     pub is_overlay: bool,
+    /// Whether it is one of several versions of a graph. Side by side, those share their rows.
+    pub is_version: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -108,7 +110,17 @@ impl Picture {
             caption,
             cards,
             is_overlay: false,
+            is_version: false,
         }
+    }
+
+    /// Gives each block the id that it has in other versions of the graph.
+    pub fn into_version(mut self, ids: &FxHashMap<u32, u32>) -> Self {
+        for card in &mut self.cards {
+            card.id = ids[&card.id];
+            card.arrows.iter_mut().for_each(|arrow| arrow.to = ids[&arrow.to]);
+        }
+        Self { is_version: true, ..self }
     }
 
     /// Puts a sentence in front of the caption.

@@ -32,6 +32,7 @@ impl Picture {
                 }
             }
         }
+        self.is_version = true;
         self.saying(&super::shortened(&run.outcome()))
     }
 }

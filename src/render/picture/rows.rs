@@ -167,9 +167,13 @@ fn opcode(text: &str) -> Range<usize> {
     start..start + word + rest[word..].find(|c| !is_letter(c)).unwrap_or(rest.len() - word)
 }
 
-/// Faults are never folded away.
 fn folded(rows: Vec<Row>, detail: Detail) -> Vec<Row> {
     let Some(most) = detail.fold else { return rows };
+    folded_to(rows, most)
+}
+
+/// Faults are never folded away.
+pub fn folded_to(rows: Vec<Row>, most: usize) -> Vec<Row> {
     let is_fault = |row: &Row| matches!(row.kind, RowKind::Faulty | RowKind::Fault);
     let runs = rows.chunk_by(|a, b| is_fault(a) == is_fault(b));
     runs.flat_map(|run| {

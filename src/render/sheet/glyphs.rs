@@ -44,10 +44,13 @@ impl Glyph {
     }
 }
 
+pub fn font_file(is_bold: bool) -> &'static [u8] {
+    if is_bold { dejavu::sans_mono::bold() } else { dejavu::sans_mono::regular() }
+}
+
 /// Nothing for a space. A letter that the font lacks comes out as its empty box.
 fn rasterise(letter: char, cell: i32, is_bold: bool) -> Option<Vec<(Point, u8)>> {
-    let file = if is_bold { dejavu::sans_mono::bold() } else { dejavu::sans_mono::regular() };
-    let font = FontRef::try_from_slice(file).ok()?;
+    let font = FontRef::try_from_slice(font_file(is_bold)).ok()?;
     // ab_glyph's scale is the height from descender to ascender, not the em.
     let scale = Font { cell, ..CODE }.size() * font.height_unscaled() / font.units_per_em()?;
     let outline = font.outline_glyph(font.glyph_id(letter).with_scale(scale))?;

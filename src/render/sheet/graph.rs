@@ -23,8 +23,19 @@ pub struct Graph<'a> {
 }
 
 impl<'a> Graph<'a> {
-    pub fn new(picture: &'a Picture) -> Self {
-        Self { cards: &picture.cards, layout: Layout::of(&nodes(picture)) }
+    /// One for each picture. Those that are versions of one graph are laid out together.
+    pub fn all(pictures: &'a [Picture]) -> Vec<Self> {
+        let is_version = |it: &Picture| it.is_version && !it.cards.is_empty();
+        let lay_out = |pictures: &[Picture]| match pictures {
+            [alone] => vec![Layout::of(&nodes(alone))],
+            _ => {
+                let version =
+                    |it: &Picture| (nodes(it), it.cards.iter().map(|card| card.id).collect());
+                Layout::abreast(&Vec::from_iter(pictures.iter().map(version)))
+            }
+        };
+        let layouts = pictures.chunk_by(|a, b| is_version(a) && is_version(b)).flat_map(lay_out);
+        pictures.iter().zip(layouts).map(|(it, layout)| Self { cards: &it.cards, layout }).collect()
     }
 
     pub fn size(&self) -> Size {

@@ -10,8 +10,8 @@ use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, StrokeDash, Transfor
 use super::Sheet;
 use super::glyphs::Glyphs;
 use super::palette::Palette;
-use super::shape::{Shape, Step};
-use crate::render::layout::{Point, Rect, Size};
+use super::shape::{Shape, Step, rounded};
+use crate::render::layout::{Point, Size};
 use crate::render::theme::{self, Color, Pen};
 use crate::{Error, Result};
 
@@ -160,21 +160,6 @@ impl Band {
         }
         path.finish()
     }
-}
-
-fn rounded(Rect { left, top, right, bottom }: Rect, radius: i32) -> [Step; 9] {
-    let at = |x, y| Point { x, y };
-    [
-        Step::Move(at(left + radius, top)),
-        Step::Line(at(right - radius, top)),
-        Step::Round(at(right, top), at(right, top + radius)),
-        Step::Line(at(right, bottom - radius)),
-        Step::Round(at(right, bottom), at(right - radius, bottom)),
-        Step::Line(at(left + radius, bottom)),
-        Step::Round(at(left, bottom), at(left, bottom - radius)),
-        Step::Line(at(left, top + radius)),
-        Step::Round(at(left, top), at(left + radius, top)),
-    ]
 }
 
 fn skia_color(color: Color) -> tiny_skia::Color {

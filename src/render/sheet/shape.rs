@@ -6,6 +6,8 @@ use crate::render::layout::{Point, Rect};
 use crate::render::picture::columns;
 use crate::render::theme::{Color, Pen};
 
+/// The width of a letter of DejaVu Sans Mono, in ems.
+pub const ADVANCE: f32 = 0.602_06;
 const CORNER: i32 = 6;
 const HEAD_LENGTH: i32 = 9;
 const HEAD_SPREAD: i32 = 4;
@@ -27,7 +29,7 @@ pub const TITLE: Font = Font { cell: 11, line: 24, is_bold: true };
 impl Font {
     /// The size at which DejaVu Sans Mono fills the cell. Other monospace fonts are no wider.
     pub fn size(self) -> f32 {
-        (self.cell as f32 / 0.602_06 * 100.0).floor() / 100.0
+        (self.cell as f32 / ADVANCE * 100.0).floor() / 100.0
     }
 
     pub fn width(self, text: &str) -> i32 {
@@ -123,6 +125,27 @@ impl Canvas {
     fn place(&self, point: Point) -> Point {
         Point { x: point.x + self.origin.x, y: point.y + self.origin.y }
     }
+}
+
+/// The outline of a frame.
+pub fn rounded(Rect { left, top, right, bottom }: Rect, radius: i32) -> [Step; 9] {
+    let at = |x, y| Point { x, y };
+    [
+        Step::Move(at(left + radius, top)),
+        Step::Line(at(right - radius, top)),
+        Step::Round(at(right, top), at(right, top + radius)),
+        Step::Line(at(right, bottom - radius)),
+        Step::Round(at(right, bottom), at(right - radius, bottom)),
+        Step::Line(at(left + radius, bottom)),
+        Step::Round(at(left, bottom), at(left, bottom - radius)),
+        Step::Line(at(left, top + radius)),
+        Step::Round(at(left, top), at(left + radius, top)),
+    ]
+}
+
+/// The control points of the cubic curve that is the same as a [`Step::Round`].
+pub fn controls(from: Point, past: Point, to: Point) -> [[f32; 2]; 2] {
+    [from, to].map(|end| [end.x + 2 * past.x, end.y + 2 * past.y].map(|sum| sum as f32 / 3.0))
 }
 
 fn towards(from: Point, to: Point, distance: i32) -> Point {

@@ -1,0 +1,119 @@
+//! Which module a picture is of, so that two modules with a `main` can share a folder.
+//!
+//! Each picture ends in a remark such as `cfglens drew this from a.c (1f0c55e2)`.
+
+use std::fs::{self, File};
+use std::io::{Read, Seek, SeekFrom};
+use std::path::{Path, PathBuf};
+
+use md5::{Digest, Md5};
+use rustc_hash::FxHashMap;
+
+use super::format::Format;
+use crate::render::names::file_stems;
+use crate::terminal::{Notify, count};
+
+const REMARK: &str = "cfglens drew this from ";
+/// The remark is within this many bytes of the end.
+const TAIL: u64 = 256;
+const STREAM: &str = "stdin";
+const LONGEST_NAME: usize = 32;
+
+#[derive(Clone, PartialEq)]
+pub struct Origin {
+    name: String,
+    /// Tells files of one name apart, without giving away where they are.
+    fingerprint: String,
+}
+
+impl Origin {
+    /// A file is known by its place, which outlasts an edit. A stream has only its `contents`.
+    pub fn of(input: &Path, contents: impl FnOnce() -> String) -> Self {
+        let file = input.canonicalize().ok().filter(|it| it.is_file() && input != "-");
+        let Some(file) = file else { return Self::new(STREAM, contents().as_bytes()) };
+        // Within a repository, so that every checkout of it draws the same bytes.
+        let repository = file.ancestors().find(|it| it.join(".git").exists());
+        let place = repository.and_then(|it| file.strip_prefix(it.parent()?).ok()).unwrap_or(&file);
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        Self::new(&name, place.as_os_str().as_encoded_bytes())
+    }
+
+    fn new(name: &str, identity: &[u8]) -> Self {
+        let mut name = file_stems(&[name]).remove(0);
+        name.truncate(LONGEST_NAME);
+        let fingerprint = Md5::digest(identity)[..4].iter().map(|it| format!("{it:02x}")).collect();
+        Self { name, fingerprint }
+    }
+
+    pub fn remark(&self) -> String {
+        format!("{REMARK}{} ({})", self.name, self.fingerprint)
+    }
+
+    fn of_picture(path: &Path) -> Option<Self> {
+        let length = fs::metadata(path).ok().filter(|it| it.is_file())?.len();
+        let (mut file, mut tail) = (File::open(path).ok()?, Vec::new());
+        file.seek(SeekFrom::Start(length.saturating_sub(TAIL))).ok()?;
+        file.read_to_end(&mut tail).ok()?;
+        let tail = String::from_utf8_lossy(&tail);
+        let (name, rest) = tail.rsplit_once(REMARK)?.1.split_once(" (")?;
+        Some(Self { name: name.to_owned(), fingerprint: rest.split_once(')')?.0.to_owned() })
+    }
+}
+
+/// The names that one module's pictures may have in a folder.
+pub struct Claims {
+    pub origin: Origin,
+    /// The pictures that are there, `STEM.KIND.EXTENSION`, by their stem in lower case.
+    earlier: FxHashMap<String, Vec<PathBuf>>,
+    /// For each function that met another module's for the first time, what came of it.
+    clashes: Vec<String>,
+}
+
+impl Claims {
+    pub fn new(origin: Origin, folder: Option<&Path>) -> Self {
+        let mut earlier = FxHashMap::<_, Vec<_>>::default();
+        let entries = folder.into_iter().flat_map(fs::read_dir).flatten().flatten();
+        for path in entries.map(|it| it.path()).filter(|it| Format::of(it).is_some()) {
+            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+            if let Some(stem) = name.rsplitn(3, '.').nth(2) {
+                earlier.entry(stem.to_owned()).or_default().push(path);
+            }
+        }
+        Self { origin, earlier, clashes: Vec::new() }
+    }
+
+    /// `usual`, unless another module has it. Then the name of this one is added.
+    pub fn stem(&mut self, usual: String) -> String {
+        let Some(other) = self.owner(&usual).filter(|it| *it != self.origin) else { return usual };
+        let Origin { name, fingerprint } = &self.origin;
+        if name == STREAM && other.name == STREAM {
+            // It may well be the same module, edited.
+            self.clashes.push(format!("{usual}.* was of other piped input, and is drawn over"));
+            return usual;
+        }
+        let mut own = format!("{usual}~{name}");
+        if name != STREAM && self.owner(&own).is_some_and(|it| it != self.origin) {
+            own += &format!("~{fingerprint}");
+        }
+        if self.owner(&own).as_ref() != Some(&self.origin) {
+            let other =
+                format!("{}{}", if other.name == *name { "another " } else { "" }, other.name);
+            self.clashes.push(format!("{usual}.* is of {other} and stays, so this one is {own}.*"));
+        }
+        own
+    }
+
+    fn owner(&self, stem: &str) -> Option<Origin> {
+        self.earlier.get(&stem.to_lowercase())?.iter().find_map(|path| Origin::of_picture(path))
+    }
+
+    pub fn report(&self, note: Notify) {
+        match self.clashes.as_slice() {
+            [] => {}
+            [only] => note(only.clone()),
+            [first, rest @ ..] => {
+                note(format!("{first}; likewise {}", count(rest.len(), "more function")));
+            }
+        }
+    }
+}
