@@ -111,5 +111,5 @@ if (($#)); then
 fi
 targets
 echo
-"$root/scripts/structure.py" "$CFGLENS" "$corpora"/{corpus,corpus2,unseen,generated}
+"$root/scripts/structure.py" "$CFGLENS" "$corpora/corpus"
 [[ -n ${LLVM9_BIN:-} ]] || echo "note: set LLVM9_BIN for the llvm9 rows" >&2

@@ -122,7 +122,9 @@ def main() -> None:
     modules = [
         module
         for path in args.inputs
-        for module in (sorted([*path.glob("*.bc"), *path.glob("*.ll")]) if path.is_dir() else [path])
+        for module in (
+            sorted([*path.glob("*.bc"), *path.glob("*.ll")]) if path.is_dir() else [path]
+        )
     ]
     counts: Counter[str] = Counter()
     agreeing = dict.fromkeys(PRINTERS, 0)

@@ -8,7 +8,7 @@ use super::input::InputArgs;
 use super::{as_is, console};
 use crate::Result;
 use crate::json::object;
-use crate::render::structure::View;
+use crate::render::structure::Aspect;
 use crate::render::text::{self, AsIsInfo, FunctionInfo, Structure};
 
 const JSON_VERSION: u32 = 1;
@@ -29,7 +29,7 @@ pub struct Args {
 
     /// Add a table of the blocks, with these columns
     #[arg(long, value_name = "VIEW,…", value_delimiter = ',', ignore_case = true)]
-    show: Vec<View>,
+    show: Vec<Aspect>,
 
     #[arg(long, help = as_is::HELP, conflicts_with = "prepare")]
     as_is: bool,

@@ -1,6 +1,7 @@
 //! The command line: one file per subcommand, or per group of flags that several share.
 
 mod as_is;
+mod aspects;
 mod compare;
 mod completions;
 mod console;
@@ -20,7 +21,6 @@ mod rules;
 mod run;
 mod simplify;
 mod view;
-mod views;
 mod watch;
 mod why;
 

@@ -17,6 +17,7 @@ use crate::output::gallery::{Gallery, GalleryOptions, View, is_standard_output};
 use crate::output::origin::Origin;
 use crate::output::{Outputs, ignoring_closed_pipe};
 use crate::render::picture::Detail;
+use crate::render::structure::{Aspect, Aspects};
 use crate::text::listing::Listing;
 use crate::{Error, Module, Result};
 
@@ -32,6 +33,9 @@ pub struct PictureArgs {
     /// Draw only this picture of each function. With `-o -`, it is printed
     #[arg(long, value_name = "PICTURE")]
     only_picture: Option<View>,
+    /// Draw these, side by side, in place of the plain graph
+    #[arg(long, value_name = "VIEW,…", value_delimiter = ',', ignore_case = true)]
+    show: Vec<Aspect>,
     /// Leave out the title, the captions and the legend
     #[arg(long)]
     bare: bool,
@@ -103,7 +107,14 @@ impl PictureArgs {
             is_bare: self.bare,
             all_by_graphviz: self.layout == Engine::Dot,
             graphviz_time_limit: Duration::from_secs(self.dot_timeout.into()),
-            detail: Detail { names_only, fold, hide_unreachable_paths, metadata, debug_records },
+            detail: Detail {
+                names_only,
+                fold,
+                hide_unreachable_paths,
+                metadata,
+                debug_records,
+                aspects: Aspects::new(&self.show),
+            },
         }
     }
 

@@ -36,14 +36,18 @@ struct Place {
 impl Nest {
     /// The natural loops, as in LLVM's `LoopInfo`.
     pub fn of_loops(graph: &Plain, tree: &Dominators<usize>) -> Self {
-        Self::new(graph, entry(graph), |edge| tree.dominates(edge.to, edge.from))
+        let is_root = |&node: &usize| tree.contains(node) && tree.parent(node).is_none();
+        Self::new(graph, (0..graph.node_bound()).find(is_root), |edge| {
+            tree.dominates(edge.to, edge.from)
+        })
     }
 
     /// As in LLVM's `CycleInfo`, whose walk takes the last successor first. That decides which entry
     /// of an irreducible cycle is its header, and so what is nested in it.
     pub fn of_cycles(graph: &Plain) -> Self {
         let backwards = |node| Vec::from_iter(graph.neighbors(node)).into_iter().rev();
-        Self::new(&plain((0..graph.node_bound()).map(backwards)), entry(graph), |_| true)
+        let nodes = 0..graph.node_bound();
+        Self::new(&plain(nodes.clone().map(backwards)), nodes.take(1), |_| true)
     }
 
     fn new(
@@ -162,10 +166,6 @@ impl Nest {
         let headers = self.irreducible_headers().into_iter().zip(&self.places);
         headers.map(|(is_header, place)| is_header || place.side_entry_of.is_some()).collect()
     }
-}
-
-fn entry(graph: &Plain) -> impl Iterator<Item = usize> {
-    (0..graph.node_bound()).take(1)
 }
 
 /// For each node, dead ones too, the header of the cycle around it, as `walk` found them.

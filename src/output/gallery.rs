@@ -14,7 +14,7 @@ use super::origin::{Claims, Origin};
 use super::{Kind, Outputs};
 use crate::render::picture::{Detail, Picture};
 use crate::render::sheet::Sheet;
-use crate::render::{dot, mermaid};
+use crate::render::{dot, mermaid, structure};
 use crate::terminal::{Notify, count};
 use crate::tools::{Program, Tool};
 use crate::{Error, Result};
@@ -159,6 +159,7 @@ impl Gallery {
 
     fn add_panels(&self, name: &str, pictures: &[Picture], is_pair: bool) -> Result<()> {
         let GalleryOptions { ref formats, all_by_graphviz, only, is_bare, .. } = self.options;
+        let pictures = &*structure::panels(pictures);
         let (sheet, dot) = (OnceLock::new(), OnceLock::new());
         let sheet = || {
             sheet.get_or_init(|| if is_bare { Sheet::bare(pictures) } else { Sheet::new(pictures) })

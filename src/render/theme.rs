@@ -36,6 +36,7 @@ const GREY: Color = Color(0xa0a7b2);
 const GREEN: Color = Color(0x00875f);
 const VERMILION: Color = Color(0xd55e00);
 const BLUE: Color = Color(0x0072b2);
+const PURPLE: Color = Color(0xa8508a);
 const CRIMSON: Color = Color(0xb3122f);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,12 +67,14 @@ pub enum Tone {
     Visited,
     /// Where a run was undefined, or was stopped.
     Fatal,
+    /// No block, but the root of a tree of them.
+    Virtual,
 }
 
 impl Tone {
     pub fn name(self) -> &'static str {
         match self {
-            Self::Plain => "",
+            Self::Plain | Self::Virtual => "",
             Self::Removed => "removed",
             Self::Merged => "merged",
             Self::Changed => "changed",
@@ -101,6 +104,7 @@ impl Tone {
             Self::LoopHeader | Self::Irreducible => 0xc6ebdc,
             Self::Unreachable => 0xf1f2f4,
             Self::Faulty => 0xfac9d0,
+            Self::Virtual => PAPER.0,
         })
     }
 
@@ -108,13 +112,14 @@ impl Tone {
         let (color, width, dashes) = match self {
             Self::Plain => (SLATE, 1.0, None),
             Self::Removed => (VERMILION, 1.5, DASHED),
-            Self::Merged => (Color(0xa8508a), 1.5, DOTTED),
+            Self::Merged => (PURPLE, 1.5, DOTTED),
             Self::Changed | Self::Rewired => (Color(0xa07800), 1.0, None),
             Self::New | Self::Visited => (BLUE, 2.0, None),
             Self::Fatal => (VERMILION, 2.0, None),
             Self::LoopHeader | Self::Irreducible => (GREEN, 2.0, None),
             Self::Unreachable => (GREY, 1.0, DASHED),
             Self::Faulty => (CRIMSON, 2.0, None),
+            Self::Virtual => (SLATE, 1.0, DASHED),
         };
         Pen { color, width, dashes }
     }
@@ -135,7 +140,10 @@ pub enum Stroke {
     Plain,
     Removed,
     New,
+    Tree,
     Back,
+    Forward,
+    Cross,
     Unwind,
     Unreachable,
     FaultPath,
@@ -149,7 +157,10 @@ impl Stroke {
             Self::Plain | Self::Unwind | Self::Unreachable => "",
             Self::Removed => "removed edge",
             Self::New => "new edge",
+            Self::Tree => "tree edge",
             Self::Back => "back edge",
+            Self::Forward => "forward edge",
+            Self::Cross => "cross edge",
             Self::FaultPath => "path that misses a definition",
             Self::Taken => "edge taken",
         }
@@ -160,7 +171,10 @@ impl Stroke {
             Self::Plain => (SLATE, 1.25, None),
             Self::Removed => (VERMILION, 1.25, DASHED),
             Self::New | Self::Taken => (BLUE, 2.5, None),
+            Self::Tree => (INK, 2.0, None),
             Self::Back => (GREEN, 2.0, None),
+            Self::Forward => (BLUE, 1.5, DASHED),
+            Self::Cross => (PURPLE, 1.5, DOTTED),
             Self::Unwind => (SLATE, 1.25, DOTTED),
             Self::Unreachable => (GREY, 1.25, DASHED),
             Self::FaultPath => (CRIMSON, 3.0, None),

@@ -1,5 +1,6 @@
 //! Dominators, frontiers, control dependence, loops and depth-first numbers: as facts, and drawn.
 
+use std::collections::HashMap;
 use std::process::Command;
 
 use fastrand::Rng;
@@ -88,4 +89,88 @@ fn facts_past_the_limit_are_null_and_the_others_stay() {
     );
     let block = &functions(run)[0]["structure"][depth];
     assert_eq!(json!([block["frontier"], block["loop_depth"]]), json!([null, depth]));
+}
+
+/// The panels of a picture, as Mermaid has them: its arrows by their blocks' names, and its cards.
+fn drawn(arguments: &str) -> String {
+    let fixed = "-T mermaid --bare --names-only -o -";
+    let chart = cfglens(arguments.split(' ').chain(fixed.split(' '))).succeeds().stdout;
+    let (mut names, mut lines) = (HashMap::new(), Vec::new());
+    for line in chart.lines().map(str::trim) {
+        if line.starts_with("subgraph") {
+            lines.push(String::new());
+        } else if let Some((id, card)) = line.split_once("[\"<b>") {
+            let (name, rest) = card.trim_end_matches("\"]").split_once("</b>").unwrap();
+            names.insert(id, name);
+            lines.extend((!rest.is_empty()).then(|| format!("{name}{rest}")));
+        } else if let Some((from, rest)) = line.split_once(" -->") {
+            let (label, to) = rest.rsplit_once(' ').unwrap();
+            lines.push(format!(
+                "{} -> {} {}",
+                names[from],
+                names[to],
+                label.trim_matches(['|', '"'])
+            ));
+        }
+    }
+    let plain =
+        |line: &String| line.replace("<br>", " | ").replace("#58;", ":").trim_end().to_owned();
+    Vec::from_iter(lines.iter().map(plain)).join("\n")
+}
+
+#[test]
+fn each_view_is_drawn_as_in_a_textbook() {
+    for name in ["nest", "tangle"] {
+        let picture = drawn(&format!("draw {COURSE} -f {name} --show {ALL} --only-picture before"));
+        snapshot("structure", name, &picture);
+    }
+}
+
+#[test]
+fn a_diff_has_the_tree_and_the_frontiers_of_both_sides() {
+    let picture = drawn(&format!("draw {COURSE} -f nest --show df,postdom --only-picture diff"));
+    for line in ["tail -> else", "latch -> tail", "latch -> else", "- DF = {latch}"] {
+        assert!(picture.contains(line), "{line} is not in {picture}");
+    }
+}
+
+#[test]
+fn views_keep_the_number_of_files_in_every_format() {
+    let folder = Folder::new();
+    let flags =
+        format!("--show {ALL} --only-picture pair -T dot,svg,png,pdf,tikz,mermaid --names-only");
+    Run::of(folder.command(["draw"]).arg(project(COURSE)).args(flags.split(' '))).succeeds();
+    assert_eq!(std::fs::read_dir(folder.path("cfg")).unwrap().count(), 2 * 6);
+    assert_eq!(folder.read("cfg/nest.pair.dot").matches("subgraph").count(), 2 * 5);
+}
+
+#[test]
+fn awkward_and_broken_graphs_are_drawn_with_every_view() {
+    let broken = ["tests/broken/blocks.ll", "--as-is"];
+    for input in [&[AWKWARD, "--steps", "--hide-unreachable-paths"][..], &broken] {
+        let folder = Folder::new();
+        let mut command = folder.command(["draw", "--show", ALL, "-T", "svg"]);
+        Run::of(command.arg(project(input[0])).args(&input[1..])).succeeds();
+        for file in std::fs::read_dir(folder.path("cfg")).unwrap() {
+            let picture = std::fs::read_to_string(file.unwrap().path()).unwrap();
+            assert!(picture.contains("post-dominator tree"));
+        }
+    }
+}
+
+#[test]
+fn no_command_calls_an_irreducible_cycle_a_loop() {
+    let source = "int t(int);\nvoid f(int c) {\n  if (c) goto right;\nleft:\n  if (t(1)) return;\n\
+        right:\n  if (t(2)) goto left;\n  t(3);\n}\n";
+    let folder = Folder::new().with("a.c", source);
+    for command in [
+        "info a.c",
+        "explain a.c --prepare sroa --why-not",
+        "why a.c:5",
+        "draw a.c --show cfg --only-picture after -o -",
+    ] {
+        let said = folder.cfglens(command.split(' ')).succeeds().stdout;
+        assert!(said.contains("irreducible cycle"), "{command}: {said}");
+        assert!(!said.contains("loop header") && !said.contains("the loop"), "{command}: {said}");
+    }
 }

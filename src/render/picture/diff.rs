@@ -44,6 +44,7 @@ impl<'a> Diff<'a> {
         let caption = format!("{} → {}", size(old), size(new));
         Picture {
             is_overlay: true,
+            figures: self.detail.aspects.of_change(old, new),
             ..Picture::new(new, heading, caption, cards.collect(), ids.len())
         }
     }
@@ -61,6 +62,7 @@ impl<'a> Diff<'a> {
             let (cards, all) = (cards.collect(), listing.blocks.len());
             Picture {
                 is_version: true,
+                figures: self.detail.aspects.of(listing),
                 ..Picture::new(listing, heading, size(listing), cards, all)
             }
         };

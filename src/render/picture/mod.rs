@@ -10,14 +10,16 @@ mod tests;
 
 use std::collections::BTreeSet;
 
+use petgraph::visit::IntoNeighbors;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use diff::Diff;
 pub use rows::{Row, RowKind, columns, folded_to, rows_of_fault, rows_of_line, shortened, wrap};
 
+use super::structure::{Aspects, Figure, graph_of};
 use super::theme::{Color, Stroke, Tone};
 use crate::demangle::demangle;
-use crate::graph::{self, DepthFirst, Loops};
+use crate::graph::{self, DepthFirst, Dominators, Nest};
 use crate::terminal::{count, printable};
 use crate::text::listing::{Block, Listing, Marks};
 
@@ -31,6 +33,7 @@ pub struct Detail {
     pub hide_unreachable_paths: bool,
     pub metadata: bool,
     pub debug_records: bool,
+    pub aspects: Aspects,
 }
 
 #[derive(Debug, Clone)]
@@ -47,6 +50,8 @@ pub struct Picture {
     pub is_overlay: bool,
     /// Whether it is one of several versions of a graph. Side by side, those share their rows.
     pub is_version: bool,
+    /// What is to be written on the graph, or drawn beside it or in its place.
+    pub figures: Vec<Figure>,
 }
 
 #[derive(Debug, Clone)]
@@ -85,7 +90,9 @@ impl Picture {
         let state = State::new(listing, detail);
         let shown = listing.blocks.iter().filter(|block| !state.hides(block.id));
         let cards = shown.map(|block| state.card(block, rows::of_block(block, detail)));
-        Self::new(listing, heading, size(listing), cards.collect(), listing.blocks.len())
+        let graph =
+            Self::new(listing, heading, size(listing), cards.collect(), listing.blocks.len());
+        Self { figures: detail.aspects.of(listing), ..graph }
     }
 
     /// Drops the arrows to hidden blocks, and owns up to them.
@@ -111,6 +118,7 @@ impl Picture {
             cards,
             is_overlay: false,
             is_version: false,
+            figures: Vec::new(),
         }
     }
 
@@ -120,6 +128,7 @@ impl Picture {
             card.id = ids[&card.id];
             card.arrows.iter_mut().for_each(|arrow| arrow.to = ids[&arrow.to]);
         }
+        self.figures.iter_mut().for_each(|figure| figure.renumber(ids));
         Self { is_version: true, ..self }
     }
 
@@ -143,8 +152,9 @@ struct State<'a> {
     listing: &'a Listing,
     position: FxHashMap<u32, usize>,
     walk: DepthFirst,
+    /// Of a natural loop.
     is_header: Vec<bool>,
-    /// Back edges lead to it, but none of them closes a natural loop.
+    /// It is one of the entries of an irreducible cycle.
     is_irreducible: Vec<bool>,
     is_doomed: Vec<bool>,
     heat: heat::Scale,
@@ -156,21 +166,18 @@ impl<'a> State<'a> {
         let blocks = &listing.blocks;
         let position: FxHashMap<_, _> =
             blocks.iter().enumerate().map(|(at, b)| (b.id, at)).collect();
-        let targets =
-            |from: usize| blocks[from].edges.iter().filter_map(|e| position.get(&e.to).copied());
-        let graph = graph::plain((0..blocks.len()).map(targets));
-        let walk = DepthFirst::new(&graph, 0);
-        let (mut is_header, mut is_doomed) = (vec![false; blocks.len()], vec![false; blocks.len()]);
+        let graph = graph_of(listing);
+        let (walk, targets) = (DepthFirst::new(&graph, 0), |from: usize| graph.neighbors(from));
+        let [mut is_header, mut is_irreducible, mut is_doomed] =
+            [(); 3].map(|()| vec![false; blocks.len()]);
         for &from in &walk.postorder {
-            targets(from).for_each(|to| is_header[to] |= walk.is_back_edge(from, to));
             is_doomed[from] = blocks[from].ends_in_unreachable
                 || targets(from).next().is_some() && targets(from).all(|to| is_doomed[to]);
         }
-        let mut is_irreducible = vec![false; blocks.len()];
-        if is_header.contains(&true) {
-            let loops = Loops::new(&graph, 0);
-            is_irreducible.clone_from(&is_header);
-            loops.latches.iter().for_each(|&(header, _)| is_irreducible[header] = false);
+        if graph::edges(&graph).any(|(from, to)| walk.is_back_edge(from, to)) {
+            let loops = Nest::of_loops(&graph, &Dominators::new(&graph, 0));
+            loops.headers().for_each(|header| is_header[header] = true);
+            is_irreducible = Nest::of_cycles(&graph).irreducible_entries();
         }
         Self {
             listing,
@@ -200,7 +207,7 @@ impl<'a> State<'a> {
         let from = self.position[&block.id];
         let tone = match (self.walk.is_reachable(from), self.is_header[from]) {
             (false, _) => Tone::Unreachable,
-            (true, true) if self.is_irreducible[from] => Tone::Irreducible,
+            (true, _) if self.is_irreducible[from] => Tone::Irreducible,
             (true, true) => Tone::LoopHeader,
             (true, false) => Tone::Plain,
         };
@@ -218,6 +225,9 @@ impl<'a> State<'a> {
         }
         let (tone, tag) = match fault_tag(block) {
             Some(tag) => (Tone::Faulty, tag),
+            None if tone == Tone::Irreducible && self.is_header[from] => {
+                (tone, format!("{}, {}", Tone::LoopHeader.name(), tone.name()))
+            }
             None => (tone, tone.name().to_owned()),
         };
         let label = rows::shortened(&block.label);

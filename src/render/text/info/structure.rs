@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::FunctionInfo;
 use crate::graph::{self, Dependence, DepthFirst, Dominators, EdgeClass, MOST_MEMBERS, Nest};
 use crate::json::{object, written};
-use crate::render::structure::{View, listed};
+use crate::render::structure::{Aspect, listed};
 use crate::terminal::table;
 
 /// Every row of a table is as wide as the widest.
@@ -106,20 +106,20 @@ impl<'a> Structure<'a> {
         }
     }
 
-    /// A row for each block, and a column for each view.
-    pub fn table(&self, views: &[View]) -> String {
-        let head = |view: &View| match view {
-            View::Cfg => "successors",
-            View::Dominators => "dominator",
-            View::PostDominators => "post-dominator",
-            View::Frontiers => "frontier",
-            View::ControlDependence => "depends on",
-            View::Loops => "loop",
-            View::DepthFirst => "depth-first walk",
+    /// A row for each block, and a column for each aspect.
+    pub fn table(&self, aspects: &[Aspect]) -> String {
+        let head = |aspect: &Aspect| match aspect {
+            Aspect::Cfg => "successors",
+            Aspect::Dominators => "dominator",
+            Aspect::PostDominators => "post-dominator",
+            Aspect::Frontiers => "frontier",
+            Aspect::ControlDependence => "depends on",
+            Aspect::Loops => "loop",
+            Aspect::DepthFirst => "depth-first walk",
         };
-        let heads = Vec::from_iter(["block"].into_iter().chain(views.iter().map(head)));
+        let heads = Vec::from_iter(["block"].into_iter().chain(aspects.iter().map(head)));
         let row = |block: usize| {
-            let cells = views.iter().map(|&view| self.cell(view, block));
+            let cells = aspects.iter().map(|&aspect| self.cell(aspect, block));
             let cells = cells.map(|cell| cell.filter(|it| !it.is_empty()).unwrap_or("-".into()));
             [self.name(block)].into_iter().chain(cells).collect()
         };
@@ -127,25 +127,25 @@ impl<'a> Structure<'a> {
         text.lines().flat_map(|line| ["    ", line, "\n"]).collect()
     }
 
-    fn cell(&self, view: View, block: usize) -> Option<String> {
+    fn cell(&self, aspect: Aspect, block: usize) -> Option<String> {
         let name = |block| self.name(block);
         let too_many = || "(too many)".to_owned();
-        Some(match view {
-            View::Cfg => listed(self.successors(block).map(|it| name(it.0)), MOST_IN_A_CELL),
-            View::Dominators => name(self.dominators.parent(block)?),
-            View::PostDominators => name(self.post_dominators.parent(block)?),
-            View::Frontiers => self.frontiers.as_ref().map_or_else(too_many, |all| {
+        Some(match aspect {
+            Aspect::Cfg => listed(self.successors(block).map(|it| name(it.0)), MOST_IN_A_CELL),
+            Aspect::Dominators => name(self.dominators.parent(block)?),
+            Aspect::PostDominators => name(self.post_dominators.parent(block)?),
+            Aspect::Frontiers => self.frontiers.as_ref().map_or_else(too_many, |all| {
                 listed(all[block].iter().copied().map(name), MOST_IN_A_CELL)
             }),
-            View::ControlDependence => self.dependences.as_ref().map_or_else(too_many, |all| {
+            Aspect::ControlDependence => self.dependences.as_ref().map_or_else(too_many, |all| {
                 let edge =
                     |it: &Dependence| format!("{} → {}", name(it.branch), name(it.successor));
                 listed(all[block].iter().map(edge), MOST_IN_A_CELL)
             }),
-            View::Loops => {
+            Aspect::Loops => {
                 format!("{}, depth {}", name(self.loops.innermost(block)?), self.loops.depth(block))
             }
-            View::DepthFirst => {
+            Aspect::DepthFirst => {
                 let (pre, post) = self.numbers(block)?;
                 let edges = self.successors(block).map(|(to, class)| {
                     format!("{} to {}", class.map_or("", EdgeClass::name), name(to))

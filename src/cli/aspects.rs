@@ -3,19 +3,11 @@
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
-use crate::render::structure::View;
+use crate::render::structure::Aspect;
 
-impl ValueEnum for View {
+impl ValueEnum for Aspect {
     fn value_variants<'a>() -> &'a [Self] {
-        &[
-            Self::Cfg,
-            Self::Dominators,
-            Self::PostDominators,
-            Self::Frontiers,
-            Self::ControlDependence,
-            Self::Loops,
-            Self::DepthFirst,
-        ]
+        &Self::ALL
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
