@@ -2,7 +2,7 @@
 
 use crate::analysis::speculation::Hazard;
 use crate::analysis::{Query, effects};
-use crate::graph::{self, DepthFirst};
+use crate::graph::{self, DepthFirst, Dominators, Nest};
 use crate::ir::{BlockId, Function, InstId, Op};
 use crate::rules::Sentence;
 use crate::rules::motion::If;
@@ -23,6 +23,8 @@ pub(super) struct Surroundings<'f> {
     /// By index: the header of the innermost loop that a block is in, and of the loop around a header.
     innermost: Vec<Option<usize>>,
     enclosing: Vec<Option<usize>>,
+    /// Those above count every cycle as a loop. These are only the natural loops.
+    natural: Nest,
 }
 
 impl<'f> Surroundings<'f> {
@@ -38,7 +40,8 @@ impl<'f> Surroundings<'f> {
         for edge in graph::back_edges(f, f.entry()) {
             innermost[edge.to.index()] = Some(edge.to.index());
         }
-        Self { f, query, walk, innermost, enclosing }
+        let natural = Nest::of_loops(&graph, &Dominators::new(&graph, f.entry().index()));
+        Self { f, query, walk, innermost, enclosing, natural }
     }
 
     pub fn role(&self, block: BlockId) -> Role {
@@ -142,6 +145,11 @@ impl<'f> Surroundings<'f> {
                 Some((call, _)) => sentence!("guards {}, which never returns from {}", end, call),
                 None => sentence!("guards {}, which never returns", end),
             },
+            (Role::LoopTest | Role::Branch, Some((header, exit)), _)
+                if self.natural.innermost(block.index()) != Some(header.index()) =>
+            {
+                sentence!("decides whether an irreducible cycle goes on, or is left for {}", exit)
+            }
             (Role::LoopTest, Some((header, exit)), _) => sentence!(
                 "steers a loop, which this pass never removes: {} {}, and can leave it for {}",
                 block,

@@ -47,6 +47,8 @@ pub struct Branch {
     /// The positions of the instructions that compute its condition.
     pub tests: Vec<Position>,
     pub kind: Kind,
+    /// It is the test of a loop that has several entries.
+    pub(super) is_in_irreducible_cycle: bool,
     /// The symbol of the function that it is written in.
     pub function: String,
     /// The label of its block there.

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use rustc_hash::FxHashMap;
 
 use super::answer::{Branch, Fate, Kind, Position};
-use crate::graph::{self, DepthFirst};
+use crate::graph::{self, DepthFirst, Dominators};
 use crate::ir::{BlockId, Function, InstId, Op, Type, Value};
 use crate::text::listing::SourceLine;
 
@@ -67,7 +67,7 @@ impl Atlas {
             let loop_tests = loop_tests(f);
             for inst in f.blocks().flat_map(|block| f.insts(block)) {
                 let kind = match f[inst].op {
-                    Op::Branch | Op::Switch if loop_tests.contains(&f.block_of(inst)) => {
+                    Op::Branch | Op::Switch if loop_tests.contains_key(&f.block_of(inst)) => {
                         Kind::LoopTest
                     }
                     Op::Branch => Kind::Test,
@@ -84,6 +84,7 @@ impl Atlas {
                 let branch = found.entry(position).or_insert_with(new);
                 if kind == Kind::LoopTest {
                     branch.kind = kind;
+                    branch.is_in_irreducible_cycle = !loop_tests[&f.block_of(inst)];
                 }
                 branch.sites.push((index, inst));
                 let test = f[inst].operands[0]
@@ -104,6 +105,7 @@ impl Branch {
             position,
             tests,
             kind,
+            is_in_irreducible_cycle: false,
             function,
             block,
             sites,
@@ -138,14 +140,14 @@ pub fn is_select(f: &Function, inst: InstId) -> bool {
 }
 
 /// The blocks that can leave a loop, and are its latch, the first to branch in it, or the end of a
-/// short circuit that starts there.
-fn loop_tests(f: &Function) -> Vec<BlockId> {
+/// short circuit that starts there. Each with whether that is a natural loop.
+fn loop_tests(f: &Function) -> FxHashMap<BlockId, bool> {
     let successors =
         (0..f.block_id_bound() as u32).map(|it| f.successors(BlockId(it)).map(BlockId::index));
     let graph = graph::plain(successors);
     let walk = DepthFirst::new(&graph, f.entry().index());
     let enclosing = graph::enclosing_headers(&graph, &walk);
-    let mut tests = Vec::new();
+    let (dominators, mut tests) = (Dominators::new(f, f.entry()), FxHashMap::default());
     for edge in graph::back_edges(f, f.entry()) {
         let is_inside = |block: BlockId| {
             std::iter::successors(Some(block.index()), |&it| enclosing[it])
@@ -169,7 +171,9 @@ fn loop_tests(f: &Function) -> Vec<BlockId> {
         let leaves = |&block: &BlockId| {
             is_two_way(block) && is_inside(block) && !f.successors(block).all(is_inside)
         };
-        tests.extend(first.into_iter().chain([edge.from]).chain(joins).filter(leaves));
+        for test in first.into_iter().chain([edge.from]).chain(joins).filter(leaves) {
+            *tests.entry(test).or_default() |= dominators.dominates(edge.to, edge.from);
+        }
     }
     tests
 }

@@ -70,6 +70,11 @@ impl Refusals {
                 (None, _) => "Cannot tell: no branch in the IR has this position. A jump that has lost its own gets that of the instruction before it.".to_owned(),
             });
         }
+        if branch.is_in_irreducible_cycle {
+            let sentence =
+                "It decides whether an irreducible cycle goes on, and a cycle needs a jump.";
+            return plain(sentence.to_owned());
+        }
         if branch.kind == Kind::LoopTest {
             let copies = if copy.jumps > 1 {
                 " Its copies guard the loop, and end the versions that were made of it."
