@@ -12,7 +12,7 @@ use crate::output::drawing::draw_pairs;
 use crate::output::gallery::is_standard_output;
 use crate::output::ignoring_closed_pipe;
 use crate::output::origin::Origin;
-use crate::output::page::of_pairs;
+use crate::output::page::of_modules;
 use crate::text::functions;
 use crate::text::listing::Listing;
 
@@ -68,25 +68,30 @@ impl Args {
         let is_shown = |pair: &Pair| {
             pair.change.is_some() || pair.has_faults() || !self.loading.functions.is_empty()
         };
+        if let Some(output) = page_output {
+            return page::commit(
+                outputs,
+                output,
+                &self.output,
+                &of_modules(&comparison, is_shown, names),
+            );
+        }
         let mut pairs: Vec<_> =
             comparison.pairs.into_iter().filter(is_shown).map(|it| it.listings).collect();
         for (side, (path, input)) in paths.iter().zip(inputs.iter().flatten()).enumerate() {
             let mut listings: Vec<_> = pairs.iter_mut().map(|pair| &mut pair[side]).collect();
-            if page_output.is_none() && !listings.is_empty() {
+            if !listings.is_empty() {
                 annotator.complete(&input.module, &mut listings)?;
                 annotator.quote(path, &input.module, &mut listings);
             }
         }
-        match page_output {
-            Some(output) => page::commit(outputs, output, &self.output, &of_pairs(&pairs, names)),
-            None if pairs.is_empty() && !is_standard_output(&self.output) => Ok(()),
-            None => {
-                let origin = Origin::of(&self.new, || format!("{pairs:?}"));
-                let gallery = self.pictures.gallery(outputs, &self.output, origin, false)?;
-                console::with_progress(PROGRESS, |bar| draw_pairs(&pairs, names, &gallery, bar))?;
-                pictures::close(gallery).map(drop)
-            }
+        if pairs.is_empty() && !is_standard_output(&self.output) {
+            return Ok(());
         }
+        let origin = Origin::of(&self.new, || format!("{pairs:?}"));
+        let gallery = self.pictures.gallery(outputs, &self.output, origin, false)?;
+        console::with_progress(PROGRESS, |bar| draw_pairs(&pairs, names, &gallery, bar))?;
+        pictures::close(gallery).map(drop)
     }
 }
 

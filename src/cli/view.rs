@@ -1,6 +1,7 @@
 //! `cfglens view`
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::input::InputArgs;
 use super::options::RuleArgs;
@@ -10,6 +11,8 @@ use super::{as_is, console};
 use crate::Result;
 use crate::output::Kind;
 use crate::output::page::{of_input, with_sources};
+
+const PROGRESS: &str = "{spinner} {msg} {wide_bar} {pos}/{len} {elapsed}";
 
 /// Write one interactive page that steps through the rewrites
 #[derive(clap::Args)]
@@ -64,9 +67,16 @@ impl Args {
     fn steps(&self) -> Result<String> {
         let (input, simplifier) = self.rules.load(&self.input, self.with_opt)?;
         let (loader, prover) = (self.input.loading.loader(), self.prove.then(super::prove::prover));
-        let page = of_input(&input, &loader, &simplifier, self.with_opt, prover.as_ref())?;
         let (source, folders) = (&self.input.path, &self.quoting.folders);
-        Ok(with_sources(&page, source, &input.module, folders, &console::note))
+        console::with_progress(PROGRESS, |bar| {
+            // One large function can take seconds by itself.
+            bar.enable_steady_tick(Duration::from_millis(200));
+            bar.set_message("simplifying");
+            let page = of_input(&input, &loader, &simplifier, self.with_opt, prover.as_ref(), bar)?;
+            bar.set_message("laying out");
+            let note = |text| bar.suspend(|| console::note(text));
+            Ok(with_sources(&page, source, &input.module, folders, &note))
+        })
     }
 }
 

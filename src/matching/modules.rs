@@ -18,7 +18,7 @@ const JSON_VERSION: u32 = 1;
 pub struct Comparison {
     pub pairs: Vec<Pair>,
     /// The functions that only the old module has, and those that only the new one has.
-    unpaired: [Vec<String>; 2],
+    pub unpaired: [Vec<Listing>; 2],
 }
 
 pub struct Pair {
@@ -28,7 +28,7 @@ pub struct Pair {
     own_labels: Vec<String>,
     pub change: Option<Change>,
     /// Whether the change is only in what values and blocks are called.
-    is_renaming: bool,
+    pub is_renaming: bool,
 }
 
 impl Comparison {
@@ -47,8 +47,7 @@ impl Comparison {
                 pairs.extend(old[a].take().zip(new[b].take()));
             }
         }
-        let unpaired =
-            [old, new].map(|side| side.into_iter().flatten().map(|it| it.name).collect());
+        let unpaired = [old, new].map(|side| side.into_iter().flatten().collect());
         let pairs = pairs.into_par_iter().map(|(old, new)| Pair::of(old, new)).collect();
         Self { pairs, unpaired }
     }
@@ -78,8 +77,8 @@ impl Comparison {
                 new.instructions,
             );
         }
-        for (module, names) in modules.iter().zip(&self.unpaired) {
-            for name in names {
+        for (module, listings) in modules.iter().zip(&self.unpaired) {
+            for Listing { name, .. } in listings {
                 let _ = writeln!(out, "{}: only in {module}", printable(&demangle(name)));
             }
         }
@@ -125,11 +124,12 @@ impl Comparison {
             }
             function
         };
+        let names = |side: usize| Vec::from_iter(self.unpaired[side].iter().map(|it| &it.name));
         json!({
             "version": JSON_VERSION,
             "functions": self.pairs.iter().map(function).collect::<Value>(),
-            "only_in_a": self.unpaired[0],
-            "only_in_b": self.unpaired[1],
+            "only_in_a": names(0),
+            "only_in_b": names(1),
         })
     }
 }

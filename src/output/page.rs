@@ -2,19 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use indicatif::ProgressBar;
 use rustc_hash::FxHashSet;
 
 use crate::check::compare::Oracle;
 use crate::check::proofs;
 use crate::check::prover::Prover;
+use crate::demangle::demangle;
 use crate::input::{Input, Loader};
 use crate::manual::RulePage;
+use crate::matching::modules::{Comparison, Pair};
+use crate::matching::{self, Change};
 use crate::module::Replacement;
 use crate::pipeline::Observation;
-use crate::render::page::{self, Cause, Omission, OptResult, Page, Sources, Timeline, Trust};
+use crate::render::page::{self, Cause, Note, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
-use crate::text::listing::Listing;
+
 use crate::{Error, Module, Result, Simplifier, Trace};
 
 const MOST_FILES_NAMED: usize = 3;
@@ -34,23 +38,31 @@ pub fn of_input(
     simplifier: &Simplifier,
     with_opt: bool,
     prover: Option<&Prover>,
+    progress: &ProgressBar,
 ) -> Result<Page> {
+    progress.set_length(input.chosen.len() as u64);
     let results = input.map(|f| {
         let trace = simplifier.trace(f)?;
         let is_compared = with_opt && !trace.steps().is_empty();
         let mut function = function(simplifier, &trace)?;
         prover.iter().for_each(|it| function.timeline.add_verdicts(&proofs::verdicts(it, &trace)));
-        Ok((function, is_compared.then(|| Replacement::of(trace.after()))))
+        progress.inc(1);
+        let end = with_opt.then(|| trace.after().listing());
+        Ok((function, (end, is_compared.then(|| Replacement::of(trace.after())))))
     })?;
-    let (mut functions, ours): (Vec<_>, Vec<_>) = results.into_iter().unzip();
+    let (mut functions, (ends, ours)): (Vec<_>, (Vec<_>, Vec<_>)) = results.into_iter().unzip();
     if with_opt {
         let oracle = Oracle { opt: loader.opt()?, simplifier };
         let ours: Vec<_> = ours.into_iter().flatten().collect();
         let judgement = oracle.compare_printed(&input.module, input.chosen.clone(), &ours)?;
         let excuse = oracle.expected_difference()?;
         let results = judgement.listings()?.into_iter().zip(&judgement.verdicts);
-        for (function, (listing, verdict)) in functions.iter_mut().zip(results) {
-            function.by_opt = Some(OptResult::new(listing, verdict, excuse.as_deref()));
+        for ((function, end), (listing, verdict)) in
+            functions.iter_mut().zip(ends.iter().flatten()).zip(results)
+        {
+            let origins = matching::origins(end, &listing);
+            function.by_opt =
+                Some(OptResult::new(listing, end, &origins, verdict, excuse.as_deref()));
         }
     }
     let mut page = with_rules(title(input.module.name()), simplifier, functions)?;
@@ -109,16 +121,43 @@ pub fn of_passes(
     })
 }
 
-/// Each pair of listings has shared ids, and comes from the two modules with these `names`.
-pub fn of_pairs(pairs: &[[Listing; 2]], names: [&str; 2]) -> String {
-    let function = |[before, after]: &[Listing; 2]| {
+/// The functions of two modules with these `names`: the pairs that `are_shown`, and all that only one has.
+pub fn of_modules(
+    comparison: &Comparison,
+    are_shown: impl Fn(&Pair) -> bool,
+    names: [&str; 2],
+) -> String {
+    let paired = comparison.pairs.iter().filter(|pair| are_shown(pair)).map(|pair| {
+        let [before, after] = &pair.listings;
         let mut timeline = Timeline::new(names[0], before);
         timeline.push(Cause::Snapshot { title: names[1].to_owned() }, after);
-        timeline.into()
-    };
+        page::Function { note: note_on(pair), ..timeline.into() }
+    });
+    let sides = comparison.unpaired.iter().zip(names).zip(["removed", "new"]);
+    let lone = sides.flat_map(|((listings, name), brief)| {
+        listings.iter().map(move |listing| {
+            let note = Some(Note { brief, sentence: format!("Only {name} has this function.") });
+            page::Function { note, ..Timeline::new(name, listing).into() }
+        })
+    });
     let (title, subtitle) = (names.join(" → "), "the functions that differ".to_owned());
-    let functions = pairs.iter().map(function).collect();
+    let functions = paired.chain(lone).collect();
     Page { title, subtitle, functions, ..Page::default() }.html(&Sources::default())
+}
+
+/// A difference that marks on the blocks would hide, or make too much of.
+fn note_on(pair: &Pair) -> Option<Note> {
+    let (brief, sentence) = match pair.change? {
+        _ if pair.is_renaming => {
+            ("only names differ", "Only the names of values and blocks differ.".to_owned())
+        }
+        Change::Order => {
+            let order = passes::page::order(&pair.listings[1].blocks);
+            ("block order changed", format!("The block order changed. It is now {order}."))
+        }
+        _ => return None,
+    };
+    Some(Note { brief, sentence })
 }
 
 fn title(name: &str) -> String {
@@ -145,6 +184,12 @@ pub fn with_sources_under(page: &Page, folders: &[PathBuf], note: Notify) -> Str
 fn quoting(page: &Page, trust: &Trust, note: Notify) -> String {
     let sources = Sources::of(page, trust);
     sources.left_out.iter().for_each(|(&why, files)| note(left_out("the page", why, files)));
+    for page::Function { timeline, .. } in &page.functions {
+        if let Some(how) = timeline.shortening() {
+            let name = printable(&demangle(timeline.name()));
+            note(format!("the timeline of {name} is too long for a page, and is shortened: {how}"));
+        }
+    }
     page.html(&sources)
 }
 

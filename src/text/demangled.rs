@@ -34,7 +34,8 @@ fn fitted(name: String) -> String {
     })
 }
 
-fn nested_at_most(name: &str, most: usize) -> String {
+/// `name` with `…` in the brackets of generics that lie in `most` others.
+pub fn nested_at_most(name: &str, most: usize) -> String {
     let (mut out, mut depth, mut rest) = (String::new(), 0_usize, name);
     while let Some(letter) = rest.chars().next() {
         let signs = ["operator<=>", "operator<<", "operator>>", "operator<", "operator>", "->"];

@@ -21,13 +21,14 @@ mod instruction;
 mod labels;
 pub mod listing;
 mod machine;
+pub mod mentions;
 mod token;
 pub mod written;
 
 use std::ops::Range;
 
 pub use cursor::{Cursor, DEEPEST_NESTING, Read, Unreadable};
-pub use demangled::demangled;
+pub use demangled::{demangled, nested_at_most};
 pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};

@@ -6,6 +6,7 @@ pub mod losses;
 mod outcome;
 mod replay;
 mod survivor;
+pub mod transfers;
 
 pub use diff::{BlockDiff, Sign};
 pub use outcome::Outcome;

@@ -39,7 +39,8 @@ fn the_page_is_named_after_the_input_and_is_the_same_every_time() {
 fn the_index_counts_blocks_and_steps() {
     let index = page_data(&page(&["examples/all-four.ll", "--profile", "basic"]), "index");
     let expected = json!([{
-        "name": "find", "demangled": "find", "before": 8, "after": 5,
+        "name": "find", "demangled": "find", "note": null,
+        "title": { "leaf": "find", "scope": "", "variant": "" }, "before": 8, "after": 5,
         "steps": 5, "unit": "step", "faults": null, "differs": false,
     }]);
     assert_eq!(index["functions"], expected);
@@ -61,13 +62,46 @@ fn a_step_holds_only_what_it_changed() {
 }
 
 #[test]
-fn too_long_a_trace_is_refused_with_a_way_out() {
+fn the_steps_of_a_large_function_share_layouts() {
     let folder = tempfile::tempdir().unwrap();
     let input = folder.path().join("diamonds.ll");
-    fs::write(&input, diamonds(3000)).unwrap();
-    cfglens(["view", input.to_str().unwrap(), "--profile", "basic", "-o", "-"])
-        .fails_with("3000 steps on 9001 blocks are too many")
-        .fails_with("--stop-after 2221");
+    fs::write(&input, diamonds(1000)).unwrap();
+    let function = page_data(&page(&[input.to_str().unwrap(), "--profile", "basic"]), "function-0");
+    let layouts = function["timeline"]["codeLayout"].as_array().unwrap();
+    assert_eq!(layouts.len(), 1001);
+    let own = layouts.iter().filter(|delta| delta["set"] != json!([])).count();
+    assert!((10..100).contains(&own), "{own}");
+}
+
+#[test]
+fn too_long_a_timeline_is_shortened_and_the_others_stay_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = folder.path().join("wide.ll");
+    // Each step prints the whole phi anew, and long labels make that cost more.
+    let label = |n| format!("%case{n}{}", "_".repeat(200));
+    let each = |line: &dyn Fn(String, usize) -> String| {
+        String::from_iter((0..200).map(|n| line(label(n), n)))
+    };
+    let wide = format!(
+        "define i32 @wide(i32 %x) {{\nentry: switch i32 %x, label %exit [{}]\n{}\
+         exit: %r = phi i32 [ -1, %entry ]{}\nret i32 %r }}\n",
+        each(&|label, n| format!(" i32 {n}, label {label}")),
+        each(&|label, _| format!(
+            "{0}: br label {label}.end\n{0}.end: br label %exit\n",
+            &label[1..]
+        )),
+        each(&|label, n| format!(", [ {n}, {label}.end ]")),
+    );
+    fs::write(&input, wide + &diamonds(3)).unwrap();
+    let run =
+        cfglens(["view", input.to_str().unwrap(), "--profile", "basic", "-o", "-"]).succeeds();
+    assert!(run.stderr.contains("the timeline of wide is too long"), "{}", run.stderr);
+    let [wide, small] = ["function-0", "function-1"].map(|id| page_data(&run.stdout, id));
+    let frames = wide["timeline"]["frames"].as_array().unwrap();
+    let leapt = frames.last().unwrap()["cause"]["steps"].as_u64().unwrap();
+    let steps = &page_data(&run.stdout, "index")["functions"][0]["steps"];
+    assert_eq!(*steps, frames.len() as u64 - 2 + leapt);
+    assert_eq!(small["timeline"]["frames"].as_array().unwrap().len(), 4);
 }
 
 #[test]

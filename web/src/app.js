@@ -1,5 +1,6 @@
 // Ties the session to the parts of the page.
 
+import { Address } from "#address";
 import { bindCommands } from "#commands";
 import { readFunction, readIndex } from "#data";
 import { byId, fill, html, inputById } from "#dom";
@@ -11,12 +12,13 @@ import { Player } from "#player";
 import { Session } from "#session";
 import { Stage } from "#stage";
 import { tell } from "#story";
+import { STRUCTURES } from "#structure";
 import { Subject, nameOf, placeOf } from "#subject";
 
 /** @import { Update } from "#session" */
 
-/** Browsers limit how often the address may change. */
-const ADDRESS_DELAY = 150;
+/** A longer name gives way to its short title. */
+const LONGEST_HEADING = 48;
 
 export function start() {
   return open().catch((error) => {
@@ -37,66 +39,86 @@ async function open() {
   byId("title").textContent = index.title;
   byId("subtitle").textContent = index.subtitle;
   warn(index.warning ?? (index.functions.length ? null : "There is no function to show."));
-  if (!index.functions.length) return;
+  if (!index.functions.length) return fill(byId("stage"));
 
   const number = linkedFunction(index);
   const subject = new Subject(index.functions[number], await readFunction(number));
-  const session = new Session(index, subject);
-  followLink(session);
-  new App(session).update("function");
-  byId("stage").focus();
+  const app = new App(new Session(index, subject));
+  app.followLink();
+  app.update("function");
+  byId("stage").focus({ preventScroll: true });
 }
 
 export class App {
-  #addressTimer = 0;
+  /** @type {ReturnType<typeof followLink> | undefined} What a link has left for the next update. */
+  #linked;
 
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
-    this.stage = new Stage(byId("stage"), session);
+    this.address = new Address(
+      () => linkTo(session, this.stage.spot),
+      () => session.openFunction(linkedFunction(session.index), () => this.followLink()),
+    );
+    /** @type {Stage} */
+    this.stage = new Stage(byId("stage"), session, () => this.address.note());
     this.functions = new FunctionList(session);
     this.stops = new StopList(session);
     this.finder = new Finder(session);
     this.player = new Player(session, () => this.#updateButtons());
     session.onUpdate = (update) => this.update(update);
     bindCommands(this);
-    const slider = inputById("timeline");
-    slider.addEventListener("input", () => this.stepBy(slider.valueAsNumber - session.position));
-    addEventListener("hashchange", () => {
-      clearTimeout(this.#addressTimer);
-      session.openFunction(linkedFunction(session.index), () => followLink(session));
-    });
+    const [slider, structure] = [inputById("timeline"), inputById("structure")];
+    slider.addEventListener("input", () =>
+      session.goTo(session.subject.stops[slider.valueAsNumber]),
+    );
+    structure.append(
+      ...Object.entries(STRUCTURES).map(([value, { title }]) => html("option", { value }, title)),
+    );
+    structure.addEventListener("input", () => session.setStructure(structure.value || undefined));
+  }
+
+  followLink() {
+    this.#linked = followLink(this.session);
   }
 
   /** @param {Update} update */
   update(update) {
-    const { session } = this;
+    const [{ session }, linked] = [this, this.#linked];
+    this.#linked = undefined;
+    this.stage.prepare(update);
     document.body.dataset.view = session.view;
-    if (update === "function") {
-      this.player.pause();
-      this.functions.update();
-      byId("function-name").textContent = session.subject.summary.demangled;
-      document.title = `${session.subject.summary.demangled} · ${session.index.title} · cfglens`;
-    }
+    if (["function", "view", "stop"].includes(update)) this.player.giveWay();
+    if (update === "function") this.#showFunction(linked?.missing ?? []);
     keepingFocus(() => {
       tell(byId("story"), session);
       inspect(byId("inspector"), session);
     });
     if (update === "stop") byId("story").scrollTop = 0;
+    if (update === "reveal" || linked) scrollToMatch(byId("inspector"));
     byId("spoken").textContent = spoken(session, update);
     this.stops.update();
     this.finder.update();
     this.#updateTimeline();
     this.#updateButtons();
-    this.stage.update(update);
-    clearTimeout(this.#addressTimer);
-    this.#addressTimer = setTimeout(() => this.writeAddress(), ADDRESS_DELAY);
+    this.stage.update(update, linked?.spot);
+    // An address that leads nowhere stays, so that the reader can see what is wrong with it.
+    if (!linked?.missing.length) this.address.note(linked ? undefined : update);
   }
 
-  /** @param {number} offset */
-  stepBy(offset) {
-    this.player.pause();
-    this.session.goToPosition(this.session.position + offset);
+  /** @param {string[]} missing What a link has asked for in vain. */
+  #showFunction(missing) {
+    const { subject, index } = this.session;
+    const { demangled, title } = subject.summary;
+    const short = [title.scope, title.leaf].filter(Boolean).join("::");
+    const name = demangled.length > LONGEST_HEADING ? short : demangled;
+    this.functions.update();
+    Object.assign(byId("function-name"), { textContent: name, title: demangled });
+    document.title = `${name} · ${index.title} · cfglens`;
+    const notice =
+      missing.length > 0 &&
+      `The link names what this page does not have: no ${missing.join(", no ")}. It shows ${name}.`;
+    warn([index.warning, notice].filter(Boolean).join("\n"));
   }
 
   inspect() {
@@ -106,12 +128,8 @@ export class App {
 
   /** Escape first leads back to the graph, and there lets go. */
   letGo() {
-    if (document.activeElement?.closest("input, #details")) byId("stage").focus();
+    if (document.activeElement?.closest("input, select, #details")) byId("stage").focus();
     else this.session.letGo();
-  }
-
-  writeAddress() {
-    history.replaceState(null, "", linkTo(this.session));
   }
 
   /** @param {string} text */
@@ -136,7 +154,11 @@ export class App {
   }
 
   #updateButtons() {
-    const { options, view, isBefore, stop } = this.session;
+    const { options, view, isBefore, stop, structure } = this.session;
+    inputById("structure").value = structure ?? "";
+    document
+      .querySelector("[data-command=play]")
+      ?.toggleAttribute("disabled", !this.player.canPlay);
     const hasNoBefore = view !== "steps" || stop.frame === 0;
     document.querySelector("[data-command=before]")?.toggleAttribute("disabled", hasNoBefore);
     const views = { steps: false, change: false, ends: false, [view]: true };
@@ -154,10 +176,20 @@ export class App {
  */
 function spoken({ stop, block }, update) {
   const { history, frame } = stop;
-  if (update === "choice") return "";
+  if (update === "choice" || update === "size") return "";
   if (update === "reveal" && block !== undefined) return `Block ${history.label(block, frame)}`;
   const cause = history.cause(frame);
   return `${placeOf(stop)}: ${cause.kind === "step" ? cause.sentence : nameOf(stop)}`;
+}
+
+/**
+ * Only the panel scrolls: on a phone, the page would carry the graph away.
+ * @param {HTMLElement} panel
+ */
+function scrollToMatch(panel) {
+  const row = panel.querySelector(".row[aria-current]");
+  const offset = row && row.getBoundingClientRect().top - panel.getBoundingClientRect().top;
+  panel.scrollTop = offset === null ? 0 : panel.scrollTop + offset - panel.clientHeight / 2;
 }
 
 /**

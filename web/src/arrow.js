@@ -1,4 +1,4 @@
-// An edge as an arrow with its label, and the links of the dominator tree.
+// An edge as an arrow with its label, and what shows the structure of a graph.
 
 import { CELL, LINE } from "#card";
 import { svg } from "#dom";
@@ -78,20 +78,37 @@ function rounded(points) {
 }
 
 /**
- * A dotted curve from a block's immediate dominator to the block. Edges are never curved.
+ * A dotted curve that ends in a dot, such as from a block's dominator. Edges are never curved.
  * @param {Box} from
  * @param {Box} to
  */
-export function dominance(from, to) {
+export function curve(from, to) {
   // From corner to corner, where edges seldom are.
-  const isLeftwards = to.x + to.width / 2 < from.x + from.width / 2;
-  const [x1, y1] = [from.x + (isLeftwards ? CORNER : from.width - CORNER), from.y + from.height];
-  const [x2, y2] = [to.x + (to.x + to.width / 2 < x1 ? to.width - CORNER : CORNER), to.y - 4];
+  const [isLeftwards, isUpwards] = [to.x + to.width / 2 < from.x + from.width / 2, to.y < from.y];
+  const x1 = from.x + (isLeftwards ? CORNER : from.width - CORNER);
+  const x2 = to.x + (to.x + to.width / 2 < x1 ? to.width - CORNER : CORNER);
+  const [y1, y2] = isUpwards ? [from.y, to.y + to.height + 4] : [from.y + from.height, to.y - 4];
   const controls = `${x1} ${(y1 + y2) / 2} ${x2} ${(y1 + y2) / 2}`;
   return svg(
     "g",
     {},
     svg("path", { class: "dominance", d: `M${x1} ${y1}C${controls} ${x2} ${y2}` }),
     svg("circle", { class: "dominance-end", cx: x2, cy: y2, r: 4.5 }),
+  );
+}
+
+/**
+ * A note on a block's upper right corner. It keeps clear of the middle, where edges arrive.
+ * @param {Box} box
+ * @param {string} text
+ */
+export function badge(box, text) {
+  const width = text.length * CELL + 2 * PILL_X;
+  const x = Math.max(box.x + box.width / 2 + 2 * CORNER, box.x + box.width - 3 * CORNER);
+  return svg(
+    "g",
+    { class: "badge", transform: `translate(${x} ${box.y - LINE})` },
+    svg("rect", { width, height: LINE + PILL_Y, rx: 8 }),
+    svg("text", { x: PILL_X, y: 12 }, text),
   );
 }

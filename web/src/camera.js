@@ -39,12 +39,39 @@ export function fittingScale(picture, screen) {
 }
 
 /**
+ * Has the point (x, y) of the picture in the middle of the screen.
+ * @type {(x: number, y: number, screen: Size, wanted: number) => Camera}
+ */
+export function centredOn(x, y, screen, wanted) {
+  const scale = Math.max(MIN_SCALE, Math.min(MAX_SCALE, wanted));
+  return { x: screen.width / 2 - x * scale, y: screen.height / 2 - y * scale, scale };
+}
+
+/**
  * Has the top of `box` at the top of the screen, in the middle.
  * @type {(box: Box, screen: Size, scale: number) => Camera}
  */
 export function hanging(box, screen, scale) {
   const x = screen.width / 2 - (box.x + box.width / 2) * scale;
   return { x, y: MARGIN / 2 - box.y * scale, scale };
+}
+
+/**
+ * Moves as little as it can, so that no room is wasted beside a picture with these `bounds`: along
+ * an axis where it fits, all of it is in sight.
+ * @type {(camera: Camera, bounds: Box, screen: Size) => Camera}
+ */
+export function confined({ x, y, scale }, bounds, screen) {
+  /** @type {(offset: number, start: number, length: number, room: number) => number} */
+  const along = (offset, start, length, room) => {
+    const ends = [MARGIN / 2 - start * scale, room - MARGIN / 2 - (start + length) * scale];
+    return Math.max(Math.min(...ends), Math.min(Math.max(...ends), offset));
+  };
+  return {
+    x: along(x, bounds.x, bounds.width, screen.width),
+    y: along(y, bounds.y, bounds.height, screen.height),
+    scale,
+  };
 }
 
 /**
@@ -58,7 +85,7 @@ export function revealing(camera, box, screen) {
     if (size > room) {
       const fillsHalf =
         Math.min(offset + from + size, room) - Math.max(offset + from, 0) > room / 2;
-      return fillsHalf ? offset : MARGIN - from;
+      return fillsHalf ? offset : MARGIN / 2 - from;
     }
     const isInSight = offset + from >= 0 && offset + from + size <= room;
     return isInSight ? offset : (room - size) / 2 - from;
@@ -102,3 +129,16 @@ export function union(a, b) {
   const width = Math.max(a.x + a.width, b.x + b.width) - x;
   return { x, y, width, height: Math.max(a.y + a.height, b.y + b.height) - y };
 }
+
+/** @type {(box: Box) => [x: number, y: number]} */
+export const middle = ({ x, y, width, height }) => [x + width / 2, y + height / 2];
+
+/**
+ * Zero for a point inside the box.
+ * @type {(box: Box, x: number, y: number) => number}
+ */
+export const distance = (box, x, y) =>
+  Math.hypot(
+    Math.max(0, box.x - x, x - box.x - box.width),
+    Math.max(0, box.y - y, y - box.y - box.height),
+  );

@@ -1,9 +1,11 @@
 // A block as a card. Its size comes from src/render/page/cards.rs, which has the same measures.
 
-import { locationOf, opcodeOf, roleOf, tokens } from "#code";
+import { holds, locationOf } from "#code";
 import { svg } from "#dom";
 
-/** @import { Size } from "#camera" */
+/** @import { Box, Size } from "#camera" */
+/** @import { Piece } from "#code" */
+/** @import { Name } from "#data" */
 /** @import { Block } from "#history" */
 
 /**
@@ -12,7 +14,9 @@ import { svg } from "#dom";
  * @property {string[]} tags The tone in words, in ever shorter ways. The first that fits is shown.
  * @property {string[]} marks "+", "-" or " " for each line.
  * @property {"chosen" | "found" | "dominated" | undefined} halo
- * @property {string | undefined} value To light up.
+ * @property {Name | undefined} value To light up.
+ * @property {string} query
+ * @property {number | undefined} current The line to which the search has led.
  * @property {"code" | "name" | "far"} detail
  * @property {number} scale
  */
@@ -23,6 +27,37 @@ const CODE_LEFT = 17;
 const CODE_TOP = TITLE_BAR + 3;
 /** @type {Record<string, [tint: string, sign: string]>} */
 const STRIPS = { "+": ["gained", "+"], "-": ["lost", "−"], "!": ["at-fault", "!"] };
+
+/**
+ * The name that an element of a card stands for, even if it shows only a part of it.
+ * @type {WeakMap<Element, Name>}
+ */
+export const nameOf = new WeakMap();
+
+/**
+ * Many cards as one bare shape, for when nothing on them could be read.
+ * @param {Box[]} boxes
+ * @param {string} tone
+ */
+export function crowd(boxes, tone) {
+  const d = boxes
+    .map(({ x, y, width, height }) => `M${x} ${y}h${width}v${height}h${-width}z`)
+    .join("");
+  return svg("g", { class: `card ${tone}` }, svg("path", { class: "frame", d }));
+}
+
+/**
+ * How far a line is below the top of its card.
+ * @param {Block} block
+ * @param {number} line
+ */
+export function topOfLine({ lines, faults = [] }, line) {
+  const above = [
+    ...lines.slice(0, line).map(({ code }) => code),
+    ...faults.filter(({ instruction }) => (instruction ?? -1) < line),
+  ];
+  return CODE_TOP + LINE * above.reduce((sum, { rows }) => sum + rows.length, 0);
+}
 
 /**
  * @param {Block} block
@@ -42,12 +77,16 @@ export function card(block, size, look) {
   );
 }
 
+/** @type {(tag: string, block: Block, size: Size) => boolean} */
+export const fitsTitleBar = (tag, { title }, { width }) =>
+  (tag.length + 1) * CELL + title.length * NAME_CELL + 2 * PADDING <= width;
+
 /** @type {(block: Block, size: Size, look: Look) => SVGElement[]} */
-function titleBar({ title, lines }, { width }, { tags }) {
-  const room = width - title.length * NAME_CELL - 2 * PADDING - CELL;
+function titleBar(block, size, { tags }) {
+  const [{ title, lines }, { width }] = [block, size];
   const source = lines.find((line) => line.source)?.source;
   const locations = source ? [locationOf(source), `line ${source.line}`] : [];
-  const tag = [...tags, ...locations].find((words) => words.length * CELL <= room);
+  const tag = [...tags, ...locations].find((words) => fitsTitleBar(words, block, size));
   const name = svg("text", { class: "title", x: PADDING, y: 17 }, title);
   const place = {
     class: tags.length ? "tag" : "place",
@@ -71,7 +110,7 @@ function largeTitle({ title }, { width, height }, { tags, scale }) {
 }
 
 /** @type {(block: Block, size: Size, look: Look) => SVGElement[]} */
-function code({ lines, faults = [] }, size, { marks, value }) {
+function code({ lines, faults = [] }, size, { marks, value, query, current }) {
   const width = size.width - 2 * RIM;
   const height = size.height - TITLE_BAR - RIM;
   const parts = [svg("rect", { class: "paper", x: RIM, y: TITLE_BAR, width, height, rx: 3 })];
@@ -90,15 +129,16 @@ function code({ lines, faults = [] }, size, { marks, value }) {
   lines.forEach((line, index) => {
     const mark =
       (marks[index] ?? " ") === " " && faultsAt(index).length ? "!" : (marks[index] ?? " ");
+    const strip = { x: RIM, y, width, height: line.code.rows.length * LINE };
     if (mark !== " ") {
-      const strip = { x: RIM, y, width, height: line.rows.length * LINE };
       const [tint, sign] = STRIPS[mark];
       parts.push(svg("rect", { class: tint, ...strip }));
       parts.push(svg("text", { class: "mark", x: 6, y: y + 11 }, sign));
     }
-    const role = value === undefined ? undefined : roleOf(line.code, value);
-    line.rows.forEach((text, number) => {
-      const pieces = row(text, y, number === 0, role && { value, role });
+    if (holds(line, query))
+      parts.push(svg("rect", { class: index === current ? "match current" : "match", ...strip }));
+    line.code.rows.forEach((words) => {
+      const pieces = row(words, y, value);
       const tip =
         line.source && svg("title", {}, `${locationOf(line.source)}  ${line.source.text ?? ""}`);
       parts.push(...(tip ? [svg("g", {}, tip, pieces)] : pieces));
@@ -111,30 +151,25 @@ function code({ lines, faults = [] }, size, { marks, value }) {
 
 /**
  * A definition is lit and boxed; a use is lit and underlined.
- * @param {string} text
+ * @param {Piece[]} pieces
  * @param {number} y
- * @param {boolean} isFirst
- * @param {{ value: string | undefined, role: string } | undefined} lit
+ * @param {Name | undefined} lit
  */
-function row(text, y, isFirst, lit) {
+function row(pieces, y, lit) {
   /** @type {SVGElement[]} */
   const lights = [];
-  const [opcodeStart, opcodeEnd] = isFirst ? opcodeOf(text) : [0, 0];
   let column = 0;
-  const pieces = tokens(text).flatMap(({ text: piece, isName }) => {
-    const start = column;
-    column += piece.length;
-    if (isName && piece === lit?.value) {
-      const role = start < opcodeStart ? lit.role : "use";
-      const [x, width] = [CODE_LEFT + start * CELL - 1, piece.length * CELL + 2];
+  const words = pieces.map(({ text, role, name }) => {
+    const [x, width] = [CODE_LEFT + column * CELL - 1, text.length * CELL + 2];
+    column += text.length;
+    if (!name) return role ? svg("tspan", { class: role }, text) : text;
+    if (name === lit) {
       lights.push(svg("rect", { class: `lit ${role}`, x, y, width, height: LINE, rx: 2 }));
       lights.push(svg("path", { class: "use-line", d: `M${x} ${y + LINE}h${width}` }));
     }
-    if (isName) return svg("tspan", { class: "operand", "data-name": piece }, piece);
-    if (opcodeStart < start || opcodeStart >= column) return piece;
-    const [from, to] = [opcodeStart - start, opcodeEnd - start];
-    const opcode = svg("tspan", { class: "opcode" }, piece.slice(from, to));
-    return [piece.slice(0, from), opcode, piece.slice(to)];
+    const element = svg("tspan", { class: "operand", "data-name": name.spelling }, text);
+    nameOf.set(element, name);
+    return element;
   });
-  return [...lights, svg("text", { x: CODE_LEFT, y: y + 11 }, pieces)];
+  return [...lights, svg("text", { x: CODE_LEFT, y: y + 11 }, words)];
 }

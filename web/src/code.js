@@ -1,44 +1,64 @@
-// Lines of IR or machine code: the values in them, and how two versions of a block differ.
+// Lines of IR or machine code, and how two versions of a block differ. What each word of a line
+// stands for is decided in Rust (src/text/mentions.rs).
 
-/** @import { Line, Source } from "#data" */
+/** @import { Name, PieceData, Role, Source, TimelineData } from "#data" */
 
-/** @typedef {{ line: Line, mark: " " | "+" | "-" }} DiffRow */
-
-// Strings come first, so that a `%` inside one is not taken for a value.
-const TOKEN = /[%@$](?:"[^"]*"|[-\w.$]+)|"[^"]*"/g;
+/**
+ * @typedef {{ text: string, role?: Role, name?: Name }} Piece
+ * @typedef {{ pieces: Piece[], rows: Piece[][], bare: number, searchText?: string }} Code
+ * @typedef {{ code: Code, source: Source | undefined }} Line
+ * @typedef {{ line: Line, mark: " " | "+" | "-" }} DiffRow
+ */
 
 /** Past this many pairs of lines, a changed stretch is shown as replaced whole. */
 const MAX_DIFF_PAIRS = 4_000_000;
 
 /**
- * Cuts a line into plain text and names.
- * @param {string} code
- * @returns {{ text: string, isName: boolean }[]}
+ * Equal names are one object, in whichever timeline they stand.
+ * @type {Map<string, Name>}
  */
-export function tokens(code) {
-  const pieces = [];
-  let end = 0;
-  for (const { 0: text, index } of code.matchAll(TOKEN)) {
-    if (text.startsWith('"')) continue;
-    pieces.push({ text: code.slice(end, index), isName: false }, { text, isName: true });
-    end = index + text.length;
-  }
-  pieces.push({ text: code.slice(end), isName: false });
-  return pieces.filter((piece) => piece.text);
-}
+const knownNames = new Map();
 
 /**
- * Whether a line defines `name`, only uses it, or neither.
- * @param {string} code
- * @param {string} name
+ * @param {TimelineData} data
+ * @returns {Line[]}
  */
-export function roleOf(code, name) {
-  if (!code.includes(name)) return undefined;
-  const pieces = tokens(code);
-  const at = pieces.findIndex((piece) => piece.isName && piece.text === name);
-  if (at < 0) return undefined;
-  const equals = pieces.findIndex((piece) => !piece.isName && piece.text.includes(" = "));
-  return at < equals ? "definition" : "use";
+export function linesOf(data) {
+  const names = data.names.map((name) => {
+    const key = `${name.kind} ${name.spelling}`;
+    return knownNames.set(key, knownNames.get(key) ?? name).get(key);
+  });
+  /** @type {(pieces: PieceData[]) => Piece[]} */
+  const unpack = (pieces) =>
+    pieces.map((it) =>
+      typeof it === "string"
+        ? { text: it }
+        : { text: it[0], role: it[1], name: names[it[2] ?? -1] },
+    );
+  const codes = data.codes.map(({ pieces, rows, bare }) => {
+    const whole = unpack(pieces);
+    return { pieces: whole, rows: rows?.map(unpack) ?? [whole], bare };
+  });
+  return data.lines.map(([code, at]) => ({ code: codes[code], source: data.sources[at ?? -1] }));
+}
+
+/** @type {(line: Line, name: Name | undefined) => Piece[]} */
+export const mentions = ({ code }, name) =>
+  name ? code.pieces.filter((piece) => piece.name === name) : [];
+
+/**
+ * Whether a line holds `query`: as it is shown, or in a symbol, mangled or in full.
+ * @param {Line} line
+ * @param {string} query In lower case.
+ */
+export function holds({ code }, query) {
+  if (code.searchText === undefined) {
+    const symbols = code.pieces.flatMap(({ name }) => (name?.demangled ? name : []));
+    const shown = code.pieces.map(({ text }) => text).join("");
+    const all = [shown, ...symbols.flatMap(({ spelling, demangled }) => [spelling, demangled])];
+    code.searchText = all.join("\n").toLowerCase();
+  }
+  return query !== "" && code.searchText.includes(query);
 }
 
 /**
@@ -58,8 +78,8 @@ export function diff(before, after) {
 }
 
 /**
- * @param {string[]} a
- * @param {string[]} b
+ * @param {Code[]} a
+ * @param {Code[]} b
  * @returns {DiffRow["mark"][]}
  */
 function align(a, b) {
@@ -72,8 +92,8 @@ function align(a, b) {
 }
 
 /**
- * @param {string[]} a
- * @param {string[]} b
+ * @param {Code[]} a
+ * @param {Code[]} b
  */
 function alignMiddle(a, b) {
   const marks = [];
@@ -94,16 +114,6 @@ function alignMiddle(a, b) {
     }
   }
   return [...marks, ...Array(a.length - i).fill("-"), ...Array(b.length - j).fill("+")];
-}
-
-/**
- * Where the operation's name starts and ends. In machine code, flags come before it.
- * @param {string} code
- */
-export function opcodeOf(code) {
-  const [all = "", opcode = ""] =
-    /^(?:(?:%"[^"]*"|[^"(]*?) = )?(?:(?:[a-z-]+ )+(?=[A-Z]))?((?:\w*tail )?\w+)/.exec(code) ?? [];
-  return [all.length - opcode.length, all.length];
 }
 
 /**

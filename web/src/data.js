@@ -30,12 +30,21 @@ import { byId } from "#dom";
  * @typedef {object} Summary
  * @property {string} name
  * @property {string} demangled
+ * @property {{ leaf: string, scope: string, variant: string }} title Short, and unlike any other.
+ * @property {Note | null} note
  * @property {number} before Blocks.
  * @property {number} after
  * @property {number} steps
  * @property {Cause["kind"]} unit What `steps` counts.
  * @property {number | null} faults How many there are, if it is only shown as it is written.
  * @property {boolean} differs From opt, at the end or in some pass.
+ */
+
+/**
+ * What no frame shows.
+ * @typedef {object} Note
+ * @property {"deleted" | "removed" | "new" | "only names differ" | "block order changed"} brief
+ * @property {string} sentence
  */
 
 /**
@@ -47,7 +56,8 @@ import { byId } from "#dom";
 
 /**
  * @typedef {object} TimelineData
- * @property {[code: string, rows: string[]][]} codes No rows if the code is one row as it stands.
+ * @property {CodeData[]} codes
+ * @property {Name[]} names
  * @property {Source[]} sources
  * @property {[code: number, source: number | null][]} lines Edits refer to them by index.
  * @property {Frame[]} frames
@@ -57,11 +67,39 @@ import { byId } from "#dom";
  */
 
 /**
+ * @typedef {object} CodeData
+ * @property {PieceData[]} pieces
+ * @property {PieceData[][]} [rows] Unless it is one row as it stands.
+ * @property {number} bare The same for codes that differ only in their labels.
+ */
+
+/** @typedef {string | [text: string, role: Role, name: number | null]} PieceData */
+/** @typedef {"opcode" | "definition" | "use"} Role */
+
+/**
+ * @typedef {object} Name
+ * @property {"block" | "value" | "global" | "register" | "virtual register" | "object"} kind
+ * @property {string} spelling
+ * @property {string} [demangled]
+ */
+
+/**
+ * How one block has passed its work on to another.
+ * @typedef {object} Descent
+ * @property {number} from
+ * @property {number} to
+ * @property {"merged" | "bypassed" | "moved" | "selected"} way After the first two it is gone.
+ * @property {string} [select]
+ */
+
+/**
  * @typedef {object} Frame
  * @property {Cause} cause
  * @property {number} entry
  * @property {Edit[]} edits
  * @property {number[]} removed
+ * @property {boolean} changesGraph
+ * @property {Descent[]} lineage
  * @property {Path | null} path
  */
 
@@ -100,8 +138,16 @@ import { byId } from "#dom";
 /**
  * @typedef {{ to: number, label: string[], isUnwind: boolean, isOnFaultPath?: boolean }} Arrow
  * @typedef {{ file: string, line: number, text: string | null }} Source
- * @typedef {{ code: string, rows: string[], source: Source | undefined }} Line
- * @typedef {{ kind: "snapshot", title: string } | Step | Pass} Cause
+ * @typedef {{ kind: "snapshot", title: string } | Step | Pass | Leap} Cause
+ */
+
+/**
+ * The last steps of a timeline that is too long, all taken at once.
+ * @typedef {object} Leap
+ * @property {"leap"} kind
+ * @property {number} steps
+ * @property {[rule: string, count: number][]} tally
+ * @property {[word: string, count: number][]} flagged
  */
 
 /**
@@ -110,8 +156,6 @@ import { byId } from "#dom";
  * @property {string} rule
  * @property {string} sentence
  * @property {number[]} matched
- * @property {[from: number, into: number][]} merged
- * @property {[from: number, to: number][]} bypassed
  * @property {string | null} unsound
  * @property {string[]} losses
  * @property {{verdict: "proved" | "unknown" | "refuted", sentence: string, paths: string[]}} [proof]
@@ -126,6 +170,7 @@ import { byId } from "#dom";
  * @property {boolean} isMachineCode
  * @property {Remark[]} remarks
  * @property {TimelineData | null} steps
+ * @property {[inner: number, outer: number][]} blockIds Which block of the steps is which here.
  * @property {string | null} differsFromOpt
  */
 

@@ -1,37 +1,53 @@
 // Choosing blocks without a pointer: in reading order, or by searching their text.
 
-import { byId, inputById } from "#dom";
+import { holds } from "#code";
+import { byId, inputById, plural } from "#dom";
+import { nameOf } from "#subject";
 
 /** @import { Block } from "#history" */
 /** @import { Session } from "#session" */
+
+/** @typedef {{ id: number, line?: number }} Match Without a line, it is the block's label. */
+
+/** @type {(block: Block, query: string) => boolean} */
+const isInLabel = ({ label }, query) => query !== "" && `%${label}:`.toLowerCase().includes(query);
 
 /**
  * @param {Block} block
  * @param {string} query In lower case.
  */
-export function isFound({ label, lines }, query) {
-  const holds = (/** @type {string} */ text) => text.toLowerCase().includes(query);
-  return query !== "" && (holds(`%${label}:`) || lines.some(({ code }) => holds(code)));
+export function isFound(block, query) {
+  return (
+    query !== "" && (isInLabel(block, query) || block.lines.some((line) => holds(line, query)))
+  );
 }
 
 export class Finder {
   #session;
+  #input = inputById("find");
+  /** Whether Enter is yet to be pressed on this query. */
+  #isFresh = false;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    const input = inputById("find");
-    input.addEventListener("input", () => session.search(input.value));
-    input.addEventListener("keydown", ({ key, shiftKey }) => {
-      if (key === "Enter") this.#moveAmong(this.#found(), shiftKey ? -1 : 1);
+    this.#input.addEventListener("input", () => {
+      this.#isFresh = true;
+      session.search(this.#input.value);
+    });
+    this.#input.addEventListener("keydown", ({ key, shiftKey }) => {
+      if (key === "Enter") this.#goToMatch(shiftKey ? -1 : 1);
     });
   }
 
   update() {
-    const { query, block } = this.#session;
-    const found = query ? this.#found() : [];
-    const place = block === undefined ? 0 : found.indexOf(block) + 1;
-    const count = place ? `${place} of ${found.length}` : `${found.length} found`;
+    const { query, subject } = this.#session;
+    if (this.#input.value.toLowerCase() !== query) this.#input.value = query;
+    const matches = this.#matches();
+    const place = this.#placeAmong(matches) + 1;
+    const stops = matches.length ? 0 : this.#namedStops().length;
+    const elsewhere = stops > 0 && plural(stops, subject.summary.unit);
+    const count = place ? `${place} of ${matches.length}` : `${elsewhere || matches.length} found`;
     byId("found").textContent = query ? count : "";
   }
 
@@ -49,28 +65,66 @@ export class Finder {
     else this.#moveAmong(this.#inReadingOrder(), offset);
   }
 
+  /** To the next block that this step or view marks, in either pane. */
+  walkChanges() {
+    const ids = this.#session.scenes.flatMap(({ marks }) => [...marks.keys()]);
+    const distinct = [...new Set(ids)];
+    const next = distinct[(distinct.indexOf(this.#session.block ?? -1) + 1) % distinct.length];
+    if (next !== undefined) this.#session.chooseBlock(next, { reveal: true });
+  }
+
   /**
    * @param {number[]} ids
    * @param {number} offset
    */
   #moveAmong(ids, offset) {
-    if (!ids.length) return;
     const { block, shown } = this.#session;
     const at = ids.indexOf(shown.history.heir(block, shown.frame) ?? -1);
-    const next = at < 0 && offset < 0 ? -1 : (at + offset) % ids.length;
-    this.#session.chooseBlock(ids.at(next), { reveal: true });
+    this.#session.chooseBlock(beside(ids, at, offset), { reveal: true });
   }
 
-  /** Blocks with that very label come first. */
-  #found() {
+  /**
+   * What is not in the graph may be the name of a pass or a rule.
+   * @param {number} offset
+   */
+  #goToMatch(offset) {
+    const [session, matches, stops] = [this.#session, this.#matches(), this.#namedStops()];
+    const match = beside(matches, this.#placeAmong(matches), offset);
+    this.#isFresh = false;
+    if (match) session.chooseBlock(match.id, { reveal: true, line: match.line });
+    else session.goTo(beside(stops, stops.indexOf(session.stop), offset));
+  }
+
+  /** @param {Match[]} matches */
+  #placeAmong(matches) {
+    const { block, line } = this.#session;
+    return this.#isFresh ? -1 : matches.findIndex((it) => it.id === block && it.line === line);
+  }
+
+  /**
+   * The block with that very label comes first.
+   * @returns {Match[]}
+   */
+  #matches() {
     const { query, shown } = this.#session;
+    if (!query) return [];
     const blocks = this.#inReadingOrder().flatMap(
       (id) => shown.history.block(id, shown.frame) ?? [],
     );
-    /** @param {Block} block */
-    const rank = ({ label }) => (label.toLowerCase() === query.replace(/^%/, "") ? 0 : 1);
-    const found = blocks.filter((block) => isFound(block, query));
-    return found.sort((a, b) => rank(a) - rank(b)).map(({ id }) => id);
+    const exact = blocks.find(({ label }) => label.toLowerCase() === query.replace(/^%|:$/g, ""));
+    const others = blocks.flatMap((block) => {
+      const { id, lines } = block;
+      const inCode = lines.flatMap((text, line) => (holds(text, query) ? { id, line } : []));
+      return block !== exact && isInLabel(block, query) ? [{ id }, ...inCode] : inCode;
+    });
+    return exact ? [{ id: exact.id }, ...others] : others;
+  }
+
+  #namedStops() {
+    const { query, subject } = this.#session;
+    return query
+      ? subject.stops.filter((it) => it.frame > 0 && nameOf(it).toLowerCase().includes(query))
+      : [];
   }
 
   #inReadingOrder() {
@@ -78,4 +132,15 @@ export class Finder {
     const boxes = [...shown.history.geometry(shown.frame, options.namesOnly).boxes];
     return boxes.sort(([, a], [, b]) => a.y - b.y || a.x - b.x).map(([id]) => id);
   }
+}
+
+/**
+ * The next or previous item, round and round. From nowhere (-1) it is the first or the last.
+ * @template Item
+ * @param {Item[]} items
+ * @param {number} at
+ * @param {number} offset
+ */
+function beside(items, at, offset) {
+  return items.at(at < 0 && offset < 0 ? -1 : (at + offset) % items.length);
 }

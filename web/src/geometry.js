@@ -4,16 +4,18 @@
 import { union } from "#camera";
 
 /** @import { Box } from "#camera" */
+/** @import { Arrow } from "#data" */
+/** @import { Block, Graph } from "#history" */
 
 /**
- * @typedef {{ id: number, edges: number[], x: number[], y: number[] }} Shape
+ * @typedef {{ id: number, edges: [to: number, segments: number][], x: number[], y: number[] }} Shape
  * @typedef {{ gone: number[], set: Shape[], dx: number[], dy: number[] }} Delta
  */
 
 /**
  * @typedef {object} Route
  * @property {number} from
- * @property {number} link Its place among the block's links.
+ * @property {Arrow} arrow
  * @property {number} top Where it leaves the block.
  * @property {number[]} xs Of its vertical segments.
  * @property {number[]} ys Where each of them ends.
@@ -55,16 +57,22 @@ function shapesAt(deltas, frame) {
 }
 
 /**
+ * Frames may share a layout, which then has more than the `graph` of any one.
  * @param {Delta[]} deltas
  * @param {number} frame
+ * @param {Graph} graph
  * @returns {Geometry}
  */
-export function geometryAt(deltas, frame) {
-  const shapes = shapesAt(deltas, frame);
+export function geometryAt(deltas, frame, graph) {
+  const shapes = shapesAt(deltas, frame).filter(({ id }) => graph.has(id));
   const boxes = new Map(shapes.map((shape) => [shape.id, boxOf(shape)]));
-  const routes = shapes.flatMap(routesOf);
+  const routes = shapes.flatMap((shape) => routesOf(shape, graph.get(shape.id)));
   const everything = [...boxes.values(), ...routes.map(({ bounds }) => bounds)];
-  return { boxes, routes, bounds: everything.reduce(union, { x: 0, y: 0, width: 1, height: 1 }) };
+  return {
+    boxes,
+    routes,
+    bounds: everything.reduce(union, everything[0] ?? { x: 0, y: 0, width: 1, height: 1 }),
+  };
 }
 
 /** @type {(shape: Shape) => Shape} */
@@ -106,17 +114,44 @@ const boxOf = ({ x, y }) => ({ x: x[0], y: y[0], width: x[1] - x[0], height: y[1
 
 /**
  * @param {Shape} shape
+ * @param {Block | undefined} block
  * @returns {Route[]}
  */
-function routesOf({ id, edges, x, y }) {
+function routesOf({ id, edges, x, y }, block) {
+  const arrows = block?.arrows ?? [];
   let end = 2;
-  return edges.map((count, link) => {
+  return edges.flatMap(([to, count], link) => {
     const start = end;
     end += count + 1;
+    const arrow = arrows[link]?.to === to ? arrows[link] : arrows.find((it) => it.to === to);
+    if (!arrow) return [];
     const [xs, ys] = [x.slice(start + 1, end), y.slice(start + 1, end)];
     const [left, top] = [Math.min(x[start], ...xs), Math.min(y[1], ...ys)];
     const [width, height] = [Math.max(...xs) - left, Math.max(y[1], ...ys) - top];
     const label = { x: x[start], y: y[start] };
-    return { from: id, link, top: y[1], xs, ys, label, bounds: { x: left, y: top, width, height } };
+    return {
+      from: id,
+      arrow,
+      top: y[1],
+      xs,
+      ys,
+      label,
+      bounds: { x: left, y: top, width, height },
+    };
   });
+}
+
+/**
+ * How far a point is from the nearest segment of a route.
+ * @type {(route: Route, x: number, y: number) => number}
+ */
+export function distanceFrom({ top, xs, ys }, x, y) {
+  /** @type {(value: number, a: number, b: number) => number} */
+  const beyond = (value, a, b) => Math.max(0, Math.min(a, b) - value, value - Math.max(a, b));
+  const distances = xs.flatMap((column, at) => {
+    const row = at ? ys[at - 1] : top;
+    const down = Math.hypot(x - column, beyond(y, row, ys[at]));
+    return [down, Math.hypot(y - row, beyond(x, xs[at - 1] ?? column, column))];
+  });
+  return Math.min(...distances);
 }

@@ -4,11 +4,22 @@
  * @typedef {object} Gestures
  * @property {(dx: number, dy: number) => void} pan
  * @property {(factor: number, x: number, y: number) => void} zoom
- * @property {(target: Element) => void} click
+ * @property {(click: Click) => void} click
+ */
+
+/**
+ * @typedef {object} Click
+ * @property {Element} target
+ * @property {number} x In the element.
+ * @property {number} y
+ * @property {number} slack By how many pixels it may miss a thin line.
+ * @property {boolean} isDouble
  */
 
 /** A press that travels less than this many pixels is a click. */
-const CLICK_SLACK = 5;
+const [CLICK_SLACK, TAP_SLACK] = [5, 12];
+/** Milliseconds. Browsers send no `dblclick` for taps. */
+const DOUBLE_CLICK = 400;
 
 /**
  * @param {HTMLElement} element
@@ -20,6 +31,8 @@ export function listen(element, { pan, zoom, click }) {
   let travelled = 0;
   /** @type {EventTarget | null} */
   let target = null;
+  /** @type {PointerEvent | undefined} */
+  let lastClick;
 
   /** @type {(factor: number, event: MouseEvent) => void} */
   const zoomAt = (factor, { clientX, clientY }) => {
@@ -40,12 +53,18 @@ export function listen(element, { pan, zoom, click }) {
     travelled += distance(event, last);
     const other = [...pressed.values()].find((finger) => finger !== event);
     if (other) zoomAt(distance(event, other) / distance(last, other) || 1, other);
-    else if (travelled >= CLICK_SLACK)
+    else if (travelled >= slackOf(event))
       pan(event.clientX - last.clientX, event.clientY - last.clientY);
   });
-  element.addEventListener("pointerup", ({ pointerId }) => {
-    const isClick = pressed.delete(pointerId) && travelled < CLICK_SLACK;
-    if (isClick && target instanceof Element) click(target);
+  element.addEventListener("pointerup", (event) => {
+    const slack = slackOf(event);
+    if (!pressed.delete(event.pointerId) || travelled >= slack) return;
+    const isSoon = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_CLICK;
+    const isDouble = Boolean(lastClick && isSoon && distance(event, lastClick) < slack);
+    lastClick = isDouble ? undefined : event;
+    const { left, top } = element.getBoundingClientRect();
+    const [x, y] = [event.clientX - left, event.clientY - top];
+    if (target instanceof Element) click({ target, x, y, slack, isDouble });
   });
   element.addEventListener("pointercancel", ({ pointerId }) => pressed.delete(pointerId));
   element.addEventListener(
@@ -66,3 +85,6 @@ export function listen(element, { pan, zoom, click }) {
 
 /** @type {(a: MouseEvent, b: MouseEvent) => number} */
 const distance = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+
+/** @param {PointerEvent} event */
+const slackOf = ({ pointerType }) => (pointerType === "touch" ? TAP_SLACK : CLICK_SLACK);

@@ -1,27 +1,35 @@
 // A timeline, unfolded so that any block can be looked up at any frame.
 
-import { diff } from "#code";
-import { analyse } from "#flow";
+import { diff, linesOf } from "#code";
+import { Flow } from "#flow";
 import { geometryAt } from "#geometry";
 
-/** @import { DiffRow } from "#code" */
-/** @import { Edit, Line, TimelineData } from "#data" */
-/** @import { Flow } from "#flow" */
+/** @import { DiffRow, Line } from "#code" */
+/** @import { Descent, Edit, TimelineData } from "#data" */
 /** @import { Geometry } from "#geometry" */
 
 /**
  * @typedef {Omit<Edit, "head" | "tail" | "lines"> & { lines: Line[] }} Block
  * @typedef {Map<number, Block>} Graph
  * @typedef {{ frame: number, block: Block | undefined }} Version
- * @typedef {{ id: number, before?: Block, after?: Block, rows: DiffRow[] }} Change
+ * @typedef {{ id: number, before?: Block, after?: Block, rows: DiffRow[], isRewiring: boolean }} Change
  * @typedef {{ blocks: number, edges: number, instructions: number }} Counts
  */
 
+/** How a block went, for the two ways in which it has an heir. */
+const VERBS = new Map([
+  ["merged", "merged into"],
+  ["bypassed", "bypassed for"],
+]);
+
 export class History {
+  #lines;
   /** @type {Map<number, Version[]>} */
   #versions = new Map();
   /** @type {Map<number, { into: number, frame: number, verb: string }>} */
   #merges = new Map();
+  /** @type {(Descent & { frame: number })[]} */
+  #lineage = [];
   /** @type {Map<number, { graph: Graph, flow: Flow }>} */
   #recentStates = new Map();
   /** @type {Map<string, Geometry>} */
@@ -31,25 +39,25 @@ export class History {
 
   /** @param {TimelineData} data */
   constructor(data) {
-    const lines = data.lines.map(([index, source]) => {
-      const [code, rows] = data.codes[index];
-      return { code, rows: rows.length ? rows : [code], source: data.sources[source ?? -1] };
-    });
+    this.#lines = linesOf(data);
     this.data = data;
     this.last = data.frames.length - 1;
-    data.frames.forEach(({ cause, edits, removed }, frame) => {
+    const end = this.cause(this.last);
+    /** How many steps or passes it has, those of a leap included. */
+    this.length = end.kind === "leap" ? this.last - 1 + end.steps : this.last;
+    data.frames.forEach(({ lineage, edits, removed }, frame) => {
       this.counts.push({ ...(this.counts.at(-1) ?? { blocks: 0, edges: 0, instructions: 0 }) });
       for (const { head, tail, ...edit } of edits) {
         const old = this.versions(edit.id).at(-1)?.block?.lines ?? [];
-        const fresh = edit.lines.map((index) => lines[index]);
+        const fresh = edit.lines.map((index) => this.#lines[index]);
         const all = old.slice(0, head).concat(fresh, old.slice(old.length - tail));
         this.#record(edit.id, frame, { ...edit, lines: all });
       }
       for (const id of removed) this.#record(id, frame, undefined);
-      if (cause.kind !== "step") return;
-      const fates = { "merged into": cause.merged, "bypassed for": cause.bypassed };
-      for (const [verb, pairs] of Object.entries(fates)) {
-        for (const [from, into] of pairs) this.#merges.set(from, { into, frame, verb });
+      for (const descent of lineage) {
+        const verb = VERBS.get(descent.way);
+        if (verb) this.#merges.set(descent.from, { into: descent.to, frame, verb });
+        this.#lineage.push({ ...descent, frame });
       }
     });
   }
@@ -109,6 +117,42 @@ export class History {
     return [...this.at(frame).graph.values()].find(isNamed)?.id;
   }
 
+  /**
+   * The block that has or had this label nearest to `frame`.
+   * @param {string} label
+   * @param {number} frame
+   */
+  everLabelled(label, frame) {
+    const bearers = [...this.#versions].flatMap(([id, versions]) =>
+      versions.flatMap((it) => (it.block?.label === label ? { id, since: it.frame } : [])),
+    );
+    const distance = (/** @type {{ since: number }} */ { since }) => Math.abs(since - frame);
+    return this.labelled(label, frame) ?? bearers.sort((a, b) => distance(a) - distance(b))[0]?.id;
+  }
+
+  /**
+   * The value with this spelling, as it is at `frame` if it is there.
+   * @param {string | null} spelling
+   * @param {number} frame
+   */
+  named(spelling, frame) {
+    if (spelling === null) return undefined;
+    const now = [...this.at(frame).graph.values()].flatMap(({ lines }) => lines);
+    const names = [...now, ...this.#lines]
+      .flatMap(({ code }) => code.pieces)
+      .map(({ name }) => name);
+    return names.find((name) => name?.spelling === spelling && name.kind !== "block");
+  }
+
+  /**
+   * The frames in which a version of some block has a line that passes `test`.
+   * @param {(line: Line) => boolean} test
+   */
+  framesWith(test) {
+    const versions = [...this.#versions.values()].flat();
+    return versions.filter(({ block }) => block?.lines.some(test)).map(({ frame }) => frame);
+  }
+
   /** @param {number} frame */
   at(frame) {
     return remember(this.#recentStates, frame, () => {
@@ -118,7 +162,7 @@ export class History {
         const block = this.block(id, frame);
         if (block) graph.set(id, block);
       }
-      return { graph, flow: analyse(graph, this.entry(frame)) };
+      return { graph, flow: new Flow(graph, this.entry(frame)) };
     });
   }
 
@@ -133,7 +177,9 @@ export class History {
    */
   geometry(frame, namesOnly) {
     const deltas = namesOnly ? this.data.namesLayout : this.data.codeLayout;
-    return remember(this.#recentGeometry, `${frame} ${namesOnly}`, () => geometryAt(deltas, frame));
+    return remember(this.#recentGeometry, `${frame} ${namesOnly}`, () =>
+      geometryAt(deltas, frame, this.at(frame).graph),
+    );
   }
 
   /**
@@ -144,10 +190,12 @@ export class History {
     return this.#merges.get(id);
   }
 
-  /** @param {number} id */
-  absorbed(id) {
-    const merges = [...this.#merges].filter(([, { into }]) => into === id);
-    return merges.map(([from, { frame }]) => ({ from, frame }));
+  /**
+   * All that the block has passed on, or taken in.
+   * @param {number} id
+   */
+  lineage(id) {
+    return this.#lineage.filter(({ from, to }) => from === id || to === id);
   }
 
   /**
@@ -187,7 +235,9 @@ export class History {
     const rows = diff(before?.lines ?? [], after?.lines ?? []);
     const hasSameEdges = before?.targets.join() === after?.targets.join();
     const isSame = hasSameEdges && rows.every((row) => row.mark === " ");
-    return isSame ? undefined : { id, before, after, rows };
+    if (isSame && before?.label === after?.label) return undefined;
+    const [was, is] = [before, after].map((it) => it?.lines.map(({ code }) => code.bare).join());
+    return { id, before, after, rows, isRewiring: was === is };
   }
 }
 

@@ -1,7 +1,9 @@
-// The chosen block: its neighbours, its code, its history, and why it survived.
+// The chosen value, edge and block: where they are, and for a block its history and why it survived.
 
-import { roleOf } from "#code";
+import { events } from "#biography";
+import { mentions } from "#code";
 import { fill, html, plural } from "#dom";
+import { EXIT } from "#flow";
 import {
   blockButton,
   blockList,
@@ -12,47 +14,115 @@ import {
   remarkList,
   ruleDetails,
 } from "#parts";
-import { nameOf, placeOf } from "#subject";
+import { placeOf } from "#subject";
 
+/** @import { Name } from "#data" */
 /** @import { Child } from "#dom" */
-/** @import { Session } from "#session" */
+/** @import { Edge, Session } from "#session" */
+
+/** What a name is called, and where it comes from if no instruction defines it. */
+const KINDS = {
+  value: ["Value", "no block: it is a parameter"],
+  global: ["Global", "no block: it belongs to the module"],
+  register: ["Register", "no instruction by this name"],
+  "virtual register": ["Virtual register", "no instruction"],
+  object: ["Object", "no instruction: it is a slot, a table or a constant"],
+  block: ["Label", ""],
+};
 
 /**
  * @param {HTMLElement} element
  * @param {Session} session
  */
 export function inspect(element, session) {
-  const { block: id, value } = session;
-  element.hidden = id === undefined && value === undefined;
+  const { block: id, value, edge, scenes, shown } = session;
+  element.hidden = id === undefined && !value && !edge;
   fill(
     element,
-    value !== undefined && valueSection(session, value),
+    !element.hidden && scenes.length > 1 && html("p", { class: "eyebrow" }, shown.caption),
+    value && valueSection(session, value),
+    edge && edgeSection(session, edge),
     id !== undefined && blockSection(session, id),
   );
 }
 
 /**
  * @param {Session} session
- * @param {string} value
+ * @param {Name} value
  */
 function valueSection(session, value) {
   const { history, frame } = session.shown;
   const found = [...history.at(frame).graph.values()].flatMap(({ id, lines }) =>
-    lines.flatMap(({ code }) => roleOf(code, value) ?? []).map((role) => ({ id, role })),
+    lines.flatMap((line) => mentions(line, value)).map(({ role }) => ({ id, role })),
   );
   /** @param {string} wanted */
   const blocks = (wanted) => found.filter(({ role }) => role === wanted).map(({ id }) => id);
   const [definitions, uses] = [blocks("definition"), blocks("use")];
+  const [kind, origin] = KINDS[value.kind];
+  const isUnchecked = value.kind === "value" && Boolean(session.subject.summary.faults);
+  const outside = isUnchecked ? "no block: it is a parameter, or undefined" : origin;
+  const absence = !found.length && whenItExists(session, value);
   return html(
     "section",
     { id: "value" },
-    heading("Value ", value, "Let go of the value", () => session.chooseValue(undefined)),
+    heading(kind, value.demangled ?? value.spelling, () => session.chooseValue(undefined)),
+    value.demangled && html("p", { class: "quiet" }, html("code", {}, value.spelling)),
+    absence ||
+      facts([
+        ["Defined in", definitions.length ? blockList(session, definitions) : [outside]],
+        [`${plural(uses.length, "use")}${uses.length ? " in" : ""}`, blockList(session, uses)],
+      ]),
+    value.kind === "register" &&
+      html(
+        "p",
+        { class: "quiet" },
+        "Registers that overlap it, and what calls clobber, are not counted.",
+      ),
+  );
+}
+
+/**
+ * For a value that this frame does not mention. Nothing if no frame defines it.
+ * @param {Session} session
+ * @param {Name} value
+ */
+function whenItExists(session, value) {
+  const { history, frame } = session.shown;
+  const frames = history.framesWith((line) =>
+    mentions(line, value).some(({ role }) => role === "definition"),
+  );
+  if (value.kind === "register" || value.kind === "global" || value.kind === "object")
+    return undefined;
+  if (history !== session.stop.history) return html("p", {}, "Nothing here has this name.");
+  if (!frames.length) {
+    const isUsed = history.framesWith((line) => mentions(line, value).length > 0).length > 0;
+    return isUsed ? undefined : html("p", {}, "Nothing here has this name.");
+  }
+  const next = frames.reduce((least, it) => (it > frame ? Math.min(least, it) : least), Infinity);
+  if (next === Infinity) return html("p", {}, "It does not exist any more.");
+  const link = button(placeOf({ history, frame: next }), () => session.goToFrame(next));
+  return html("p", {}, "It does not exist yet. It comes with ", link, ".");
+}
+
+/**
+ * @param {Session} session
+ * @param {Edge} edge
+ */
+function edgeSection(session, { from, to }) {
+  const { history, frame } = session.shown;
+  const arrow = history.block(from, frame)?.arrows.find((it) => it.to === to);
+  const kind = history.at(frame).flow.kindOf(from, to);
+  const ends = [from, to].map((id) => `%${history.label(id, frame)}`);
+  return html(
+    "section",
+    { id: "edge" },
+    heading("Edge", ends.join(" → "), () => session.chooseEdge(undefined)),
+    !arrow && html("p", {}, "It does not exist at this point."),
     facts([
-      [
-        "Defined in",
-        definitions.length ? blockList(session, definitions) : ["no block: it comes from outside"],
-      ],
-      [`${plural(uses.length, "use")}${uses.length ? " in" : ""}`, blockList(session, uses)],
+      ["From", [blockButton(session, from)]],
+      ["To", [blockButton(session, to)]],
+      ["Label", arrow?.label.length ? [arrow.label.join(" ")] : undefined],
+      ["Depth first", arrow && kind ? [`a ${kind} edge`] : undefined],
     ]),
   );
 }
@@ -62,39 +132,68 @@ function valueSection(session, value) {
  * @param {number} id
  */
 function blockSection(session, id) {
-  const { history, frame } = session.shown;
+  const { shown, stop, subject } = session;
+  const { history, frame } = shown;
   const block = history.block(id, frame);
-  const remarks = session.subject.remarks(session.stop).filter((remark) => remark.block === id);
-  const label = `%${history.label(id, frame)}`;
+  const isOurs = history === stop.history;
+  const label = (block ? history : stop.history).label(id, frame);
+  const rows = block?.lines.map((line) => ({ line, mark: " " }));
   return html(
     "section",
     { id: "block" },
-    heading("Block ", label, "Let go of the block", () => session.chooseBlock(undefined)),
-    block ? neighbours(session, id) : html("p", {}, "It does not exist at this point."),
+    heading("Block", `%${label}`, () => session.chooseBlock(undefined)),
+    block ? surroundings(session, id) : whereItIs(session, id),
     block && faultList(session, [block]),
-    remarkList(session, remarks),
-    html("h3", {}, "History"),
-    html("ol", { class: "events" }, events(session, id)),
-    survival(session, id),
-    block && html("h3", {}, "Code"),
-    block && listing(session, [...block.lines.map((line) => ({ line, mark: " " }))]),
+    isOurs &&
+      remarkList(
+        session,
+        subject.remarks(stop).filter((remark) => remark.block === id),
+      ),
+    isOurs && [
+      html("h3", {}, "History"),
+      html("ol", { class: "events" }, events(session, id)),
+      ...survival(session, id),
+    ],
+    rows && [html("h3", {}, "Code"), listing(session, rows, frame, session.line)],
   );
+}
+
+/**
+ * For a block that this frame does not have.
+ * @param {Session} session
+ * @param {number} id
+ */
+function whereItIs(session, id) {
+  const { history, frame } = session.shown;
+  const heir = history.heir(id, frame);
+  const instead = heir !== undefined && [blockButton(session, heir), " has taken its place."];
+  return html("p", {}, "It does not exist at this point. ", instead);
 }
 
 /**
  * @param {string} kind
  * @param {string} name
- * @param {string} closing
  * @param {() => void} close
  */
-function heading(kind, name, closing, close) {
-  const cross = html("button", { class: "close", "aria-label": closing, click: close }, "×");
-  return html("h2", {}, html("span", {}, kind, html("code", {}, name)), cross);
+function heading(kind, name, close) {
+  const attributes = {
+    class: "close",
+    "aria-label": `Let go of the ${kind.toLowerCase()}`,
+    click: close,
+  };
+  return html(
+    "h2",
+    {},
+    html("span", {}, `${kind} `, html("code", {}, name)),
+    html("button", attributes, "×"),
+  );
 }
 
-/** @param {[string, Child[]][]} rows */
+/** @param {[string, Child[] | undefined][]} rows Those without a value are left out. */
 function facts(rows) {
-  const cells = rows.flatMap(([name, what]) => [html("dt", {}, name), html("dd", {}, what)]);
+  const cells = rows.flatMap(([name, what]) =>
+    what ? [html("dt", {}, name), html("dd", {}, what)] : [],
+  );
   return html("dl", {}, cells);
 }
 
@@ -102,53 +201,33 @@ function facts(rows) {
  * @param {Session} session
  * @param {number} id
  */
-function neighbours(session, id) {
+function surroundings(session, id) {
   const { history, frame } = session.shown;
-  const { graph, flow } = history.at(frame);
-  const dominator = flow.dominator.get(id);
-  /** @type {[string, number[]][]} */
-  const rows = [
-    ["From", flow.predecessors.get(id) ?? []],
-    ["To", graph.get(id)?.targets ?? []],
-    ["Dominator", dominator === undefined ? [] : [dominator]],
-  ];
-  const listed = rows.filter(([, ids]) => ids.length);
+  const { flow } = history.at(frame);
+  /** @param {(number | undefined)[] | undefined | false} ids */
+  const listed = (ids) => {
+    const blocks = (ids || []).flatMap((it) => (it === undefined || it === EXIT ? [] : it));
+    return blocks.length ? blockList(session, blocks) : undefined;
+  };
+  const { structure } = session;
+  const isPost = structure === "post-dominators" || structure === "control-dependence";
+  const branches = structure === "control-dependence" && flow.dependences(id);
   return html(
     "div",
     {},
-    !flow.reachable.has(id) && html("p", {}, "No path from the entry reaches it."),
-    flow.loopHeaders.has(id) && html("p", {}, "A back edge leads to it: it heads a loop."),
-    facts(listed.map(([name, ids]) => [name, blockList(session, ids)])),
+    !flow.reaches(id) && html("p", {}, "No path from the entry reaches it."),
+    flow.loops.headers.has(id) && html("p", {}, "A back edge leads to it: it heads a loop."),
+    flow.isIrreducible(id) && html("p", {}, "It is one of the entries of an irreducible cycle."),
+    facts([
+      ["From", listed(flow.predecessors.get(id))],
+      ["To", listed(flow.successors.get(id))],
+      ["Dominator", listed([flow.dominators.parent.get(id)])],
+      ["Post-dominator", listed(isPost && [flow.postDominators.parent.get(id)])],
+      ["Frontier", listed(structure === "frontiers" && flow.frontier(id))],
+      ["Depends on", listed(branches && branches.map(({ from }) => from))],
+      ["In the loops", listed(structure === "loops" && flow.loopsAround(id))],
+    ]),
   );
-}
-
-/**
- * @param {Session} session
- * @param {number} id
- */
-function events(session, id) {
-  const { history } = session.stop;
-  const [merge, absorbed] = [history.merge(id), history.absorbed(id)];
-  const frames = [...history.versions(id), ...absorbed].map(({ frame }) => frame);
-  return [...new Set(frames)]
-    .sort((a, b) => a - b)
-    .flatMap((frame) => {
-      const taken = absorbed.filter((other) => other.frame === frame).map(({ from }) => from);
-      /** @type {Child[]} */
-      let what;
-      if (frame === 0) what = ["there from the start"];
-      else if (merge?.frame === frame) what = [`${merge.verb} `, blockButton(session, merge.into)];
-      else if (!history.block(id, frame)) what = ["removed"];
-      else if (!history.block(id, frame - 1)) what = ["created"];
-      else if (taken.length) what = ["took the place of ", ...blockList(session, taken)];
-      else if (history.change(id, frame - 1, frame)) what = ["changed"];
-      else return [];
-      const stop = { history, frame };
-      const rule = history.cause(frame).kind !== "snapshot" && ` (${nameOf(stop)})`;
-      const link = button(placeOf(stop), () => session.goToFrame(frame));
-      const isNow = frame === session.stop.frame;
-      return html("li", { "aria-current": isNow && "step" }, link, ": ", what, rule);
-    });
 }
 
 /**

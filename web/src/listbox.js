@@ -54,7 +54,7 @@ export class Listbox {
     // One more row stays in sight on either side, to show what comes next.
     const highest = (chosen - 1) * this.#rowHeight;
     const lowest = (chosen + 2) * this.#rowHeight - clientHeight;
-    this.#element.scrollTop = Math.min(highest, Math.max(lowest, scrollTop));
+    if (chosen >= 0) this.#element.scrollTop = Math.min(highest, Math.max(lowest, scrollTop));
     this.#paint();
   }
 
@@ -88,6 +88,8 @@ export class Listbox {
       return html("div", attributes, this.#draw(item));
     });
     fill(this.#rows, rows);
-    this.#element.setAttribute("aria-activedescendant", `${id}-${this.#chosen}`);
+    const active = rows[this.#chosen - first];
+    if (active) this.#element.setAttribute("aria-activedescendant", active.id);
+    else this.#element.removeAttribute("aria-activedescendant");
   }
 }

@@ -2,27 +2,45 @@
 
 import { byId, html, inputById, plural } from "#dom";
 import { Listbox } from "#listbox";
-import { nameOf } from "#subject";
+import { changesGraph, nameOf } from "#subject";
 
 /** @import { Summary } from "#data" */
 /** @import { Session } from "#session" */
 /** @import { Stop } from "#subject" */
 
-const FUNCTION_ROW = 44;
+/** Pixels: for a name and its facts, with a line for its scope if any function has one. */
+const [FUNCTION_ROW, SCOPE_LINE] = [44, 17];
 const STOP_ROW = 28;
+/** So few need no filter. */
+const FEW_STOPS = 8;
+
+/** @type {Record<string, (a: Summary, b: Summary) => number>} */
+const ORDERS = {
+  module: () => 0,
+  name: (a, b) =>
+    a.title.leaf.localeCompare(b.title.leaf) || a.demangled.localeCompare(b.demangled),
+  blocks: (a, b) => b.before - a.before,
+  steps: (a, b) => b.steps - a.steps,
+};
 
 export class FunctionList {
   #session;
   #filter = inputById("function-filter");
+  #order = inputById("function-order");
   /** @type {Listbox<Summary>} */
-  #list = new Listbox(byId("functions"), FUNCTION_ROW, functionRow, (item) => this.#open(item));
+  #list;
 
   /** @param {Session} session */
   constructor(session) {
     this.#session = session;
-    const rows = session.index.functions.length;
-    byId("functions").style.height = `${rows * FUNCTION_ROW}px`;
-    this.#filter.addEventListener("input", () => this.update());
+    const { functions } = session.index;
+    const hasScopes = functions.some(({ title }) => title.scope || title.variant);
+    const height = FUNCTION_ROW + (hasScopes ? SCOPE_LINE : 0);
+    this.#list = new Listbox(byId("functions"), height, functionRow, (item) => this.#open(item));
+    byId("functions").style.setProperty("--rows", `${functions.length * height}px`);
+    this.#order.hidden = functions.length < 2;
+    this.#order.addEventListener("input", () => this.#showTop());
+    this.#filter.addEventListener("input", () => this.#showTop());
     this.#filter.addEventListener("keydown", (event) => {
       const [first] = this.#matching();
       if (!first || !["Enter", "ArrowDown"].includes(event.key)) return;
@@ -47,39 +65,70 @@ export class FunctionList {
     if (next) this.#open(next);
   }
 
+  #showTop() {
+    this.update();
+    byId("functions").scrollTop = 0;
+  }
+
   /** @param {Summary} summary */
   #open(summary) {
+    if (summary === this.#session.subject.summary) return;
     this.#session.openFunction(this.#session.index.functions.indexOf(summary));
   }
 
+  /** The function of that very name comes first. */
   #matching() {
-    const words = this.#filter.value.toLowerCase().split(/\s+/);
-    return this.#session.index.functions.filter(({ name, demangled }) => {
+    const query = this.#filter.value.trim();
+    const words = query.toLowerCase().split(/\s+/);
+    const matching = this.#session.index.functions.filter(({ name, demangled }) => {
       const text = `${demangled} ${name}`.toLowerCase();
       return words.every((word) => text.includes(word));
     });
+    /** @param {Summary} summary */
+    const rank = ({ name, demangled, title: { leaf, scope } }) => {
+      const names = [name, demangled, leaf, `${scope}::${leaf}`];
+      return names.includes(query) ? 0 : names.some((it) => it.toLowerCase() === words[0]) ? 1 : 2;
+    };
+    return matching.sort((a, b) => rank(a) - rank(b) || ORDERS[this.#order.value](a, b));
   }
 }
 
 /** @param {Summary} summary */
-function functionRow({ demangled, before, after, steps, unit, differs, faults }) {
-  const flag = differs && html("b", { class: "flag" }, " ≠ opt");
-  const changes = unit === "snapshot" ? (steps ? "differs" : "same") : plural(steps, unit);
-  const facts =
-    faults === null
-      ? [`${before} → ${plural(after, "block")} · ${changes}`, flag]
-      : [
-          plural(after, "block"),
-          faults > 0 && html("b", { class: "flag" }, ` ${plural(faults, "fault")}`),
-        ];
+function functionRow(summary) {
+  const { leaf, scope, variant } = summary.title;
+  const context = [variant, scope].filter(Boolean).join(" · ");
   return [
-    html("div", { class: "name", title: demangled }, demangled),
-    html("div", { class: "quiet" }, facts),
+    html("div", { class: "name halves", title: summary.demangled }, halves(leaf)),
+    context && html("div", { class: "scope", title: summary.demangled }, context),
+    html("div", { class: "quiet" }, factsOf(summary)),
   ];
+}
+
+/**
+ * In an element of the class `halves`, a name that is too long loses its middle.
+ * @param {string} name
+ */
+function halves(name) {
+  const cut = Math.max(0, name.length - 12);
+  return [name.slice(0, cut), name.slice(cut)].map((half) => half && html("span", {}, half));
+}
+
+/** @param {Summary} summary */
+function factsOf({ before, after, steps, unit, differs, faults, note }) {
+  /** @param {string} text */
+  const flag = (text) => html("b", { class: "flag" }, text);
+  const blocks = plural(after, "block");
+  if (faults !== null) return [blocks, faults > 0 && flag(` ${plural(faults, "fault")}`)];
+  if (note?.brief === "deleted") return [flag("deleted"), ` after ${plural(steps, "pass")}`];
+  if (note) return [flag(note.brief), ` · ${blocks}`];
+  const changes = unit === "snapshot" ? (steps ? "differs" : "same") : plural(steps, unit);
+  return [`${before} → ${blocks} · ${changes}`, differs && flag(" ≠ opt")];
 }
 
 export class StopList {
   #session;
+  #text = inputById("stop-filter");
+  #graphOnly = inputById("graph-only");
   /** @type {Listbox<Stop>} */
   #list;
 
@@ -94,12 +143,29 @@ export class StopList {
       if (mayToggle && (isAgain || !session.subject.isOpen(stop.frame))) session.toggleSteps();
     };
     this.#list = new Listbox(byId("stops"), STOP_ROW, (stop) => this.#row(stop), choose);
+    const filter = () =>
+      session.setFilter({ text: this.#text.value, graphOnly: this.#graphOnly.checked });
+    this.#graphOnly.addEventListener("input", filter);
+    this.#text.addEventListener("input", filter);
+    this.#text.addEventListener("keydown", (event) => {
+      if (!["Enter", "ArrowDown"].includes(event.key)) return;
+      event.preventDefault();
+      session.goTo(session.listedStops[0]);
+      byId(event.key === "Enter" ? "stage" : "stops").focus();
+    });
   }
 
   update() {
-    const { subject, position, view } = this.#session;
-    byId("stops-title").textContent = subject.summary.unit === "pass" ? "Passes" : "Steps";
-    this.#list.show(subject.stops, view === "ends" ? -1 : position);
+    const { subject, stop, view, filter, listedStops } = this.#session;
+    const [listed, all] = [listedStops, subject.stops].map(
+      (stops) => stops.filter((it) => it.frame > 0).length,
+    );
+    const unit = subject.summary.unit === "pass" ? "Passes" : "Steps";
+    byId("stops-title").textContent = listed === all ? unit : `${unit}: ${listed} of ${all}`;
+    byId("stop-filters").hidden = all < FEW_STOPS && !filter.text && !filter.graphOnly;
+    if (this.#text.value !== filter.text) this.#text.value = filter.text;
+    this.#graphOnly.checked = filter.graphOnly;
+    this.#list.show(listedStops, view === "ends" ? -1 : listedStops.indexOf(stop));
   }
 
   /** @param {Stop} stop */
@@ -110,7 +176,7 @@ export class StopList {
     const twisty = this.#session.subject.isOpen(frame) ? "▾ " : "▸ ";
     const [now, was] = [history.counts[frame], history.counts[frame - 1]];
     const change = was ? now.blocks - was.blocks : 0;
-    const blocks = change > 0 ? `+${change}` : change < 0 ? `−${-change}` : "";
+    const blocks = change > 0 ? `+${change}` : change < 0 ? `−${-change}` : "±0";
     const [site] = cause.kind === "step" ? cause.matched : [];
     const where = site === undefined ? "" : ` %${history.label(site, frame - 1)}`;
     const name = [pass?.steps && twisty, nameOf(stop), html("span", { class: "quiet" }, where)];
@@ -118,7 +184,9 @@ export class StopList {
     const flag = (sign, title) => html("b", { class: "flag", title }, sign);
     return [
       html("span", { class: `number ${inside === undefined ? "" : "inner"}` }, String(frame || "")),
-      html("span", { class: "name", title: nameOf(stop) + where }, name),
+      cause.kind === "snapshot"
+        ? html("span", { class: "name halves", title: cause.title }, halves(cause.title))
+        : html("span", { class: "name", title: nameOf(stop) + where }, name),
       cause.kind === "step" && cause.unsound !== null && flag("⚠", "unsound, as in LLVM"),
       cause.kind === "step" && cause.forced && flag("!", "forced"),
       cause.kind === "step" && cause.proof?.verdict === "refuted" && flag("✗", "refuted"),
@@ -126,7 +194,12 @@ export class StopList {
       pass && pass.differsFromOpt !== null && flag("≠", "our steps differ from opt"),
       pass?.remarks[0] &&
         html("span", { class: "quiet", title: "remarks" }, `✎${pass.remarks.length}`),
-      html("span", { class: "quiet", title: "change in the number of blocks" }, blocks),
+      changesGraph(stop) &&
+        html(
+          "b",
+          { class: "blocks", title: "changes the graph, and the number of blocks by this" },
+          blocks,
+        ),
     ];
   }
 }

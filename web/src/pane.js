@@ -1,11 +1,11 @@
 // One picture with its camera. Only what is in or near sight is in the document.
 
-import { between, overlap, pinned, sight } from "#camera";
+import { between, overlap, panned, pinned, sight } from "#camera";
 import { fill, html, svg } from "#dom";
 import { morph } from "#morph";
 import { LEGIBLE_SCALE, Picture } from "#picture";
 
-/** @import { Box, Camera } from "#camera" */
+/** @import { Box, Camera, Size } from "#camera" */
 /** @import { Tween } from "#motion" */
 /** @import { Scene } from "#scene" */
 /** @import { Session } from "#session" */
@@ -23,7 +23,7 @@ export class Pane {
   #world = svg("g");
   canvas = html("div", { class: "canvas" }, svg("svg", { class: "graph" }, this.#world));
   element = html("div", { class: "pane" }, this.#caption, this.canvas);
-  /** @type {{ area: Box, scale: number } | undefined} */
+  /** @type {{ area: Box, scale: number, screen: Size } | undefined} */
   #drawn;
 
   /**
@@ -39,6 +39,18 @@ export class Pane {
     return { width: this.canvas.clientWidth, height: this.canvas.clientHeight };
   }
 
+  /** Since it was last drawn. */
+  get isResized() {
+    const [was, now] = [this.#drawn?.screen, this.screen];
+    return was?.width !== now.width || was.height !== now.height;
+  }
+
+  /** The camera that has in the middle what was there before the pane was resized. */
+  recentred() {
+    const [was, now] = [this.#drawn?.screen ?? this.screen, this.screen];
+    return panned(this.camera, (now.width - was.width) / 2, (now.height - was.height) / 2);
+  }
+
   /** @param {Scene} scene */
   show(scene) {
     this.picture = new Picture(this.#session, scene);
@@ -48,8 +60,8 @@ export class Pane {
   draw() {
     const { scale } = this.camera;
     const area = sight(this.camera, this.screen, SPARE_SCREENS);
-    this.#drawn = { area, scale };
-    this.#caption.textContent = this.picture.scene.caption;
+    this.#drawn = { area, scale, screen: this.screen };
+    this.#caption.textContent = this.#caption.title = this.picture.scene.caption;
     this.#place(this.picture.sprites((box) => overlap(box, area), scale));
     this.#aim(this.camera);
   }

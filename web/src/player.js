@@ -9,6 +9,7 @@ export class Player {
   #session;
   #onToggle;
   #timer = 0;
+  #isStepping = false;
 
   /**
    * @param {Session} session
@@ -23,26 +24,35 @@ export class Player {
     return this.#timer !== 0;
   }
 
+  /** The two ends have no steps between them. */
+  get canPlay() {
+    return this.#session.view !== "ends" && this.#session.listedStops.length > 1;
+  }
+
   toggle() {
-    if (this.isPlaying) return this.pause();
+    if (this.isPlaying || !this.canPlay) return this.#pause();
     this.#timer = setInterval(() => this.#advance(), PACE);
-    if (this.#isAtEnd()) this.#session.goToPosition(0);
-    else this.#advance();
+    this.#advance();
     this.#onToggle();
   }
 
-  pause() {
+  /** The reader has gone somewhere else, where playing on would take them away again. */
+  giveWay() {
+    if (!this.#isStepping) this.#pause();
+  }
+
+  #pause() {
     clearInterval(this.#timer);
     this.#timer = 0;
     this.#onToggle();
   }
 
+  /** From the end, it starts again. */
   #advance() {
-    this.#session.goToPosition(this.#session.position + 1);
-    if (this.#isAtEnd()) this.pause();
-  }
-
-  #isAtEnd() {
-    return this.#session.position === this.#session.subject.stops.length - 1;
+    const session = this.#session;
+    this.#isStepping = true;
+    session.goTo(session.stopsAhead(1)[0] ?? session.listedStops[0]);
+    this.#isStepping = false;
+    if (!session.stopsAhead(1).length) this.#pause();
   }
 }

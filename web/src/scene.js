@@ -8,7 +8,7 @@ import { nameOf, placeOf } from "#subject";
 
 /**
  * @typedef {object} Mark
- * @property {"visited" | "matched" | "changed" | "added" | "removed" | "merged"} role
+ * @property {"visited" | "matched" | "changed" | "rewired" | "added" | "removed" | "merged"} role
  * @property {string[]} words Says the same as the role's colour, in ever shorter ways.
  * @property {string[]} lines "+", "-" or " " for each line.
  */
@@ -23,6 +23,9 @@ import { nameOf, placeOf } from "#subject";
  * @property {Map<number, number>} remarks How many each block has.
  * @property {number[]} focus The blocks to keep in sight, the most important first.
  */
+
+/** @type {Mark} */
+const RENAMED = { role: "rewired", words: ["only names differ", "names"], lines: [] };
 
 /**
  * A frame with nothing marked.
@@ -46,7 +49,13 @@ export function around(subject, stop) {
   const cause = history.cause(frame);
   const title = cause.kind === "snapshot" ? "" : `${placeOf(stop)}: ${nameOf(stop)}`;
   const from = Math.max(0, frame - 1);
-  const [before, after] = sides(history, from, frame, cause.kind === "step" ? cause.matched : []);
+  const [before, after] = sides(
+    subject,
+    history,
+    from,
+    frame,
+    cause.kind === "step" ? cause.matched : [],
+  );
   before.caption = title ? `Before ${title}` : nameOf({ history, frame: from });
   after.caption = title ? `After ${title}` : nameOf(stop);
   for (const { block } of subject.remarks(stop)) {
@@ -60,40 +69,49 @@ export function around(subject, stop) {
  * The first and the last frame, and opt's result if there is one.
  * @param {Subject} subject
  */
-export function ends({ history, optHistory, data }) {
-  const [before, after] = sides(history, 0, history.last, []);
+export function ends(subject) {
+  const { history, optHistory, data, summary } = subject;
+  if (subject.isOneSided) return around(subject, subject.stop(0)).slice(1);
+  const [before, after] = sides(subject, history, 0, history.last, []);
   const last = history.cause(history.last);
   const isDiff = history.last > 0 && last.kind === "snapshot";
+  const end = summary.note?.brief === "deleted" ? "Before it is deleted" : "After";
   before.caption = isDiff ? nameOf({ history, frame: 0 }) : "Before";
-  after.caption = isDiff ? last.title : "After";
+  after.caption = isDiff ? last.title : end;
   if (!optHistory) return [before, after];
   const verdict = data.verdict?.agrees ? "✓ the same" : "≠ differs";
-  return [before, after, plain(optHistory, 0, `opt's result: ${verdict}`)];
+  return [
+    before,
+    after,
+    { ...plain(optHistory, 0, `opt's result: ${verdict}`), focus: after.focus },
+  ];
 }
 
 /**
+ * @param {Subject} subject
  * @param {History} history
  * @param {number} from
  * @param {number} to
  * @param {number[]} matched
  */
-function sides(history, from, to, matched) {
+function sides({ isRenaming }, history, from, to, matched) {
   const [before, after] = [plain(history, from, ""), plain(history, to, "")];
   for (const id of matched)
     before.marks.set(id, { role: "matched", words: ["matched"], lines: [] });
   const changes = history.changes(from, to);
   for (const change of changes) {
-    if (change.before) before.marks.set(change.id, markBefore(change, history, to, matched));
-    if (change.after) {
-      const role = change.before ? "changed" : "added";
-      const words = [change.before ? "changed" : "new"];
-      after.marks.set(change.id, { role, words, lines: lineMarks(change, "-") });
+    if (isRenaming) {
+      for (const { marks } of [before, after]) marks.set(change.id, RENAMED);
+      continue;
     }
+    if (change.before) before.marks.set(change.id, markBefore(change, history, from, to, matched));
+    if (change.after) after.marks.set(change.id, markAfter(change));
     for (const key of lostEdges(change.before, change.after)) before.edgeMarks.set(key, "removed");
     for (const key of lostEdges(change.after, change.before)) after.edgeMarks.set(key, "added");
   }
   const faulty = history.data.frames[to].edits.filter(({ faults }) => faults);
-  const ids = [...faulty, ...changes].map(({ id }) => id);
+  const ranked = changes.toSorted((a, b) => Number(a.isRewiring) - Number(b.isRewiring));
+  const ids = [...faulty, ...ranked].map(({ id }) => id);
   before.focus = after.focus = [...new Set([...matched, ...ids])];
   return [before, after].map(withPath);
 }
@@ -118,30 +136,41 @@ function withPath(scene) {
 /**
  * @param {Change} change
  * @param {History} history
+ * @param {number} from
  * @param {number} to
  * @param {number[]} matched
  * @returns {Mark}
  */
-function markBefore(change, history, to, matched) {
+function markBefore(change, history, from, to, matched) {
   const isMatched = matched.includes(change.id);
   if (change.after) {
     const lines = lineMarks(change, "+");
-    return {
-      role: isMatched ? "matched" : "changed",
-      words: [isMatched ? "matched" : "changes"],
-      lines,
-    };
+    if (isMatched) return { role: "matched", words: ["matched"], lines };
+    if (change.isRewiring) return { ...markAfter(change), lines };
+    return { role: "changed", words: ["changes"], lines };
   }
   const heir = history.heir(change.id, to);
   const verb = heir === undefined ? "removed" : (history.merge(change.id)?.verb ?? "");
   const fates =
-    heir === undefined ? [verb] : [`${verb} ${history.label(heir, to)}`, verb.split(" ")[0]];
+    heir === undefined ? [verb] : [`${verb} ${history.label(heir, from)}`, verb.split(" ")[0]];
   const words = isMatched ? fates.flatMap((fate) => [`matched, ${fate}`, `▶ ${fate}`]) : [];
   return {
     role: heir === undefined ? "removed" : "merged",
     words: [...words, ...fates],
     lines: [],
   };
+}
+
+/**
+ * @param {Change} change
+ * @returns {Mark}
+ */
+function markAfter(change) {
+  const lines = lineMarks(change, "-");
+  if (!change.before) return { role: "added", words: ["new"], lines };
+  if (!change.isRewiring) return { role: "changed", words: ["changed"], lines };
+  const isRenamed = change.before.label !== change.after?.label;
+  return { role: "rewired", words: [isRenamed ? "renamed" : "rewired"], lines };
 }
 
 /**

@@ -2,15 +2,24 @@
 
 import { labelOf } from "#code";
 import { readFunction } from "#data";
-import { Subject } from "#subject";
+import { around, ends } from "#scene";
+import { Subject, changesGraph, nameOf } from "#subject";
 
-/** @import { Index } from "#data" */
+/** @import { Index, Name } from "#data" */
+/** @import { Scene } from "#scene" */
 /** @import { Stop } from "#subject" */
 
 /**
  * @typedef {"steps" | "change" | "ends"} View One pane; both sides of a step; first and last frame.
- * @typedef {"namesOnly" | "backEdges" | "dominators"} Option
- * @typedef {"function" | "stop" | "view" | "choice" | "reveal"} Update What has just changed.
+ * @typedef {"namesOnly" | "backEdges"} Option
+ * @typedef {{ from: number, to: number }} Edge
+ * @typedef {{ text: string, graphOnly: boolean }} Filter Which stops are listed and stepped through.
+ */
+
+/**
+ * What has just changed. After "size" the blocks have other sizes; after "reveal" the chosen block
+ * is to be brought into sight.
+ * @typedef {"function" | "stop" | "view" | "size" | "choice" | "reveal"} Update
  */
 
 export class Session {
@@ -18,15 +27,27 @@ export class Session {
   view = "steps";
   /** Whether the single pane is held at the moment before the step. */
   isBefore = false;
-  options = { namesOnly: false, backEdges: true, dominators: false };
+  options = { namesOnly: false, backEdges: true };
+  /** @type {string | undefined} One of `STRUCTURES`. */
+  structure;
+  /** @type {Filter} */
+  filter = { text: "", graphOnly: false };
   /** @type {number | undefined} */
   block;
-  /** @type {string | undefined} */
+  /** @type {number | undefined} The line of that block to which a search has led. */
+  line;
+  /** @type {Name | undefined} */
   value;
+  /** @type {Edge | undefined} */
+  edge;
+  /** @type {number | undefined} The pane in which something was last chosen. */
+  side;
   query = "";
   /** @type {(update: Update) => void} */
   onUpdate = () => {};
   #latestRequest = 0;
+  /** @type {{ key: unknown[], scenes: Scene[] }} */
+  #cached = { key: [], scenes: [] };
 
   /**
    * @param {Index} index
@@ -38,20 +59,47 @@ export class Session {
     this.stop = subject.stop(0);
   }
 
-  /** The frame in the pane that the panels speak of. */
-  get shown() {
-    const { history, frame } = this.stop;
-    if (this.view === "steps") {
-      return { history, frame: this.isBefore ? Math.max(0, frame - 1) : frame };
+  /** One for each pane. */
+  get scenes() {
+    const { subject, stop, view, isBefore } = this;
+    const key = [stop, view, isBefore];
+    if (key.some((part, at) => part !== this.#cached.key[at])) {
+      const sides = view === "ends" ? ends(subject) : around(subject, stop);
+      const isSingle = view === "steps" || subject.isOneSided;
+      this.#cached = { key, scenes: isSingle ? [sides[isBefore ? 0 : sides.length - 1]] : sides };
     }
-    const [left, right] =
-      this.view === "ends" ? [0, history.last] : [Math.max(0, frame - 1), frame];
-    const isGone = this.block !== undefined && !history.block(this.block, right);
-    return { history, frame: isGone ? left : right };
+    return this.#cached.scenes;
+  }
+
+  /** The scene that the panels speak of: that of the last choice, if it still has the block. */
+  get shown() {
+    const [first, second = first] = this.scenes;
+    const candidates = [this.scenes[this.side ?? -1] ?? second, second, first];
+    const { block } = this;
+    const has = (/** @type {Scene} */ it) =>
+      block === undefined || it.history.block(block, it.frame);
+    return candidates.find(has) ?? candidates[0];
   }
 
   get position() {
     return this.subject.stops.indexOf(this.stop);
+  }
+
+  /** The steps inside a pass that is listed need not bear its name. */
+  get listedStops() {
+    const { subject, filter } = this;
+    const words = filter.text
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
+    /** @param {Stop} stop */
+    const isNamed = (stop) =>
+      !words.length || words.some((word) => nameOf(stop).toLowerCase().includes(word));
+    return subject.stops.filter(
+      (stop) =>
+        (!filter.graphOnly || changesGraph(stop)) &&
+        (isNamed(stop) || (stop.inside !== undefined && isNamed(subject.stop(stop.inside)))),
+    );
   }
 
   /**
@@ -63,44 +111,42 @@ export class Session {
     const subject = new Subject(this.index.functions[number], await readFunction(number));
     if (request !== this.#latestRequest) return;
     this.subject = subject;
-    this.stop = subject.stop(0);
-    this.block = this.value = undefined;
+    this.stop = subject.stop(this.view === "ends" ? subject.history.last : 0);
+    this.block = this.line = this.value = this.edge = this.side = undefined;
     this.isBefore = false;
     prepare?.();
     this.onUpdate("function");
   }
 
-  /** @param {Stop} stop */
+  /** @param {Stop | undefined} stop */
   goTo(stop) {
-    if (stop === this.stop && this.view !== "ends" && !this.isBefore) return;
-    if (stop.history !== this.stop.history) this.#carryBlockTo(stop);
+    if (!stop || (stop === this.stop && this.view !== "ends" && !this.isBefore)) return;
+    if (stop.history !== this.stop.history) {
+      if (this.block !== undefined) this.block = this.subject.carry(this.block, this.stop, stop);
+      this.edge = undefined;
+    }
     this.stop = stop;
     this.isBefore = false;
     const wasAtEnds = this.view === "ends";
-    if (wasAtEnds) this.view = "steps";
+    if (wasAtEnds) [this.view, this.side] = ["steps", undefined];
     this.onUpdate(wasAtEnds ? "view" : "stop");
   }
 
-  /** @param {number} position */
-  goToPosition(position) {
-    const { stops } = this.subject;
-    this.goTo(stops[Math.max(0, Math.min(position, stops.length - 1))]);
+  /**
+   * The listed stops after this one, or before it, the nearest first.
+   * @param {number} direction
+   */
+  stopsAhead(direction) {
+    const [{ stops }, listed] = [this.subject, new Set(this.listedStops)];
+    const ahead =
+      direction > 0 ? stops.slice(this.position + 1) : stops.slice(0, this.position).reverse();
+    return ahead.filter((stop) => listed.has(stop));
   }
 
   /** @param {number} frame Of the history that the current stop is in. */
   goToFrame(frame) {
     const { inside } = this.stop;
     this.goTo(inside === undefined ? this.subject.stop(frame) : this.subject.stop(inside, frame));
-  }
-
-  /**
-   * Ids mean nothing in another history, but labels do.
-   * @param {Stop} stop
-   */
-  #carryBlockTo({ history, frame }) {
-    if (this.block === undefined) return;
-    const label = this.stop.history.label(this.block, this.stop.frame);
-    this.block = history.labelled(label, frame);
   }
 
   /** Opens the current pass into our steps, or closes the one that is open. */
@@ -122,47 +168,69 @@ export class Session {
     if (view === "ends" && this.stop.inside !== undefined) {
       this.goTo(this.subject.stop(this.stop.inside));
     }
-    [this.view, this.isBefore] = [view, false];
+    [this.view, this.isBefore, this.side] = [view, false, undefined];
     this.onUpdate("view");
   }
 
   /** @param {Option} option */
   toggle(option) {
     this.options[option] = !this.options[option];
-    this.onUpdate(option === "namesOnly" ? "view" : "choice");
+    this.onUpdate(option === "namesOnly" ? "size" : "choice");
   }
 
-  /** @param {number | undefined} id */
-  chooseBlock(id, { reveal = false } = {}) {
-    this.block = id;
+  /** @param {string | undefined} structure */
+  setStructure(structure) {
+    this.structure = structure;
+    this.onUpdate("choice");
+  }
+
+  /** @param {Filter} filter */
+  setFilter(filter) {
+    this.filter = filter;
+    this.onUpdate("choice");
+  }
+
+  /**
+   * @param {number | undefined} id
+   * @param {{ reveal?: boolean, line?: number }} how
+   */
+  chooseBlock(id, { reveal = false, line } = {}) {
+    [this.block, this.line] = [id, line];
     this.onUpdate(reveal ? "reveal" : "choice");
   }
 
-  /** @param {string | undefined} value */
+  /** @param {Name | undefined} value */
   chooseValue(value) {
     this.value = value;
     this.onUpdate("choice");
   }
 
+  /** @param {Edge | undefined} edge */
+  chooseEdge(edge) {
+    this.edge = edge;
+    this.onUpdate("choice");
+  }
+
   /**
-   * A name in the code is a block's or a value's.
-   * @param {string} name
+   * A label leads to its block.
+   * @param {Name} name
+   * @param {number} [frame] In which the name stands.
    */
-  chooseName(name) {
-    const { history, frame } = this.shown;
-    const id = name.startsWith("%") ? history.labelled(labelOf(name), frame) : undefined;
+  chooseName(name, frame = this.shown.frame) {
+    if (name.kind !== "block") return this.chooseValue(name === this.value ? undefined : name);
+    const id = this.shown.history.labelled(labelOf(name.spelling), frame);
     if (id !== undefined) this.chooseBlock(id, { reveal: true });
-    else this.chooseValue(name === this.value ? undefined : name);
   }
 
   /** @param {string} query */
   search(query) {
-    this.query = query.toLowerCase();
+    [this.query, this.line] = [query.toLowerCase(), undefined];
     this.onUpdate("choice");
   }
 
   letGo() {
-    if (this.value !== undefined) this.chooseValue(undefined);
+    if (this.value) this.chooseValue(undefined);
+    else if (this.edge) this.chooseEdge(undefined);
     else this.chooseBlock(undefined);
   }
 }

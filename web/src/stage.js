@@ -1,104 +1,182 @@
 // The panes in the middle of the page, and how they follow the session.
 
-import { fittingScale, hanging, panned, revealing, union, zoomed } from "#camera";
+import { centredOn, hanging, middle, panned, zoomed } from "#camera";
 import { fill } from "#dom";
+import {
+  READING_SCALE,
+  cameraAt,
+  canBeReadWhole,
+  following,
+  gaze,
+  opening,
+  scaleToFit,
+  spotOf,
+} from "#framing";
 import { listen } from "#gestures";
 import { Motion } from "#motion";
 import { Pane } from "#pane";
-import { around, ends } from "#scene";
+import { around } from "#scene";
 
+/** @import { Camera } from "#camera" */
+/** @import { Spot } from "#framing" */
+/** @import { Click } from "#gestures" */
 /** @import { Act } from "#motion" */
 /** @import { Scene } from "#scene" */
 /** @import { Session, Update } from "#session" */
 
 /** Milliseconds. */
 const [GLIDE, HOLD, MORPH] = [260, 520, 380];
-/** A picture that fits only below this scale opens at its entry instead, large enough to read. */
-const SMALLEST_OPENING_SCALE = 0.4;
-const READING_SCALE = 0.8;
+/** From further away than this, revealing a block zooms in on it. */
+const FAR_SCALE = 0.4;
 
 export class Stage {
   /** @type {Pane[]} */
   panes = [];
   #element;
   #session;
+  #onMove;
   #motion = new Motion();
+  /** Whether the reader has panned or zoomed. The scale is then theirs. */
+  #isByHand = false;
+  /** @type {number | undefined} The block that was last revealed, or held through a toggle. */
+  #held;
 
   /**
    * @param {HTMLElement} element
    * @param {Session} session
+   * @param {() => void} onMove
    */
-  constructor(element, session) {
+  constructor(element, session, onMove) {
     this.#element = element;
     this.#session = session;
-    new ResizeObserver(() => this.panes.forEach((pane) => pane.look(pane.camera))).observe(element);
+    this.#onMove = onMove;
+    new ResizeObserver(() => this.#resize()).observe(element);
   }
 
-  /** @param {Update} update */
-  update(update) {
+  /** Where the reader has moved the camera, if they have. */
+  get spot() {
+    return this.#isByHand ? spotOf(this.#main) : undefined;
+  }
+
+  /**
+   * Before the page around the stage changes: notes what the reader is looking at.
+   * @param {Update} update
+   */
+  prepare(update) {
+    if (update === "function") [this.#isByHand, this.#held] = [false, undefined];
+    else if (update !== "view" && update !== "size") return;
+    else if (this.#isByHand || this.#held !== undefined) {
+      this.#motion.finish();
+      const pane = this.panes[Math.min(1, this.panes.length - 1)];
+      this.#held = gaze(pane, [this.#held, this.#session.block, ...pane.picture.scene.focus]);
+    }
+  }
+
+  /**
+   * @param {Update} update
+   * @param {Spot} [spot] From a link.
+   */
+  update(update, spot) {
     const isHurried = this.#motion.isPlaying;
     this.#motion.finish();
-    const scenes = this.#scenes();
+    const { scenes } = this.#session;
     const isElsewhere = scenes[0].history !== this.panes[0]?.picture.scene.history;
-    if (update === "function" || update === "view") this.#setUp(scenes);
+    if (isElsewhere) this.#held = undefined;
+    if (update === "function" || update === "view") this.#setUp(scenes, spot);
+    else if (update === "size") this.#resizeBlocks(scenes);
     else if (update === "stop" && (isElsewhere || !this.#motion.isWanted)) this.#cutTo(scenes);
     else if (update === "stop") this.#motion.play(this.#actsTo(scenes, isHurried));
+    else if (update === "reveal") this.#revealChosen();
     else this.panes.forEach((pane) => pane.draw());
-    if (update === "reveal") this.#revealChosen();
   }
 
   /** @type {(dx: number, dy: number) => void} */
   pan(dx, dy) {
-    this.#motion.finish();
-    for (const pane of this.panes) pane.look(panned(pane.camera, dx, dy));
+    this.#moveByHand(({ camera }) => panned(camera, dx, dy));
   }
 
   /** @type {(factor: number, x?: number, y?: number) => void} */
   zoom(factor, x, y) {
-    this.#motion.finish();
-    for (const pane of this.panes) {
-      const { width, height } = pane.screen;
-      pane.look(zoomed(pane.camera, factor, x ?? width / 2, y ?? height / 2));
-    }
+    this.#moveByHand(({ camera, screen }) =>
+      zoomed(camera, factor, x ?? screen.width / 2, y ?? screen.height / 2),
+    );
   }
 
   fit() {
-    this.#motion.finish();
-    const scale = this.#fittingScale();
-    for (const pane of this.panes) pane.look(hanging(pane.picture.bounds, pane.screen, scale));
+    const scale = scaleToFit(this.panes);
+    this.#moveByHand(({ picture, screen }) => hanging(picture.bounds, screen, scale));
   }
 
-  #fittingScale() {
-    return Math.min(...this.panes.map((pane) => fittingScale(pane.picture.bounds, pane.screen)));
-  }
-
-  #scenes() {
-    const { subject, stop, view, isBefore } = this.#session;
-    if (view === "ends") return ends(subject);
-    const sides = around(subject, stop);
-    return view === "change" ? sides : [sides[isBefore ? 0 : 1]];
-  }
-
-  /** @param {Scene[]} scenes */
-  #setUp(scenes) {
-    this.panes = scenes.map((scene) => new Pane(this.#session, scene));
-    fill(this.#element, ...this.panes.map((pane) => pane.element));
-    const fitting = this.#fittingScale();
-    for (const pane of this.panes) {
+  /** To the chosen block, or else to what the step is about. */
+  zoomToBlock() {
+    this.#held = this.#session.block;
+    this.#moveByHand((pane) => {
       const { picture, screen } = pane;
-      const entry = picture.box(picture.scene.history.entry(picture.scene.frame)) ?? picture.bounds;
-      const fits = fitting >= SMALLEST_OPENING_SCALE;
-      pane.camera = hanging(fits ? picture.bounds : entry, screen, fits ? fitting : READING_SCALE);
-      if (this.#session.view !== "ends" || pane.picture.chosen() !== undefined) {
-        pane.camera = this.#following(pane);
-      }
-      pane.draw();
+      const box = picture.box(picture.find(this.#held ?? picture.scene.focus[0]));
+      const top = box ? hanging(box, screen, 1) : hanging(picture.bounds, screen, 1);
+      const fits = box && box.height < screen.height;
+      return following(pane, this.#held, fits ? centredOn(...middle(box), screen, 1) : top);
+    });
+  }
+
+  /** The pane that the panels speak of. */
+  get #main() {
+    return this.panes[this.#session.scenes.indexOf(this.#session.shown)] ?? this.panes[0];
+  }
+
+  /** @param {(pane: Pane) => Camera} move */
+  #moveByHand(move) {
+    this.#motion.finish();
+    this.#isByHand = true;
+    for (const pane of this.panes) pane.look(move(pane));
+    this.#onMove();
+  }
+
+  /**
+   * @param {Scene[]} scenes
+   * @param {Spot | undefined} spot
+   */
+  #setUp(scenes, spot) {
+    this.panes = scenes.map((scene) => new Pane(this.#session, scene));
+    this.#element.style.setProperty("--panes", String(scenes.length));
+    fill(this.#element, ...this.panes.map((pane) => pane.element));
+    this.#isByHand = spot !== undefined;
+    this.#show(spot ? this.panes.map((pane) => cameraAt(pane, spot)) : this.#opening());
+    this.panes.forEach((pane, side) =>
       listen(pane.canvas, {
         pan: (dx, dy) => this.pan(dx, dy),
         zoom: (factor, x, y) => this.zoom(factor, x, y),
-        click: (target) => this.#click(pane, target),
-      });
-    }
+        click: (click) => this.#click(pane, side, click),
+      }),
+    );
+  }
+
+  #opening() {
+    return opening(this.panes, this.#held ?? this.#session.block);
+  }
+
+  /** @param {Camera[]} cameras */
+  #show(cameras) {
+    this.panes.forEach((pane, index) => {
+      pane.camera = cameras[index];
+      pane.draw();
+    });
+  }
+
+  #resize() {
+    if (!this.panes.some((pane) => pane.isResized)) return;
+    this.#motion.finish();
+    this.#show(this.#isByHand ? this.panes.map((pane) => pane.recentred()) : this.#opening());
+  }
+
+  /** @param {Scene[]} scenes */
+  #resizeBlocks(scenes) {
+    const cameras = this.panes.map((pane, index) => {
+      const held = pane.picture.find(this.#held);
+      pane.turnTo(scenes[index], held === undefined ? undefined : { from: held, to: held });
+      return following(pane, this.#held);
+    });
+    this.#show(this.#isByHand ? cameras : this.#opening());
   }
 
   /**
@@ -110,9 +188,8 @@ export class Stage {
       const scene = scenes[index];
       const isSameHistory = scene.history === pane.picture.scene.history;
       pane.turnTo(scene, isSameHistory ? this.#anchor(pane, scene) : undefined);
-      pane.camera = this.#following(pane);
-      pane.draw();
     });
+    this.#show(this.panes.map((pane) => this.#following(pane)));
   }
 
   /**
@@ -126,7 +203,6 @@ export class Stage {
     const [pane] = this.panes;
     const { subject, stop, view, isBefore } = this.#session;
     const isNext = view === "steps" && !isBefore && pane.picture.scene.frame === stop.frame - 1;
-    const isHeld = pane.picture.scene.caption === around(subject, stop)[0].caption;
     const pace = isHurried ? 0.4 : 1;
     /** @type {(duration: number, start: (pane: Pane, index: number) => (t: number) => void) => Act} */
     const together = (duration, start) => ({
@@ -141,9 +217,10 @@ export class Stage {
     );
     const follow = together(GLIDE, (each) => each.glideTo(this.#following(each)));
     if (!isNext) return [change, follow];
-    if (isHeld) return [change];
-    const match = { duration: 0, start: () => pane.show(around(subject, stop)[0]) };
-    return [match, follow, { duration: isHurried ? 0 : HOLD, start: () => {} }, change];
+    const [before] = around(subject, stop);
+    if (pane.picture.scene.caption === before.caption) return [change, follow];
+    const match = { duration: 0, start: () => pane.show(before) };
+    return [match, follow, { duration: isHurried ? 0 : HOLD, start: () => {} }, change, follow];
   }
 
   /**
@@ -163,41 +240,50 @@ export class Stage {
   }
 
   /**
-   * A camera that has the chosen block in sight, or else as much of the step as fits.
+   * A graph that has outgrown the screen is made smaller, as long as it can still be read.
    * @param {Pane} pane
    */
   #following(pane) {
-    const { picture, camera, screen } = pane;
-    const chosen = picture.box(pane.picture.chosen());
-    const boxes = chosen ? [chosen] : picture.scene.focus.flatMap((id) => picture.box(id) ?? []);
-    if (!boxes.length) return revealing(camera, picture.bounds, screen);
-    const wanted = boxes.reduce((kept, box) => {
-      const both = union(kept, box);
-      return fittingScale(both, screen) >= Math.min(1, camera.scale) ? both : kept;
-    });
-    return revealing(camera, wanted, screen);
+    const { block } = this.#session;
+    const mayShrink = !this.#isByHand && block === undefined && canBeReadWhole(this.panes);
+    const factor = mayShrink ? Math.min(1, scaleToFit(this.panes) / pane.camera.scale) : 1;
+    return following(pane, block, zoomed(pane.camera, factor, pane.screen.width / 2, 0));
   }
 
   #revealChosen() {
-    for (const pane of this.panes) {
-      const box = pane.picture.box(pane.picture.chosen());
-      if (!box) continue;
-      const scale = pane.camera.scale < SMALLEST_OPENING_SCALE ? READING_SCALE : pane.camera.scale;
-      const { width, height } = pane.screen;
-      const camera = zoomed(pane.camera, scale / pane.camera.scale, width / 2, height / 2);
-      pane.look(revealing(camera, box, pane.screen));
-    }
+    const { block } = this.#session;
+    this.#held = block;
+    const cameras = this.panes.map((pane) => {
+      const { camera, screen, picture } = pane;
+      const factor = camera.scale < FAR_SCALE ? READING_SCALE / camera.scale : 1;
+      const near = zoomed(camera, factor, screen.width / 2, screen.height / 2);
+      return picture.find(block) === undefined && factor === 1
+        ? near
+        : following(pane, block, near);
+    });
+    this.#show(cameras);
   }
 
   /**
    * @param {Pane} pane
-   * @param {Element} target
+   * @param {number} side
+   * @param {Click} click
    */
-  #click({ picture }, target) {
-    const name = target.closest("[data-name]")?.getAttribute("data-name");
-    const id = target.closest("[data-block]")?.getAttribute("data-block");
-    if (name) this.#session.chooseName(name);
-    else if (id) this.#session.chooseBlock(picture.ownId(Number(id)));
-    else this.#session.letGo();
+  #click({ picture, camera }, side, { target, x, y, slack, isDouble }) {
+    const session = this.#session;
+    /** @type {[number, number]} */
+    const point = [(x - camera.x) / camera.scale, (y - camera.y) / camera.scale];
+    const reach = slack / camera.scale;
+    const [name, inside] = [picture.nameAt(target), picture.blockAt(...point, 0)];
+    const edge = inside === undefined ? picture.edgeAt(...point, reach) : undefined;
+    const block = inside ?? (edge && !isDouble ? undefined : picture.blockAt(...point, reach));
+    session.side = side;
+    if (isDouble && block !== undefined) {
+      session.chooseBlock(block);
+      this.zoomToBlock();
+    } else if (name) session.chooseName(name, picture.scene.frame);
+    else if (block !== undefined) session.chooseBlock((this.#held = block));
+    else if (edge) session.chooseEdge(edge);
+    else session.letGo();
   }
 }

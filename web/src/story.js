@@ -1,6 +1,7 @@
 // The panel that says what happened at the current stop.
 
-import { fill, html, plural } from "#dom";
+import { fill, grouped, html, plural } from "#dom";
+import { outline } from "#outline";
 import {
   blockButton,
   blockList,
@@ -14,7 +15,7 @@ import {
 import { nameOf, placeOf } from "#subject";
 
 /** @import { DiffRow } from "#code" */
-/** @import { Pass, Step } from "#data" */
+/** @import { Leap, Pass, Step } from "#data" */
 /** @import { Child } from "#dom" */
 /** @import { Change, History } from "#history" */
 /** @import { Session } from "#session" */
@@ -30,10 +31,10 @@ const ROWS_AT_ONCE = 300;
  */
 export function tell(element, session) {
   const { stop, subject } = session;
-  if (session.view === "ends") return fill(element, overview(session));
+  if (session.view === "ends") return fill(element, overview(session), outline(session));
   const cause = stop.history.cause(stop.frame);
   const wasRuleOpen = element.querySelector("details.rule[open]") !== null;
-  const place = cause.kind === "snapshot" ? "" : `${placeOf(stop)} of ${stop.history.last}`;
+  const place = cause.kind === "snapshot" ? "" : `${placeOf(stop)} of ${stop.history.length}`;
   const outer = stop.inside === undefined ? "" : `inside ${nameOf(subject.stop(stop.inside))}`;
   fill(
     element,
@@ -41,13 +42,18 @@ export function tell(element, session) {
     html("h2", {}, nameOf(stop)),
     cause.kind === "step" && aboutStep(session, cause),
     cause.kind === "pass" && aboutPass(session, cause),
+    cause.kind === "leap" && aboutLeap(cause),
     stop.frame === 0 && introduction(session),
+    (stop.frame === 0 || stop.frame === subject.history.last) &&
+      stop.inside === undefined &&
+      notes(session),
     counts(stop.history, Math.max(0, stop.frame - 1), stop.frame),
     (stop.frame === 0 || stop.frame === stop.history.last) && verdict(session),
+    outline(session),
     faultList(session, [...stop.history.at(stop.frame).graph.values()]),
     remarkList(session, subject.remarks(stop)),
     cause.kind === "step" && ruleDetails(session, cause.rule, "How this rule works"),
-    stop.frame > 0 && changes(session),
+    stop.frame > 0 && (subject.isRenaming ? renamings(session) : changes(session)),
   );
   element.querySelector("details.rule")?.toggleAttribute("open", wasRuleOpen);
 }
@@ -71,8 +77,65 @@ function aboutStep(session, step) {
     step.unsound !== null && warning("⚠ Unsound, as in LLVM.", step.unsound),
     ...step.losses.map((loss) => html("p", { class: "quiet" }, inline(loss))),
     step.proof !== undefined && aboutProof(step.proof),
-    html("p", { class: "quiet" }, "Matched ", blockList(session, step.matched)),
+    html(
+      "p",
+      { class: "quiet" },
+      "Matched ",
+      blockList(session, step.matched, session.stop.frame - 1),
+    ),
   ];
+}
+
+/** @param {Leap} leap */
+function aboutLeap({ tally, flagged }) {
+  const counted = (/** @type {[string, number][]} */ pairs) =>
+    pairs
+      .filter(([, count]) => count)
+      .map(([word, count]) => `${word} ×${count}`)
+      .join(", ");
+  return [
+    html(
+      "p",
+      {},
+      "To keep the page small, these steps are taken at once. ",
+      inline("`cfglens explain` has each of them."),
+    ),
+    html("p", { class: "quiet" }, counted(tally)),
+    counted(flagged) && warning("Among them:", counted(flagged)),
+  ];
+}
+
+/**
+ * What the frames do not show.
+ * @param {Session} session
+ */
+function notes({ subject: { summary, history } }) {
+  const last = { history, frame: history.last };
+  const shortening =
+    history.cause(history.last).kind === "leap" &&
+    `This timeline is shortened: ${placeOf(last)} are shown as one.`;
+  const sentences = [summary.note?.sentence, shortening];
+  return sentences.map((it) => it && html("p", { class: "notice note" }, inline(it)));
+}
+
+/**
+ * Each name that differs, of two versions that are otherwise the same.
+ * @param {Session} session
+ */
+function renamings({ subject: { history } }) {
+  const pairs = history.changes(0, 1).flatMap(({ before, after }) => {
+    const [was, is] = [before, after].map((block) => [
+      `%${block?.label}`,
+      ...(block?.lines ?? [])
+        .flatMap(({ code }) => code.pieces)
+        .flatMap(({ name }) => name?.spelling ?? []),
+    ]);
+    return was.flatMap((name, at) => (name === is[at] ? [] : `${name} → ${is[at]}`));
+  });
+  const rows = [...new Set(pairs)]
+    .slice(0, ROWS_AT_ONCE)
+    .map((it) => html("div", { class: "gap" }, it));
+  return [html("h3", {}, "The names"), html("div", { id: "diff", class: "listing" }, rows)];
 }
 
 /** @param {NonNullable<Step["proof"]>} proof */
@@ -115,10 +178,11 @@ function introduction({ subject, stop: { history } }) {
       none,
     );
   }
+  if (subject.isOneSided) return undefined;
   if (history.last === 0) return html("p", {}, "Nothing changes. Choose a block to see why.");
-  const kind = history.cause(1).kind;
+  const kind = history.cause(1).kind.replace("leap", "step");
   const ahead =
-    kind === "snapshot" ? "see the difference" : `walk through ${plural(history.last, kind)}`;
+    kind === "snapshot" ? "see the difference" : `walk through ${plural(history.length, kind)}`;
   return html(
     "p",
     {},
@@ -134,26 +198,27 @@ function introduction({ subject, stop: { history } }) {
  */
 function overview(session) {
   const { history } = session.subject;
-  /** @type {Map<string, number[]>} */
-  const byRule = new Map();
-  history.data.frames.forEach(({ cause }, frame) => {
-    if (cause.kind !== "step") return;
-    byRule
-      .set(cause.rule, byRule.get(cause.rule) ?? [])
-      .get(cause.rule)
-      ?.push(frame);
-  });
+  const steps = history.data.frames.flatMap(({ cause }, frame) =>
+    cause.kind === "step" ? { rule: cause.rule, frame } : [],
+  );
+  const byRule = grouped(steps, ({ rule }) => rule);
   const changed = history.changes(0, history.last).map(({ id }) => id);
   const tally = [...byRule].map(([rule, frames]) => {
-    const first = button(rule, () => session.goToFrame(frames[0]));
+    const first = button(rule, () => session.goToFrame(frames[0].frame));
     return html("span", { class: "tally" }, first, ` ×${frames.length}`);
   });
   return [
     html("p", { class: "eyebrow" }, "From first to last"),
+    ...notes(session),
     counts(history, 0, history.last),
     verdict(session),
     html("p", {}, tally),
-    changed.length > 0 && html("p", { class: "quiet" }, "Changed ", blockList(session, changed)),
+    ...(session.subject.isRenaming
+      ? renamings(session)
+      : [
+          changed.length > 0 &&
+            html("p", { class: "quiet" }, "Changed ", blockList(session, changed)),
+        ]),
   ];
 }
 
@@ -166,7 +231,13 @@ function counts(history, from, to) {
   const [was, now] = [history.counts[from], history.counts[to]];
   const cells = /** @type {const} */ (["blocks", "edges", "instructions"]).map((what) => {
     const change = was[what] !== now[what] && html("span", { class: "was" }, `${was[what]} → `);
-    return html("div", {}, html("b", {}, change, String(now[what])), " ", what);
+    return html(
+      "div",
+      {},
+      html("b", {}, change, String(now[what])),
+      " ",
+      now[what] === 1 ? what.slice(0, -1) : what,
+    );
   });
   return html("div", { class: "counts" }, cells);
 }
@@ -190,7 +261,7 @@ function changes(session) {
   function showMore() {
     for (let rows = 0, change; rows < ROWS_AT_ONCE && (change = all.shift());) {
       const shown = trimmed(change.rows);
-      body.append(changeTitle(session, change), listing(session, shown));
+      body.append(changeTitle(session, change), listing(session, shown, frame));
       rows += shown.length;
     }
     more.hidden = !all.length;
@@ -208,12 +279,13 @@ function changeTitle(session, { id, before, after }) {
   const heir = history.heir(id, frame);
   /** @type {Child[]} */
   let fate = [before ? "" : " is new"];
-  if (!after)
-    fate =
-      heir === undefined
-        ? [" is removed"]
-        : [` is ${history.merge(id)?.verb} `, blockButton(session, heir)];
-  return html("h4", {}, blockButton(session, id), fate);
+  const then = before ? frame - 1 : frame;
+  if (before && after && before.label !== after.label)
+    fate = [" takes the name ", html("code", {}, `%${after.label}`)];
+  else if (!after && heir === undefined) fate = [" is removed"];
+  else if (!after && heir !== undefined)
+    fate = [` is ${history.merge(id)?.verb} `, blockButton(session, heir, then)];
+  return html("h4", {}, blockButton(session, id, then), fate);
 }
 
 /**

@@ -33,6 +33,34 @@ export class Subject {
     this.stops = this.#outer;
   }
 
+  /** Whether it is in only one of two modules that are compared. */
+  get isOneSided() {
+    return ["removed", "new"].includes(this.summary.note?.brief ?? "");
+  }
+
+  get isRenaming() {
+    return this.summary.note?.brief === "only names differ";
+  }
+
+  /**
+   * The id that a block at one stop has at another. The steps in a pass have ids of their own.
+   * @param {number} id
+   * @param {Stop} from
+   * @param {Stop} to
+   */
+  carry(id, from, to) {
+    /** @param {Stop} stop */
+    const pairs = ({ inside }) => {
+      const cause = inside === undefined ? undefined : this.history.cause(inside);
+      return cause?.kind === "pass" ? cause.blockIds : undefined;
+    };
+    const [outwards, inwards] = [pairs(from), pairs(to)];
+    const outer = outwards ? outwards.find(([inner]) => inner === id)?.[1] : id;
+    if (!inwards) return outer;
+    const there = this.history.heir(outer, (to.inside ?? 0) - 1) ?? outer;
+    return inwards.find((pair) => pair[1] === there)?.[0];
+  }
+
   /** @param {number} frame */
   isOpen(frame) {
     return this.#opened.has(frame);
@@ -82,6 +110,7 @@ export class Subject {
  */
 export function nameOf({ history, frame }) {
   const cause = history.cause(frame);
+  if (cause.kind === "leap") return `${cause.steps} steps at once`;
   return cause.kind === "step" ? cause.rule : cause.kind === "pass" ? cause.name : cause.title;
 }
 
@@ -91,5 +120,10 @@ export function nameOf({ history, frame }) {
  */
 export function placeOf({ history, frame }) {
   const cause = history.cause(frame);
+  if (cause.kind === "leap") return `steps ${frame} to ${frame + cause.steps - 1}`;
   return cause.kind === "snapshot" ? cause.title : `${cause.kind} ${frame}`;
 }
+
+/** @type {(stop: Stop) => boolean} */
+export const changesGraph = ({ history, frame }) =>
+  frame > 0 && history.data.frames[frame].changesGraph;

@@ -5,3 +5,8 @@ import "./exploring.js";
 import "./inputs.js";
 import "./passes.js";
 import "./faults.js";
+import "./truth.js";
+import "./place.js";
+import "./links.js";
+import "./structure.js";
+import "./large.js";

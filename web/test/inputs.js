@@ -32,10 +32,10 @@ pageTest("a link can name any function", `${awkward}#function=Same`, async (page
 const cpp = makePage("view", "examples/destructor.cpp");
 
 pageTest("functions are found by their demangled names", cpp, async (page) => {
-  const [wanted] = (await texts(page, "#functions .name")).filter((name) => name.includes("("));
+  const wanted = await page.locator("#functions .name[title*='(']").first().getAttribute("title");
   await press(page, "g");
   await page.keyboard.type(wanted);
-  assert.deepEqual(await texts(page, "#functions .name"), [wanted]);
+  assert.equal(await page.locator("#functions .name").getAttribute("title"), wanted);
   assert.match(await text(page, "#functions .quiet"), /^\d+ → \d+ blocks? · \d+ steps?$/);
   await page.keyboard.type("nothing");
   assert.deepEqual(await texts(page, "#functions .name"), []);

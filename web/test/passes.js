@@ -48,3 +48,53 @@ pageTest("a diff opens side by side", diff, async (page) => {
   assert.deepEqual(await labels(page, ".card.added"), ["negative"]);
   assert.deepEqual(await labels(page, ".pane:last-child .card.changed"), ["entry"]);
 });
+
+const passes = makePage("pipeline", "examples/passes.c", "--codegen");
+
+pageTest(
+  "a function that is deleted in the end says so",
+  `${passes}#function=square`,
+  async (page) => {
+    assert.match(await text(page, "#functions"), /deleted after 4 passes/);
+    await press(page, "End");
+    assert.match(await text(page, "#story"), /deleted once nothing called it/);
+    await press(page, "3");
+    assert.deepEqual(await texts(page, ".caption"), ["Before", "Before it is deleted"]);
+  },
+);
+
+pageTest("passes are filtered, found, and leapt over", `${passes}#function=sum`, async (page) => {
+  await press(page, ". . .");
+  assert.match(await text(page, "#stops [aria-selected=true] .blocks"), /\d/);
+  assert.equal((await page.locator(".card:is(.added, .changed, .rewired)").count()) > 0, true);
+  await press(page, "Home q");
+  await page.keyboard.type("instcombine");
+  await press(page, "Enter ArrowRight");
+  assert.ok((await texts(page, "#stops .name")).every((name) => name.includes("instcombine")));
+  assert.equal(await text(page, "#story h2"), "instcombine:2");
+  await page.locator("#stop-filter").fill("");
+  await page.locator("#graph-only").check();
+  assert.match(await text(page, "#stops-title"), /Passes: 1\d of 5\d/);
+  await page.locator("#find").fill("gvn");
+  assert.equal(await text(page, "#found"), "1 pass found");
+  await press(page, "Enter");
+  assert.match(await text(page, "#story h2"), /^gvn/);
+});
+
+pageTest(
+  "a flag register has definitions",
+  `${passes}#function=sum&filter=x86-isel`,
+  async (page) => {
+    await press(page, "ArrowRight");
+    await page.locator("[data-label='bb.0.entry'] [data-name='$eflags']").first().click();
+    assert.match(await text(page, "#value"), /Defined in%bb.0.entry.*3 uses in/);
+  },
+);
+
+const repeated = makePage("pipeline", "web/test/tall.c", "--passes", "cgscc(inline)");
+
+pageTest("equal remarks stand once, with their number", repeated, async (page) => {
+  await press(page, "End");
+  assert.deepEqual(await texts(page, "#story .times"), ["×300 "]);
+  assert.equal(await page.locator("#story .remarks li").count(), 2);
+});

@@ -32,7 +32,7 @@ pageTest("a step shows its match, sentence, diff and rule", `${url}#step=4`, asy
   assert.match(await text(page, "#sentence"), /^%test is merged into %fetch/);
   assert.ok((await texts(page, "#diff del")).includes("−br label %test"));
   assert.ok((await texts(page, "#diff ins")).includes("+%hit = icmp eq i32 %item, %key"));
-  assert.deepEqual(await labels(page, ".card.changed"), ["fetch", "found"]);
+  assert.deepEqual(await labels(page, ".card.changed"), ["fetch"]);
 
   await press(page, "b");
   assert.deepEqual(await labels(page, ".card.matched"), ["fetch"]);
@@ -109,7 +109,7 @@ pageTest("the address follows the page, and the page the address", url, async (p
   await page.getByText("After step 2").waitFor();
   assert.equal(await page.locator(".pane").count(), 2);
 
-  await page.goto(`${url}#function=nothing&step=99&view=other&block=none`);
+  await page.goto(`${url}#function=find&step=99&view=other&block=none`);
   await page.getByText("After step 5").waitFor();
   assert.equal(await page.locator(".pane").count(), 1);
 });

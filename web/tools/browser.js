@@ -10,7 +10,7 @@ import { chromium } from "playwright-core";
 
 export const project = fileURLToPath(new URL("../..", import.meta.url));
 
-const cfglens = resolve(project, process.env.CFGLENS ?? "target/debug/cfglens");
+export const cfglens = resolve(project, process.env.CFGLENS ?? "target/debug/cfglens");
 export const scratch = mkdtempSync(join(tmpdir(), "cfglens-page-"));
 process.on("exit", () => rmSync(scratch, { recursive: true }));
 let pagesMade = 0;

@@ -27,8 +27,8 @@ use super::{Layout, Node};
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Shape {
     pub id: u32,
-    /// For each edge, the number of its vertical segments.
-    pub edges: Vec<usize>,
+    /// For each edge, the id of its target and the number of its vertical segments.
+    pub edges: Vec<(u32, usize)>,
     pub x: Vec<i32>,
     pub y: Vec<i32>,
 }
@@ -51,7 +51,7 @@ impl Frame {
     /// ids of `nodes`, in their order.
     pub fn followed_by(&self, ids: &[u32], nodes: &[Node]) -> Self {
         let earlier: Vec<_> = ids.iter().map(|&id| self.centre(id)).collect();
-        Self::new(ids, &Layout::near(nodes, &earlier))
+        Self::new(ids, nodes, &Layout::near(nodes, &earlier))
     }
 
     /// The x of a block's middle, if it is in this frame.
@@ -59,16 +59,17 @@ impl Frame {
         self.0.get(&id).map(|shape| shape.x[0] + (shape.x[1] - shape.x[0]) / 2)
     }
 
-    fn new(ids: &[u32], layout: &Layout) -> Self {
-        let blocks = ids.iter().copied().zip(&layout.blocks).zip(&layout.routes);
-        let shapes = blocks.map(|((id, block), routes)| {
+    fn new(ids: &[u32], nodes: &[Node], layout: &Layout) -> Self {
+        let blocks = ids.iter().copied().zip(nodes).zip(&layout.blocks).zip(&layout.routes);
+        let shapes = blocks.map(|(((id, node), block), routes)| {
             let (mut x, mut y) = (vec![block.left, block.right], vec![block.top, block.bottom]);
             for route in routes {
                 let lower_ends = || route.points.iter().skip(1).step_by(2);
                 x.extend([route.label.left].into_iter().chain(lower_ends().map(|end| end.x)));
                 y.extend([route.label.top].into_iter().chain(lower_ends().map(|end| end.y)));
             }
-            let edges = routes.iter().map(|route| route.points.len() / 2).collect();
+            let edges = node.links.iter().zip(routes);
+            let edges = edges.map(|(link, route)| (ids[link.to], route.points.len() / 2)).collect();
             (id, Shape { id, edges, x, y })
         });
         Self(shapes.collect())

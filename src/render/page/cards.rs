@@ -1,15 +1,9 @@
-//! The size of each block's card, and the layout of every frame.
+//! The size of each block's card.
 //!
 //! The measures are those that web/src/card.js and web/src/arrow.js draw with.
 
-use std::collections::BTreeMap;
-use std::mem::replace;
-
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::timeline::Frame;
-use crate::render::layout::history::{self, Delta};
 use crate::render::layout::{Link, Node, Size};
 use crate::render::picture::{Arrow, arrows, columns, rows_of_fault, shortened};
 use crate::text::listing::{Block, Fault};
@@ -54,13 +48,14 @@ struct FaultRows {
 }
 
 impl Footprint {
-    pub fn new<'a>(block: &Block, rows: impl Iterator<Item = &'a String>) -> Self {
+    /// `rows` has the width of each row of its code.
+    pub fn new(block: &Block, rows: impl Iterator<Item = usize>) -> Self {
         let faults = Vec::from_iter(block.marks.faults.iter().map(|fault| FaultRows {
             fault: fault.clone(),
             name: fault.kind.name(),
             rows: rows_of_fault(fault).into_iter().map(|row| row.text).collect(),
         }));
-        let rows = Vec::from_iter(rows).into_iter().chain(faults.iter().flat_map(|it| &it.rows));
+        let rows = rows.chain(faults.iter().flat_map(|it| &it.rows).map(|row| columns(row)));
         Self {
             title: shortened(&block.label),
             arrows: arrows::of_block(block),
@@ -70,7 +65,8 @@ impl Footprint {
         }
     }
 
-    fn node(&self, mode: Mode, position: impl Fn(u32) -> usize) -> Node {
+    /// `position` says where among the nodes a block is.
+    pub fn node(&self, mode: Mode, position: impl Fn(u32) -> usize) -> Node {
         let name = columns(&self.title) as i32 * NAME_CELL;
         let size = match mode {
             Mode::NamesOnly => Size { width: name + AROUND_NAME_AND_SIGN, height: TITLE_BAR },
@@ -82,7 +78,7 @@ impl Footprint {
         let padding = if self.fans_out { AROUND_PILL } else { Size::default() };
         let link = |arrow: &Arrow| Link {
             to: position(arrow.to),
-            label: text_size(arrow.label.iter(), padding),
+            label: text_size(arrow.label.iter().map(|row| columns(row)), padding),
             style: if arrow.is_on_fault_path { 2 } else { arrow.is_unwind.into() },
             aside: arrow.is_unwind,
         };
@@ -91,49 +87,11 @@ impl Footprint {
 }
 
 /// No rows take no room, not even for padding.
-fn text_size<'a>(rows: impl Iterator<Item = &'a String>, padding: Size) -> Size {
-    let (widest, count) = rows.fold((0, 0), |(widest, n), row| (columns(row).max(widest), n + 1));
+fn text_size(rows: impl Iterator<Item = usize>, padding: Size) -> Size {
+    let (widest, count) = rows.fold((0, 0), |(widest, n), row| (row.max(widest), n + 1));
     if count == 0 {
         return Size::default();
     }
     let width = widest as i32 * CELL.width + padding.width;
     Size { width, height: count * CELL.height + padding.height }
-}
-
-/// The geometry of each frame, as its difference from the one before.
-pub fn lay_out(frames: &[Frame], mode: Mode) -> Vec<Delta> {
-    let mut footprints = BTreeMap::new();
-    let mut geometry = history::Frame::default();
-    let mut entry = None;
-    let mut deltas = Vec::with_capacity(frames.len());
-    for frame in frames {
-        let mut has_moved = entry.replace(frame.entry) != Some(frame.entry);
-        for edit in &frame.edits {
-            has_moved |= footprints.insert(edit.id, &edit.footprint) != Some(&edit.footprint);
-        }
-        for id in &frame.removed {
-            has_moved |= footprints.remove(id).is_some();
-        }
-        deltas.push(if has_moved {
-            let next = place(&footprints, frame.entry, mode, &geometry);
-            Delta::between(&replace(&mut geometry, next), &geometry)
-        } else {
-            Delta::default()
-        });
-    }
-    deltas
-}
-
-fn place(
-    footprints: &BTreeMap<u32, &Footprint>,
-    entry: u32,
-    mode: Mode,
-    before: &history::Frame,
-) -> history::Frame {
-    let mut blocks: Vec<_> = footprints.iter().map(|(&id, &footprint)| (id, footprint)).collect();
-    blocks.sort_by_key(|&(id, _)| id != entry);
-    let positions: FxHashMap<u32, usize> = blocks.iter().map(|block| block.0).zip(0..).collect();
-    let nodes = blocks.iter().map(|(_, footprint)| footprint.node(mode, |id| positions[&id]));
-    let ids: Vec<u32> = blocks.iter().map(|block| block.0).collect();
-    before.followed_by(&ids, &nodes.collect::<Vec<_>>())
 }

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::cards::{self, Mode};
+use super::cards::Mode;
+use super::layouts::lay_out;
+use super::titles::{Title, titles};
 use super::{Cause, Function, Page, Remark, Sources, Timeline};
 use crate::demangle::demangle;
 use crate::json::{Json, object, written};
@@ -10,7 +12,8 @@ use crate::manual::RulePage;
 use crate::rules::About;
 
 pub fn index(Page { title, subtitle, warning, functions, rules }: &Page) -> impl Serialize {
-    let functions: Vec<_> = functions.iter().map(summary).collect();
+    let titles = titles(&Vec::from_iter(functions.iter().map(|it| it.timeline.name())));
+    let functions: Vec<_> = functions.iter().zip(titles).map(summary).collect();
     let rules: Vec<_> = rules.iter().map(rule).collect();
     object! { version: 1, title, subtitle, warning, functions, rules }
 }
@@ -22,11 +25,11 @@ fn rule(page: &RulePage) -> impl Serialize {
     object! { name, llvm, summary, soundness, availability, picture, before, steps, after }
 }
 
-fn summary(Function { timeline, by_opt, .. }: &Function) -> impl Serialize {
+fn summary((Function { timeline, by_opt, note, .. }, title): (&Function, Title)) -> impl Serialize {
     let later = &timeline.frames[1..];
     let (unit, steps) = match later.last().map(|frame| &frame.cause) {
-        Some(Cause::Step(_)) | None => ("step", later.len()),
-        Some(Cause::Pass(_)) => ("pass", later.len()),
+        Some(Cause::Step(_) | Cause::Leap(_)) | None => ("step", timeline.length()),
+        Some(Cause::Pass(_)) => ("pass", timeline.length()),
         Some(Cause::Snapshot { .. }) => {
             ("snapshot", later.iter().map(|it| it.edits.len() + it.removed.len()).sum())
         }
@@ -37,6 +40,8 @@ fn summary(Function { timeline, by_opt, .. }: &Function) -> impl Serialize {
     object! {
         name: &timeline.name,
         demangled: demangle(&timeline.name),
+        title,
+        note,
         before: timeline.frames[0].block_count,
         after: timeline.last().block_count,
         steps,
@@ -60,15 +65,8 @@ fn timeline(
     Timeline { lines, frames, refusals, .. }: &Timeline,
     sources: &Sources,
 ) -> impl Serialize {
-    let (with_code, names_only) = rayon::join(
-        || cards::lay_out(frames, Mode::Code),
-        || cards::lay_out(frames, Mode::NamesOnly),
-    );
-    // Each with its rows, unless it is one row as it stands.
-    let codes = lines.codes.iter().map(|(code, rows)| match rows.as_slice() {
-        [only] if only == code => (code, &[][..]),
-        rows => (code, rows),
-    });
+    let (with_code, names_only) =
+        rayon::join(|| lay_out(frames, Mode::Code), || lay_out(frames, Mode::NamesOnly));
     let frames = frames.iter().map(|frame| {
         let cause = cause(&frame.cause, sources);
         let path = frame.trips.as_ref().map(|trips| {
@@ -76,10 +74,19 @@ fn timeline(
                 (Vec::from_iter(&trips.blocks), Vec::from_iter(trips.edges.keys()));
             object! { blocks, edges, last: &trips.last }
         });
-        object! { cause, entry: frame.entry, edits: &frame.edits, removed: &frame.removed, path }
+        object! {
+            cause,
+            entry: frame.entry,
+            edits: &frame.edits,
+            removed: &frame.removed,
+            changesGraph: frame.changes_graph,
+            lineage: &frame.lineage,
+            path,
+        }
     });
     object! {
-        codes: Vec::from_iter(codes),
+        codes: Vec::from_iter(lines.codes.values()),
+        names: Vec::from_iter(&lines.names),
         sources: Vec::from_iter(lines.places.iter().map(|(file, line)| sources.quote(file, *line))),
         lines: Vec::from_iter(&lines.pairs),
         frames: Vec::from_iter(frames),
@@ -93,6 +100,7 @@ fn cause(cause: &Cause, sources: &Sources) -> Json {
     match cause {
         Cause::Snapshot { title } => written(object! { kind: "snapshot", title }),
         Cause::Step(step) => written(step),
+        Cause::Leap(leap) => written(leap),
         Cause::Pass(pass) => written(object! {
             kind: "pass",
             name: &pass.name,
@@ -100,6 +108,7 @@ fn cause(cause: &Cause, sources: &Sources) -> Json {
             isMachineCode: pass.is_machine_code,
             remarks: remarks(&pass.remarks, sources),
             steps: pass.steps.as_ref().map(|steps| timeline(steps, sources)),
+            blockIds: &pass.block_ids,
             differsFromOpt: &pass.differs_from_opt,
         }),
     }

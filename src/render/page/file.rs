@@ -22,11 +22,11 @@ macro_rules! embed {
 }
 
 const TEMPLATE: &str = include_str!("../../../web/page.html");
-const STYLES: &[(&str, &str)] = embed!("style", ".css": theme page lists details graph);
+const STYLES: &[(&str, &str)] = embed!("style", ".css": theme page lists details screens graph);
 const MODULES: &[(&str, &str)] = embed!("src", ".js":
-    app arrow camera card code commands data dom export finder flow geometry gestures history
-    inspector link listbox lists morph motion pane parts picture player scene session
-    stage story subject
+    address app arrow biography camera card code commands data dom export finder flow framing
+    geometry gestures history inspector link listbox lists morph motion outline pane parts picture
+    player scene session stage story structure subject walks
 );
 
 impl Page {

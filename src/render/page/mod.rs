@@ -6,14 +6,18 @@
 mod cards;
 mod data;
 mod file;
+mod layouts;
 mod lines;
 mod model;
 mod sources;
 mod steps;
 mod timeline;
+mod titles;
 mod trust;
 
-pub use model::{Cause, Function, OptResult, Page, Pass, Refusal, Remark, Step};
+pub use model::{
+    Cause, Descent, Function, Note, OptResult, Page, Pass, Refusal, Remark, Step, Way,
+};
 pub use sources::Sources;
 pub use timeline::Timeline;
 pub use trust::{Omission, Trust};

@@ -1,5 +1,8 @@
 //! What a page is made from: functions, each with a timeline of frames.
 
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
 use super::Timeline;
 use crate::check::parity::{Agreement, FunctionParity};
 use crate::manual::RulePage;
@@ -24,12 +27,21 @@ pub struct Function {
     pub by_opt: Option<OptResult>,
     /// Remarks that belong to no pass on the timeline. Their blocks are those of the last frame.
     pub remarks: Vec<Remark>,
+    pub note: Option<Note>,
 }
 
 impl From<Timeline> for Function {
     fn from(timeline: Timeline) -> Self {
-        Self { timeline, by_opt: None, remarks: Vec::new() }
+        Self { timeline, by_opt: None, remarks: Vec::new(), note: None }
     }
+}
+
+/// What no frame shows, such as that the function is deleted in the end.
+#[derive(Serialize)]
+pub struct Note {
+    /// A word or two, for the list of functions.
+    pub brief: &'static str,
+    pub sentence: String,
 }
 
 /// Why one frame follows another.
@@ -40,10 +52,44 @@ pub enum Cause {
     },
     Step(Box<Step>),
     Pass(Box<Pass>),
+    Leap(Leap),
+}
+
+/// The last steps of a timeline that is too long, all taken at once.
+#[derive(Serialize)]
+#[serde(tag = "kind", rename = "leap")]
+pub struct Leap {
+    pub steps: usize,
+    /// How often each rule fired.
+    pub tally: Vec<(&'static str, usize)>,
+    /// How many of the steps are unsound, forced, refuted or not proved.
+    pub flagged: Vec<(&'static str, usize)>,
+}
+
+/// How one block has passed its work on to another, on the way to a frame.
+#[derive(Serialize)]
+pub struct Descent {
+    pub from: u32,
+    pub to: u32,
+    #[serde(flatten)]
+    pub way: Way,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "way", rename_all = "lowercase")]
+pub enum Way {
+    /// It is gone, and its code is in the other.
+    Merged,
+    /// It is gone, and its predecessors go straight to the other.
+    Bypassed,
+    /// Some of its code is now in the other.
+    Moved,
+    /// It was one side of a choice that this select now makes.
+    Selected { select: String },
 }
 
 /// One firing of one of our rules.
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 #[serde(tag = "kind", rename = "step")]
 pub struct Step {
     /// Its name, under which the page finds the rule's own page.
@@ -51,10 +97,7 @@ pub struct Step {
     pub sentence: String,
     /// The blocks that the rule matched, the one it is about first.
     pub matched: Vec<u32>,
-    /// Each block whose code this step moves into another, with that other.
-    pub merged: Vec<(u32, u32)>,
-    /// Each block whose predecessors now go straight to another, with that other.
-    pub bypassed: Vec<(u32, u32)>,
+
     /// Why this rewrite, which LLVM makes too, is wrong.
     pub unsound: Option<String>,
     /// The debug records, locations and weights that it drops or changes.
@@ -66,7 +109,7 @@ pub struct Step {
 }
 
 /// What the prover made of a step.
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub struct Proof {
     pub verdict: &'static str,
     pub sentence: String,
@@ -84,6 +127,8 @@ pub struct Pass {
     pub remarks: Vec<Remark>,
     /// Our own steps from the state before this pass. Its block ids are its own.
     pub steps: Option<Timeline>,
+    /// Those ids, each with the one that the same block has here.
+    pub block_ids: Vec<(u32, u32)>,
     /// How the end of `steps` differs from what the pass produced.
     pub differs_from_opt: Option<String>,
 }
@@ -98,7 +143,7 @@ pub struct Remark {
 }
 
 /// Why a rule left a block of the last frame alone.
-#[derive(serde::Serialize)]
+#[derive(Serialize)]
 pub struct Refusal {
     pub block: u32,
     /// Empty where no one rule is concerned.
@@ -114,8 +159,24 @@ pub struct OptResult {
 }
 
 impl OptResult {
-    /// `excuse` says why a difference is no fault, where it is not.
-    pub fn new(listing: Listing, verdict: &FunctionParity, excuse: Option<&str>) -> Self {
+    /// The blocks of `listing` get the ids of their like in `ours`. `excuse` says why a difference
+    /// is no fault, where it is not.
+    pub fn new(
+        mut listing: Listing,
+        ours: &Listing,
+        origins: &[Option<usize>],
+        verdict: &FunctionParity,
+        excuse: Option<&str>,
+    ) -> Self {
+        let ids = origins
+            .iter()
+            .zip(0..)
+            .map(|(origin, at)| origin.map_or(u32::MAX - at, |it| ours.blocks[it].id));
+        let ids: FxHashMap<_, _> = listing.blocks.iter().map(|block| block.id).zip(ids).collect();
+        for block in &mut listing.blocks {
+            block.id = ids[&block.id];
+            block.edges.iter_mut().for_each(|edge| edge.to = ids[&edge.to]);
+        }
         Self {
             listing,
             agrees: verdict.agreement.has_same_ir(),
@@ -127,7 +188,8 @@ impl OptResult {
 fn sentence(verdict: &FunctionParity, excuse: Option<&str>) -> String {
     let what = match verdict.agreement {
         Agreement::Unchanged => return "It leaves the function as it is, too.".to_owned(),
-        Agreement::SameIr => return "It ends at the same graph and the same IR.".to_owned(),
+        Agreement::SameIr if verdict.same_text => return "It ends at the same graph and the same IR, names included.".to_owned(),
+        Agreement::SameIr => return "It ends at the same graph and the same IR. Its text differs: names and the order of blocks are not compared.".to_owned(),
         Agreement::SameGraph => "It ends at the same graph, but with other instructions",
         Agreement::DifferentGraph => "It ends at another graph",
     };

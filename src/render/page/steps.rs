@@ -1,19 +1,27 @@
 //! A trace as a timeline, with the reasons why its last blocks stayed.
 
-use super::model::Proof;
-use super::{Cause, Refusal, Step, Timeline};
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::model::{Leap, Proof};
+use super::{Cause, Descent, Refusal, Step, Timeline, Way};
+use crate::Result;
 use crate::check::interpreter::Comparison;
 use crate::check::prover::Verdict;
-use crate::ir::Fate;
+use crate::ir::{BlockId, Fate, Function, Printer};
 use crate::matching::Numbers;
 use crate::render::text::proofs::inputs;
-use crate::text::listing::Block;
+use crate::text::listing::{Block, Listing};
 use crate::trace::losses::in_brief;
-use crate::trace::{Obstacle, Survivor, Trace};
-use crate::{Error, Result};
+use crate::trace::transfers::{Transfer, Transfers};
+use crate::trace::{self, Obstacle, Survivor, Trace};
 
-/// Each step's graph is laid out whole, so the time grows with steps × blocks.
-const MOST_BLOCKS_TO_PLACE: usize = 20_000_000;
+/// A step has each block that it touches printed anew, so many steps on one huge block or phi cost
+/// the square of its size. Past so many bytes, and so many times the function's own, the rest leap.
+const MOST_BYTES: (usize, usize) = (40_000_000, 100);
+/// A line that is new must also be cut into pieces and packed.
+const COST_OF_A_NEW_BYTE: usize = 10;
 
 impl Timeline {
     /// `title` is for the frame before the first step. With `numbers`, unnamed values and blocks
@@ -24,25 +32,61 @@ impl Timeline {
         survivors: &[Survivor],
         numbers: Option<&Numbers>,
     ) -> Result<Self> {
-        check_size(trace)?;
         let spell = |text: &str| numbers.map_or_else(|| text.to_owned(), |it| it.apply(text));
         let renumber = |block: &mut Block| numbers.iter().for_each(|it| it.apply_to_block(block));
-        let mut listing = trace.before().listing();
-        listing.blocks.iter_mut().for_each(renumber);
-        let (mut timeline, mut replay) = (Self::new(title, &listing), trace.replay());
+        let listing = |f: &Function| {
+            let mut listing = f.listing();
+            listing.blocks.iter_mut().for_each(renumber);
+            listing
+        };
+        let (mut timeline, mut replay) =
+            (Self::new(title, &listing(trace.before())), trace.replay());
+        let (most, mut printed) = (MOST_BYTES.0 + MOST_BYTES.1 * timeline.lines.bytes, 0);
         let mut losses = trace.losses().map(in_brief);
-        while let Some((step, blocks)) = replay.advance_with_blocks() {
+        for (at, step) in trace.steps().iter().enumerate() {
+            let rest = &trace.steps()[at..];
+            if printed + COST_OF_A_NEW_BYTE * timeline.lines.bytes > most && rest.len() > 1 {
+                timeline.leap(rest, &listing(trace.after()));
+                break;
+            }
+            let transfers = Transfers::before(step, replay.function());
+            let blocks = replay.advance_with_blocks().map(|it| it.1).unwrap_or_default();
             let f = replay.function();
             let (kept, gone): (Vec<_>, Vec<_>) =
                 blocks.into_iter().partition(|&block| f.has_block(block));
             let mut touched: Vec<_> = kept.into_iter().map(|block| f.listed_block(block)).collect();
             touched.iter_mut().for_each(renumber);
+            printed +=
+                touched.iter().flat_map(|it| &it.lines).map(|it| it.code.len()).sum::<usize>();
             let gone = gone.iter().map(|block| block.0).collect();
-            let step = describe(step, &losses.next().unwrap_or_default(), spell);
-            timeline.push_change(Cause::Step(step.into()), f.entry().0, &touched, gone);
+            let cause = describe(step, &losses.next().unwrap_or_default(), spell);
+            timeline.push_change(Cause::Step(cause.into()), f.entry().0, &touched, gone);
+            timeline.add_lineage(step.departures().filter_map(departure));
+            timeline.add_lineage(transfers.after(f).into_iter().map(|it| transfer(it, f, spell)));
         }
         timeline.refusals = refusals(survivors, spell);
         Ok(timeline)
+    }
+
+    /// Takes all the `steps` at once, to `end`.
+    fn leap(&mut self, steps: &[trace::Step], end: &Listing) {
+        let mut tally = BTreeMap::new();
+        steps.iter().for_each(|step| *tally.entry(step.rule().name).or_default() += 1);
+        let flagged = vec![
+            ("unsound, as in LLVM", steps.iter().filter(|it| it.unsoundness().is_some()).count()),
+            ("forced", steps.iter().filter(|it| !it.overridden().is_empty()).count()),
+        ];
+        let leap = Leap { steps: steps.len(), tally: tally.into_iter().collect(), flagged };
+        self.push(Cause::Leap(leap), end);
+        // The frames between are missing, so each block goes straight to its last heir.
+        let mut lineage =
+            Vec::from_iter(steps.iter().flat_map(|it| it.departures()).filter_map(departure));
+        let mut heirs = FxHashMap::default();
+        for descent in lineage.iter_mut().rev() {
+            descent.to = heirs.get(&descent.to).copied().unwrap_or(descent.to);
+            heirs.insert(descent.from, descent.to);
+        }
+        self.add_lineage(lineage);
     }
 
     /// One for each step.
@@ -52,38 +96,35 @@ impl Timeline {
                 step.proof = Some(proof(verdict));
             }
         }
-    }
-}
-
-fn check_size(trace: &Trace) -> Result<()> {
-    let (blocks, steps) = (trace.before().block_count(), trace.steps().len());
-    if blocks * steps <= MOST_BLOCKS_TO_PLACE {
-        return Ok(());
-    }
-    let (name, most) = (trace.before().name(), MOST_BLOCKS_TO_PLACE / blocks);
-    let error = Error::new(format!(
-        "function @{name}: {steps} steps on {blocks} blocks are too many for a page"
-    ));
-    Err(error.with_remedy(format!(
-        "`--stop-after {most}` shows the first steps, and `cfglens draw` the result"
-    )))
-}
-
-fn describe(step: &crate::trace::Step, losses: &[String], spell: impl Fn(&str) -> String) -> Step {
-    let (mut merged, mut bypassed) = (Vec::new(), Vec::new());
-    for (block, fate) in step.departures() {
-        match fate {
-            Fate::MergedInto(heir) => merged.push((block.0, heir.0)),
-            Fate::BypassedFor(heir) => bypassed.push((block.0, heir.0)),
-            Fate::Deleted => {}
+        if let Cause::Leap(leap) = &mut self.last_mut().cause {
+            let leapt = || verdicts.iter().rev().take(leap.steps);
+            let counts = ["refuted", "unknown"]
+                .map(|word| (word, leapt().filter(|it| it.word() == word).count()));
+            leap.flagged.extend(counts);
         }
     }
+}
+
+fn departure((block, fate): (BlockId, Fate)) -> Option<Descent> {
+    let (heir, way) = match fate {
+        Fate::MergedInto(heir) => (heir, Way::Merged),
+        Fate::BypassedFor(heir) => (heir, Way::Bypassed),
+        Fate::Deleted => return None,
+    };
+    Some(Descent { from: block.0, to: heir.0, way })
+}
+
+fn transfer(it: Transfer, f: &Function, spell: impl Fn(&str) -> String) -> Descent {
+    let select = it.select.map(|select| spell(&Printer::new(f).value(select.into()).take()));
+    let way = select.map_or(Way::Moved, |select| Way::Selected { select });
+    Descent { from: it.from.0, to: it.to.0, way }
+}
+
+fn describe(step: &trace::Step, losses: &[String], spell: impl Fn(&str) -> String) -> Step {
     Step {
         rule: step.rule().name,
         sentence: spell(step.explanation()),
         matched: step.blocks().iter().map(|block| block.0).collect(),
-        merged,
-        bypassed,
         losses: losses.iter().map(|loss| spell(loss)).collect(),
         unsound: step.unsoundness().map(spell),
         forced: !step.overridden().is_empty(),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::cards::Footprint;
 use super::lines::Lines;
-use super::{Cause, Refusal};
+use super::{Cause, Descent, Refusal};
 use crate::check::interpreter::Trips;
 use crate::text::listing::{Block, Listing, Marks};
 
@@ -25,6 +25,9 @@ pub(super) struct Frame {
     pub edits: Vec<Edit>,
     pub removed: Vec<u32>,
     pub block_count: usize,
+    /// Whether a block or an edge has come or gone.
+    pub changes_graph: bool,
+    pub lineage: Vec<Descent>,
     /// The path of a run through this frame.
     pub trips: Option<Trips>,
 }
@@ -71,7 +74,7 @@ impl Timeline {
         let in_frames = self.frames.iter().flat_map(|frame| match &frame.cause {
             Cause::Step(step) => vec![step.rule],
             Cause::Pass(pass) => pass.steps.iter().flat_map(Self::rules).collect(),
-            Cause::Snapshot { .. } => Vec::new(),
+            Cause::Snapshot { .. } | Cause::Leap(_) => Vec::new(),
         });
         in_frames.chain(self.refusals.iter().map(|refusal| refusal.rule)).collect()
     }
@@ -94,21 +97,58 @@ impl Timeline {
         touched: &[Block],
         mut removed: Vec<u32>,
     ) {
+        let is_rewired = touched.iter().any(|block| {
+            let now = block.edges.iter().map(|edge| edge.to).collect();
+            self.current.get(&block.id).is_none_or(|old| sorted(old.targets.clone()) != sorted(now))
+        });
         let edits = touched.iter().filter_map(|block| self.edit(block)).collect();
         removed.retain(|id| self.current.remove(id).is_some());
         self.frames.push(Frame {
             cause,
             entry,
             edits,
+            changes_graph: is_rewired || !removed.is_empty(),
             removed,
             block_count: self.current.len(),
+            lineage: Vec::new(),
             trips: None,
         });
     }
 
     /// Draws the path of a run on the last frame.
     pub fn add_path(&mut self, trips: Trips) {
-        self.frames.last_mut().expect("a timeline starts with a frame").trips = Some(trips);
+        self.last_mut().trips = Some(trips);
+    }
+
+    /// Adds to the way to the last frame.
+    pub fn add_lineage(&mut self, lineage: impl IntoIterator<Item = Descent>) {
+        self.last_mut().lineage.extend(lineage);
+    }
+
+    /// How many steps or passes lead to the last frame.
+    pub(super) fn length(&self) -> usize {
+        let steps =
+            |frame: &Frame| if let Cause::Leap(leap) = &frame.cause { leap.steps } else { 1 };
+        self.frames[1..].iter().map(steps).sum()
+    }
+
+    /// Says so if it, or the steps in one of its passes, end in a leap.
+    pub fn shortening(&self) -> Option<String> {
+        self.frames.iter().enumerate().find_map(|(at, frame)| match &frame.cause {
+            Cause::Leap(_) => Some(format!("steps {at} to {} are shown as one", self.length())),
+            Cause::Pass(pass) => {
+                Some(format!("in {}, {}", pass.name, pass.steps.as_ref()?.shortening()?))
+            }
+            Cause::Snapshot { .. } | Cause::Step(_) => None,
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(super) fn last_mut(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("a timeline starts with a frame")
     }
 
     pub(super) fn last(&self) -> &Frame {
@@ -121,7 +161,7 @@ impl Timeline {
         let new = Version {
             label: block.label.clone(),
             weights: block.weights.clone(),
-            lines: code.map(|line| self.lines.number(line)).collect(),
+            lines: code.map(|line| self.lines.number(line, block)).collect(),
             targets: block.edges.iter().map(|edge| edge.to).collect(),
             marks: block.marks.clone(),
         };
@@ -139,7 +179,7 @@ impl Timeline {
             targets: new.targets.clone(),
             footprint: Footprint::new(
                 block,
-                new.lines.iter().flat_map(|&line| self.lines.rows(line)),
+                new.lines.iter().flat_map(|&line| &self.lines.code(line).columns).copied(),
             ),
         };
         self.current.insert(block.id, new);
@@ -152,4 +192,9 @@ fn common_ends(old: &[usize], new: &[usize]) -> (usize, usize) {
     let head = old.iter().zip(new).take_while(|(a, b)| a == b).count();
     let from_the_end = old[head..].iter().rev().zip(new[head..].iter().rev());
     (head, from_the_end.take_while(|(a, b)| a == b).count())
+}
+
+fn sorted(mut ids: Vec<u32>) -> Vec<u32> {
+    ids.sort_unstable();
+    ids
 }

@@ -30,7 +30,9 @@ pub fn function(history: History, steps: &mut StepsOfRuns) -> page::Function {
         let entry = visit.after.blocks.first().map_or(0, |block| block.id);
         timeline.push_change(Cause::Pass(Box::new(pass(visit, steps))), entry, &touched, removed);
     }
-    page::Function { remarks, ..timeline.into() }
+    let sentence = history.deletion().map(|how| format!("In the end the function is {how}."));
+    let note = sentence.map(|sentence| page::Note { brief: "deleted", sentence });
+    page::Function { remarks, note, ..timeline.into() }
 }
 
 fn pass(visit: &Visit, steps: &mut StepsOfRuns) -> page::Pass {
@@ -41,6 +43,7 @@ fn pass(visit: &Visit, steps: &mut StepsOfRuns) -> page::Pass {
         is_machine_code: visit.run.level == Level::MachineFunction,
         remarks: visit.remarks.iter().map(|it| remark(it, visit.block_of(it))).collect(),
         differs_from_opt: redone.and_then(|redone| redone.objection()),
+        block_ids: Vec::new(),
         steps: redone.and_then(|_| steps.remove(&visit.run.number)),
     }
 }
@@ -56,16 +59,19 @@ fn detail(visit: &Visit) -> String {
     match visit.change {
         Some(Change::Attributes) => parts.push("only attributes or metadata changed".to_owned()),
         Some(Change::Order) => {
-            let labels: Vec<_> =
-                visit.after.blocks.iter().map(|block| block.label.as_str()).collect();
-            let more = if labels.len() > MAX_BLOCKS_NAMED { ", …" } else { "" };
-            let first = labels[..labels.len().min(MAX_BLOCKS_NAMED)].join(", ");
-            parts.push(format!("new block order: {first}{more}"));
+            parts.push(format!("new block order: {}", order(visit.after.blocks())))
         }
         _ => {}
     }
     parts.retain(|part| !part.is_empty());
     parts.join(" · ")
+}
+
+/// The labels of the first few blocks.
+pub fn order<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> String {
+    let labels = Vec::from_iter(blocks.into_iter().map(|block| format!("%{}", block.label)));
+    let more = if labels.len() > MAX_BLOCKS_NAMED { ", …" } else { "" };
+    labels[..labels.len().min(MAX_BLOCKS_NAMED)].join(", ") + more
 }
 
 fn remark(remark: &Remark, block: Option<&Block>) -> page::Remark {

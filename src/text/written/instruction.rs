@@ -1,7 +1,7 @@
 //! One instruction as its tokens, and what its opcode says about it.
 
 use super::depth_after;
-use crate::text::token::{Kind, Token};
+use crate::text::token::{Kind, Token, tokens};
 
 /// `volatile` stood before `load` and `store` until LLVM 3.0.
 pub(super) const CALL_PREFIXES: [&str; 4] = ["tail", "musttail", "notail", "volatile"];
@@ -49,6 +49,12 @@ impl<'t> Instruction<'t> {
         }
         instruction.start += usize::from(CALL_PREFIXES.contains(&instruction.opcode()));
         instruction
+    }
+
+    /// None if the line has no code.
+    pub fn of_line(code: &'t str) -> Option<Self> {
+        let tokens = Vec::from_iter(tokens(code).filter(|token| token.kind != Kind::Comment));
+        (!tokens.is_empty()).then(|| Self::new(&tokens))
     }
 
     pub(super) fn at(&self, position: usize) -> &'t str {
