@@ -63,3 +63,5 @@ pictures:
 	  cargo run -- draw examples/$$example.ll --profile basic -T svg -o target/pictures; done
 	cargo run -- draw examples/three-returns.c --prepare sroa -T svg -o target/pictures
 	for name in answer clamp scan load sign; do cp target/pictures/$$name.pair.svg docs/images/$$name.svg; done
+	cargo run -- draw examples/structure.ll -f nest --show frontiers,dominators --names-only --only-picture before \
+	  -o - >docs/images/dominators.svg

@@ -54,8 +54,12 @@ impl Subject<'_> {
         self.add_tree(&mut figure, &tree, (!has_one_end).then_some(ROOT));
         if !endless.is_empty() {
             figure.caption += ON_ENDLESS_LOOPS;
-            let arrows = figure.node(ROOT).arrows.iter_mut().filter(|it| endless.contains(&it.to));
-            arrows.for_each(|arrow| arrow.label.push(ENDLESS.to_owned()));
+        }
+        // Its other children are blocks that lead to several exits.
+        let exits = FxHashSet::from_iter(exits.iter().map(|&exit| self.id(exit)));
+        let arrows = figure.nodes.get_mut(&ROOT).into_iter().flat_map(|root| &mut root.arrows);
+        for arrow in arrows.filter(|arrow| exits.contains(&arrow.to)) {
+            arrow.label.push(if endless.contains(&arrow.to) { ENDLESS } else { "exit" }.to_owned());
         }
         figure
     }
@@ -92,7 +96,7 @@ impl Subject<'_> {
         if !self.endless(&graph::exits(&self.graph)).is_empty() {
             figure.caption += ON_ENDLESS_LOOPS;
         }
-        let start = figure.add_root("start");
+        let start = figure.add_root("virtual entry");
         let Some(dependences) = graph::control_dependences(&self.graph, &tree) else {
             return Figure { caption: too_many("dependences"), ..figure };
         };

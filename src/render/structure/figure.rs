@@ -133,23 +133,22 @@ impl Figure {
         }
     }
 
-    /// Its own graph, with the cards that `picture` has for its blocks.
+    /// Its own graph, with the names and tones that `picture` has for its blocks. Code would make
+    /// a tree too wide to read.
     fn over(&self, name: &str, picture: &Picture, is_first: bool) -> Picture {
         let blocks: FxHashMap<_, _> = picture.cards.iter().map(|card| (card.id, card)).collect();
         let is_shown = |id: &u32| blocks.contains_key(id) || self.nodes[id].title.is_some();
         let card = |(&id, node): (&u32, &Node)| {
             let arrows = Vec::from_iter(node.arrows.iter().filter(|it| is_shown(&it.to)).cloned());
-            let block = blocks.get(&id);
-            let own = block.map(|it| (it.label.clone(), it.tag.clone(), it.tone));
+            let own = blocks.get(&id).map(|it| (it.label.clone(), it.tag.clone(), it.tone));
             let (label, tag, tone) = node.title.clone().or(own)?;
-            let code = block.filter(|_| is_first).into_iter().flat_map(|it| &it.rows);
             Some(Card {
                 id,
                 label,
                 tag,
                 tone,
-                rows: node.notes.iter().chain(code).cloned().collect(),
-                paper: block.map_or(theme::PAPER, |it| it.paper),
+                rows: node.notes.clone(),
+                paper: theme::PAPER,
                 fans_out: forks(&arrows),
                 arrows,
                 is_doomed: false,
@@ -178,7 +177,7 @@ fn forks(arrows: &[Arrow]) -> bool {
 
 /// What is drawn for pictures that have figures: each one's first panel, then each one's second...
 ///
-/// The graph is the first, if any figure is written on it. Only the first has the blocks' code.
+/// The graph is the first, if any figure is written on it.
 pub fn panels(pictures: &[Picture]) -> Cow<'_, [Picture]> {
     if pictures.iter().all(|picture| picture.figures.is_empty()) {
         return pictures.into();
