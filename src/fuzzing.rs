@@ -7,7 +7,7 @@ use crate::input::paste::{Paste, ir_in};
 use crate::input::run_line;
 use crate::ir::{ModuleFacts, Reader};
 use crate::pipeline::{Plan, log, plan};
-use crate::text::{assignment, functions, machine_listing, tokens};
+use crate::text::{assignment, functions, machine_function, tokens};
 use crate::{Profile, Simplifier};
 
 /// The reader of printed IR, without LLVM in front of it.
@@ -29,7 +29,7 @@ pub fn dumps(text: &str) {
     for function in functions(text) {
         let _ = (function.essence(), function.listing());
     }
-    machine_listing("f", text);
+    machine_function("f", text);
     let plan = Plan::new(plan::read_places(text.lines().next().unwrap_or("")), Vec::new());
     let mut log = log::Log::new(&plan);
     text.lines().for_each(|line| _ = log.read(line));

@@ -1,53 +1,27 @@
-//! Pairs blocks in rounds, from the surest evidence to the weakest. No round undoes a pair.
+//! Pairs blocks of IR in rounds, from the surest evidence to the weakest. No round undoes a pair.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
 use super::digest::{Digest, Likeness, align};
+use super::pairs::Pairs;
 use crate::text::is_number;
 
 pub fn origins(old: &Digest, new: &Digest) -> Vec<Option<usize>> {
-    let mut pairs = Pairs {
-        old,
-        new,
-        origins: vec![None; new.blocks.len()],
-        fates: vec![None; old.blocks.len()],
-    };
-    if !old.blocks.is_empty() && !new.blocks.is_empty() {
-        pairs.join(0, 0);
-        let twins = pairs.twins();
-        pairs.by_name(&twins);
-        if pairs.origins.contains(&None) && pairs.fates.contains(&None) {
-            twins.into_iter().for_each(|(from, to)| pairs.join(from, to));
-            pairs.by_instructions();
-            pairs.by_edges();
-        }
+    let mut pairs = Pairs::new(old, new);
+    pairs.join_entries();
+    let twins = pairs.twins();
+    pairs.by_name(&twins);
+    if pairs.may_grow() {
+        twins.into_iter().for_each(|(from, to)| pairs.join(from, to));
+        pairs.by_instructions();
+        pairs.by_edges();
     }
     pairs.origins
 }
 
-struct Pairs<'a> {
-    old: &'a Digest<'a>,
-    new: &'a Digest<'a>,
-    /// For each new block, its old one.
-    origins: Vec<Option<usize>>,
-    /// For each old block, its new one.
-    fates: Vec<Option<usize>>,
-}
-
 impl Pairs<'_> {
-    fn are_free(&self, from: usize, to: usize) -> bool {
-        self.fates[from].is_none() && self.origins[to].is_none()
-    }
-
-    fn join(&mut self, from: usize, to: usize) {
-        if self.are_free(from, to) {
-            self.fates[from] = Some(to);
-            self.origins[to] = Some(from);
-        }
-    }
-
     /// Blocks with the same instructions, which no other block has.
     fn twins(&self) -> Vec<(usize, usize)> {
         let keys = |digest: &Digest| -> Vec<_> {

@@ -55,6 +55,14 @@ impl<'a> Line<'a> {
     pub fn is_jump(&self) -> bool {
         self.code.starts_with("br label ")
     }
+
+    pub fn is_phi(&self) -> bool {
+        Instruction::new(self.code).opcode() == "phi" || self.code.contains("PHI ")
+    }
+
+    pub fn is_machine_branch(&self) -> bool {
+        self.code.contains(" %bb.") && !self.code.contains(" = ")
+    }
 }
 
 impl<'a> Digest<'a> {
@@ -85,6 +93,12 @@ impl<'a> Digest<'a> {
 
     pub fn lines_of(&self, block: usize) -> &[Line<'a>] {
         &self.lines[self.blocks[block].lines.clone()]
+    }
+
+    /// Each edge's source and target.
+    pub fn edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        let blocks = self.blocks.iter().enumerate();
+        blocks.flat_map(|(from, block)| block.successors.iter().map(move |&(_, to)| (from, to)))
     }
 
     pub fn block_key(&self, block: usize, likeness: Likeness) -> u64 {

@@ -1,16 +1,21 @@
 //! Which block of one listing is which block of another, when nobody recorded it.
 //!
 //! Names decide where they mean something. Elsewhere the instructions do, and the edges place the
-//! blocks that have none to speak of.
+//! blocks that have none to speak of. Machine code has better evidence, and a matcher of its own.
 
 mod blocks;
 mod change;
+mod departures;
 mod digest;
+mod machine;
 pub mod modules;
 mod numbers;
+mod pairs;
 
+use crate::text::MachineFunction;
 use crate::text::listing::Listing;
 pub use change::{Change, Size};
+pub use departures::{Departure, Way, departures};
 use digest::Digest;
 pub use numbers::Numbers;
 
@@ -21,6 +26,8 @@ pub use numbers::Numbers;
 #[derive(Default)]
 pub struct Follower {
     latest: Listing,
+    /// Those of the latest listing, if it is machine code.
+    ir_blocks: Option<Vec<Option<String>>>,
     next_id: u32,
     next_number: u32,
 }
@@ -41,6 +48,17 @@ impl Follower {
     }
 
     /// The same for machine code, whose registers keep their numbers by themselves.
+    pub fn follow_machine_function(&mut self, next: MachineFunction) {
+        let (old, new) = (Digest::of(&self.latest), Digest::of(&next.listing));
+        let origins = match &self.ir_blocks {
+            Some(ir_blocks) => machine::origins((&old, ir_blocks), (&new, &next.ir_blocks)),
+            None => machine::origins_in_ir(&old, (&new, &next.ir_blocks)),
+        };
+        self.adopt(next.listing, &origins);
+        self.ir_blocks = Some(next.ir_blocks);
+    }
+
+    /// The same for IR whose numbers must stay as they are printed.
     pub fn follow_machine_code(&mut self, next: Listing) {
         let origins = origins(&self.latest, &next);
         self.adopt(next, &origins);
@@ -56,7 +74,7 @@ impl Follower {
         for edge in next.blocks.iter_mut().flat_map(|block| &mut block.edges) {
             edge.to = ids[&edge.to];
         }
-        self.latest = next;
+        (self.latest, self.ir_blocks) = (next, None);
     }
 }
 

@@ -1,12 +1,15 @@
 //! The matcher against our own traces, where block ids record the true lineage.
 
+use std::iter::successors;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
+use crate::ir::Fate;
 use crate::text::listing::Block;
-use crate::text::{functions, locals};
+use crate::text::{functions, locals, machine_function};
+use crate::tools::Program;
 use crate::{Module, Profile, Simplifier};
 
 /// The listing as LLVM would print it without names: blocks and values numbered in order.
@@ -117,4 +120,166 @@ fn a_new_stack_slot_does_not_take_the_number_of_one_like_it() {
     follower
         .follow(listing("  %2 = alloca i8\n  %3 = alloca i8\n  store i8 7, ptr %3\n  ret void"));
     assert_eq!(follower.latest().blocks[0].lines[2].code, "store i8 7, ptr %2");
+}
+
+/// How many blocks the steps merge or bypass, and for how many the listings alone tell it. Panics
+/// if they tell anything else.
+fn score_departures(path: &Path) -> (usize, usize) {
+    let (mut real, mut found) = (0, 0);
+    for function in Module::load(path).unwrap().functions().unwrap() {
+        let trace = Simplifier::new(Profile::default()).trace(function).unwrap();
+        let heir = |it: crate::trace::Departure| match it.fate {
+            Fate::MergedInto(heir) | Fate::BypassedFor(heir) => Some((it.block.0, heir.0)),
+            Fate::Deleted => None,
+        };
+        let heirs: FxHashMap<_, _> = trace.lineage().filter_map(heir).collect();
+        let [old, new] = [trace.before(), trace.after()].map(|f| f.listing());
+        real += old.blocks.iter().filter(|block| heirs.contains_key(&block.id)).count();
+        for Departure { block, heir, .. } in departures(&old, &new) {
+            let truth = successors(Some(block), |it| heirs.get(it).copied()).last();
+            assert_eq!(truth, Some(heir), "block {block} of {} in {path:?}", old.name);
+            found += 1;
+        }
+    }
+    (real, found)
+}
+
+#[test]
+#[ignore = "needs the corpus, like the test above"]
+fn departures_on_the_corpus() {
+    let folder = std::env::var_os("CORPUS").expect("CORPUS names a folder of bitcode");
+    let scores = files(folder.as_ref(), "bc").into_iter().map(|path| score_departures(&path));
+    let (real, found) = scores.fold((0, 0), |sum, it| (sum.0 + it.0, sum.1 + it.1));
+    println!("{found} of {real} merged or bypassed blocks are found");
+    assert!(2 * found > real);
+}
+
+#[test]
+fn departures_in_the_examples_are_those_of_the_steps() {
+    let examples = files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("examples"), "ll");
+    assert!(examples.iter().map(|path| score_departures(path).1).sum::<usize>() > 0);
+}
+
+/// Each departure between two bodies, by labels.
+fn ends(before: &str, after: &str) -> Vec<String> {
+    let mut follower = Follower::default();
+    let [old, new] = [before, after].map(|body| {
+        follower.follow(listing(body));
+        follower.latest().clone()
+    });
+    let label = |id| &old.blocks.iter().find(|block| block.id == id).unwrap().label;
+    let words = |it: Departure| format!("{} {:?} {}", label(it.block), it.way, label(it.heir));
+    departures(&old, &new).into_iter().map(words).collect()
+}
+
+#[test]
+fn a_block_has_an_heir_only_if_its_code_or_its_edges_are_found_there() {
+    let (call, end) = ("call void @g()\n", "end:\n ret void");
+    let fork = "top:\n br i1 %0, label %a, label %end\n";
+    let row = format!("{fork}a:\n {call} br label %b\nb:\n call void @h()\n br label %end\n{end}");
+    let joined = format!("{fork}a:\n {call} call void @h()\n br label %end\n{end}");
+    assert_eq!(ends(&row, &joined), ["b Merged a"]);
+    // Jump threading keeps the lower block.
+    assert_eq!(ends(&row, &joined.replace("%a", "%b").replace("a:", "b:")), ["a Merged b"]);
+    assert!(ends(&row, &format!("{fork}a:\n {call} unreachable\n{end}")).is_empty());
+
+    let other = format!("c:\n {call} br label %end\n{end}");
+    let bare = format!("top:\n br i1 %0, label %a, label %c\na:\n br label %end\n{other}");
+    let direct = format!("top:\n br i1 %0, label %end, label %c\n{other}");
+    assert_eq!(ends(&bare, &direct), ["a Bypassed end"]);
+    let threaded = format!("top:\n br i1 %0, label %c, label %end\n{other}");
+    assert!(ends(&format!("{fork}a:\n br label %end\n{other}"), &threaded).is_empty());
+    // The branch was folded, and the block died of that.
+    let triangle = format!("{fork}a:\n br label %end\n{end}");
+    assert!(ends(&triangle, &format!("top:\n br label %end\n{end}")).is_empty());
+}
+
+/// Machine code from blocks such as `3.then>4,5 CODE`.
+fn machine(blocks: &[&str]) -> MachineFunction {
+    let block = |text: &&str| {
+        let (head, code) = text.split_once(' ').unwrap_or((text, ""));
+        let (label, targets) = head.split_once('>').unwrap_or((head, ""));
+        let targets = targets.split_terminator(',').map(|it| format!(" %bb.{it}"));
+        let label = label.replace('@', " (%ir-block.") + if label.contains('@') { ")" } else { "" };
+        format!("bb.{label}:\n  successors:{}\n  {code}\n", targets.collect::<String>())
+    };
+    machine_function("f", &blocks.iter().map(block).collect::<String>())
+}
+
+fn ids_after(follower: &mut Follower, blocks: &[&str]) -> Vec<u32> {
+    follower.follow_machine_function(machine(blocks));
+    follower.latest().blocks.iter().map(|block| block.id).collect()
+}
+
+#[test]
+fn machine_blocks_of_different_ir_blocks_are_never_a_pair() {
+    let follower = &mut Follower::default();
+    let start = ["0.top>1,2 TEST", "1.a>3 INC", "2.b>3 INC", "3.end RET"];
+    assert_eq!(ids_after(follower, &start), [0, 1, 2, 3]);
+    assert_eq!(ids_after(follower, &["0.top>1,2 TEST", "1.b>2 INC", "2.end RET"]), [0, 2, 3]);
+    assert_eq!(ids_after(follower, &["0.top>1,2 TEST", "1.c>2 INC", "2.end RET"]), [0, 4, 3]);
+}
+
+#[test]
+fn like_blocks_that_split_edges_are_told_apart_by_their_neighbours() {
+    let follower = &mut Follower::default();
+    ids_after(follower, &["0.a>3,1 TEST", "3>2 MOV", "1.b>4,2 CMP", "4>2 MOV", "2.end RET"]);
+    let turned = ["0.a>4,1 TEST", "1.b>3,2 CMP", "2.end RET", "3>2 MOV", "4>2 MOV"];
+    assert_eq!(ids_after(follower, &turned), [0, 2, 4, 3, 1]);
+}
+
+#[test]
+fn unnamed_blocks_are_followed_into_machine_code_only_if_the_graph_is_the_same() {
+    let ir = "br i1 %0, label %2, label %3\n2:\n br label %3\n3:\n ret void";
+    let selected = |blocks: &[&str]| {
+        let mut follower = Follower::default();
+        follower.follow(listing(ir));
+        ids_after(&mut follower, blocks)
+    };
+    // Passes that a log leaves out have added instructions, and the branch takes two blocks.
+    assert_eq!(selected(&["0@1>3,2", "3@1>1,2", "1@3>2", "2@5 RET"]), [0, 3, 1, 2]);
+    assert_eq!(selected(&["0@1>1,2", "1@2 RET", "2@3>1"]), [0, 3, 4]);
+}
+
+/// Across the passes that change the list of blocks: how many blocks survive, how many are paired
+/// rightly, and how many pairs are wrong.
+///
+/// With `-basic-block-address-map`, `llc` gives each block an id for life. No matcher reads it.
+fn score_machine_code(module: &Path) -> [usize; 3] {
+    let flags = ["-basic-block-address-map", "-print-changed=quiet", "-print-slotindexes=false"];
+    let llc = Program::Llc.find().unwrap().job().arg(module).args(flags).args(["-o", "-"]);
+    let log = String::from_utf8(llc.succeed().unwrap().stderr).unwrap();
+    let (mut score, mut follower) = ([0; 3], Follower::default());
+    let mut before: (&str, Vec<&str>, FxHashMap<&str, u32>) = Default::default();
+    for dump in log.split("# Machine code for function ").skip(1) {
+        let name = dump.split(':').next().unwrap();
+        let headers: Vec<_> = dump.lines().filter(|line| line.starts_with("bb.")).collect();
+        if name != before.0 {
+            (follower, before) = Default::default();
+        }
+        follower.follow_machine_function(machine_function(name, dump));
+        let truths = headers.iter().map(|it| it.rsplit_once("bb_id ").unwrap().1);
+        let ids: FxHashMap<_, _> =
+            truths.zip(follower.latest().blocks.iter().map(|it| it.id)).collect();
+        let old_ids: FxHashSet<_> = before.2.values().collect();
+        for (truth, id) in ids.iter().filter(|_| headers != before.1) {
+            let expected = before.2.get(truth);
+            score[0] += usize::from(expected.is_some());
+            score[1] += usize::from(expected == Some(id));
+            score[2] += usize::from(expected != Some(id) && old_ids.contains(id));
+        }
+        before = (name, headers, ids);
+    }
+    score
+}
+
+#[test]
+#[ignore = "needs optimised modules: CORPUS=DIR cargo test --lib machine_code_of -- --ignored --nocapture"]
+fn machine_code_of_the_corpus() {
+    let folder = std::env::var_os("CORPUS").expect("CORPUS names a folder of modules");
+    for path in files(folder.as_ref(), "ll") {
+        let [survivors, right, wrong] = score_machine_code(&path);
+        println!("| {} | {survivors} | {right} | {wrong} |", path.display());
+        assert!(right * 100 >= survivors * 99 && wrong * 500 <= survivors);
+    }
 }

@@ -1,16 +1,13 @@
 //! What the passes did to one function.
 
-use std::path::Path;
 use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
 
 use super::plan::Level;
 use super::remarks::Remark;
+use super::sites;
 use super::steps::Redone;
-use crate::graph::{self, DepthFirst};
-use crate::matching::{Change, Numbers, Size};
-use crate::text::listing::{Block, Listing, SourceLine};
+use crate::matching::{self, Change, Departure, Numbers, Size};
+use crate::text::listing::{Block, Listing};
 
 /// One run of one pass, on any number of functions.
 #[derive(Debug, Clone)]
@@ -72,38 +69,8 @@ impl State {
         Listing { name: name.to_owned(), blocks: self.blocks().into_iter().cloned().collect() }
     }
 
-    /// The block that a remark is about: one with code from its line, and its column if `exactly`.
-    fn block_of(&self, remark: &Remark, exactly: bool) -> Option<&Block> {
-        // A remark on a whole function has no column.
-        let wanted = remark.source.as_ref().filter(|source| source.column > 0)?;
-        let header = |exactly| self.header_among(&self.blocks_at(wanted, exactly));
-        let header =
-            remark.is_on_a_loop().then(|| header(true).or_else(|| header(false))).flatten();
-        let first = || self.blocks_at(wanted, exactly).first().copied();
-        header.or_else(first).map(|at| &*self.blocks[at])
-    }
-
-    fn blocks_at(&self, wanted: &SourceLine, exactly: bool) -> Vec<usize> {
-        let is_there = |source: &SourceLine| {
-            source.line == wanted.line
-                && (source.column == wanted.column || !exactly)
-                && Path::new(&*source.file).file_name() == Path::new(&*wanted.file).file_name()
-        };
-        let holds_it = |&at: &usize| {
-            self.blocks[at].lines.iter().filter_map(|line| line.source.as_ref()).any(is_there)
-        };
-        (0..self.blocks.len()).filter(holds_it).collect()
-    }
-
-    /// A loop's position is also that of the branch before it. This finds the loop itself.
-    fn header_among(&self, blocks: &[usize]) -> Option<usize> {
-        let positions: FxHashMap<_, _> = self.blocks.iter().map(|it| it.id).zip(0..).collect();
-        let targets = |block: &Arc<Block>| block.edges.iter().map(|it| positions[&it.to]).collect();
-        let successors: Vec<Vec<usize>> = self.blocks.iter().map(targets).collect();
-        let walk = DepthFirst::new(&graph::plain(successors.clone()), 0);
-        let header =
-            |&from: &usize| successors[from].iter().find(|&&to| walk.is_back_edge(from, to));
-        blocks.iter().find_map(header).copied()
+    pub fn block(&self, id: u32) -> Option<&Block> {
+        self.blocks.iter().map(|block| &**block).find(|block| block.id == id)
     }
 }
 
@@ -131,15 +98,24 @@ impl Visit {
         Some(self.before.numbers.apply(&format!("%{header}")))
     }
 
-    /// The block that a remark is about, before the pass if it is found there.
+    /// The block that a remark is about, as it was before the pass if it was there.
     pub fn block_of(&self, remark: &Remark) -> Option<&Block> {
-        let header = self.loop_header().filter(|_| remark.is_on_a_loop());
-        let by_loop =
-            header.and_then(|it| self.before.blocks.iter().find(|block| block.label == it[1..]));
-        let by_source = |exactly| {
-            self.before.block_of(remark, exactly).or_else(|| self.after.block_of(remark, exactly))
-        };
-        by_loop.map(|block| &**block).or_else(|| by_source(true)).or_else(|| by_source(false))
+        self.before.block(remark.block?).or_else(|| self.after.block(remark.block?))
+    }
+
+    /// The removed blocks that are known to have been merged into another, or bypassed for it.
+    pub fn departures(&self) -> Vec<Departure> {
+        match self.redone.as_ref().and_then(|it| it.departures.as_ref()) {
+            Some(ours) => ours.clone(),
+            None if self.change != Some(Change::Graph) => Vec::new(),
+            None => matching::departures(&self.before.listing(""), &self.after.listing("")),
+        }
+    }
+
+    fn locate_remarks(&mut self) {
+        let label = self.loop_header().filter(|_| !self.remarks.is_empty());
+        let header = label.and_then(|it| self.before.blocks.iter().find(|b| b.label == it[1..]));
+        sites::locate(&mut self.remarks, &self.before, &self.after, header.map(|it| it.id));
     }
 }
 
@@ -166,7 +142,14 @@ impl History {
 
     /// The block at the end that a remark without a visit is about.
     pub fn block_of(&self, remark: &Remark) -> Option<&Block> {
-        self.end().block_of(remark, true).or_else(|| self.end().block_of(remark, false))
+        self.end().block(remark.block?)
+    }
+
+    /// Gives the remarks their blocks, once all have been added.
+    pub(super) fn locate_remarks(&mut self) {
+        self.visits.iter_mut().for_each(Visit::locate_remarks);
+        let end = self.end().clone();
+        sites::locate(&mut self.remarks, &end, &end, None);
     }
 
     /// How the function came to be deleted, if it was.

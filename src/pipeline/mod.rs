@@ -6,6 +6,7 @@
 mod banner;
 pub mod experiment;
 pub mod history;
+mod lineage;
 mod llc;
 pub mod log;
 mod opt;
@@ -14,6 +15,8 @@ mod recorder;
 pub mod remarks;
 mod request;
 pub mod saved;
+mod scene;
+mod sites;
 mod steps;
 mod survey;
 mod unnamed;
@@ -349,11 +352,12 @@ impl Pipeline {
         }
     }
 
-    /// Adds the remarks from files, and asks `opt` what came of the experiments.
+    /// Adds the remarks from files, gives all their blocks, and asks `opt` what came of the experiments.
     pub fn conclude(&mut self, seen: &mut Observation, note: Notify) -> Result<()> {
         if let strays @ 1.. = seen.add_outside_remarks(std::mem::take(&mut self.outside_remarks)) {
             note(format!("left out {} on other functions", count(strays, "remark")));
         }
+        seen.histories.iter_mut().for_each(History::locate_remarks);
         if let (Some(experiments), Some(optimizer), None) =
             (&self.experiments, &self.optimizer, &seen.outcome.failure)
         {

@@ -16,7 +16,7 @@ use super::remarks::Remark;
 use super::unnamed::name_of;
 use crate::matching::{Change, Follower, Numbers};
 use crate::text::listing::Listing;
-use crate::text::{FunctionText, functions, machine_listing};
+use crate::text::{FunctionText, functions, machine_function};
 
 /// How many announcements may lack their remark before the two lists are taken to be out of step.
 const MAX_STRAY_ANNOUNCEMENTS: usize = 8;
@@ -174,7 +174,7 @@ impl Track {
 
     pub fn see_machine_code(&mut self, name: &str, dump: &str) {
         let before = self.follower.latest().clone();
-        self.follower.follow_machine_code(machine_listing(name, dump));
+        self.follower.follow_machine_function(machine_function(name, dump));
         if *self.follower.latest() != before {
             self.record(Numbers::default(), None);
         }

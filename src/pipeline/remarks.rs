@@ -15,6 +15,8 @@ pub struct Remark {
     pub name: String,
     pub function: String,
     pub source: Option<SourceLine>,
+    /// The id of the block that it is about, where that is certain.
+    pub block: Option<u32>,
     /// The pieces of the message, each with its key, such as `Callee`.
     pub arguments: Vec<(String, String)>,
 }
@@ -147,7 +149,7 @@ fn blank(tag: &str) -> Option<Remark> {
         _ => return None,
     };
     let [pass, name, function] = Default::default();
-    Some(Remark { kind, pass, name, function, source: None, arguments: Vec::new() })
+    Some(Remark { kind, pass, name, function, source: None, block: None, arguments: Vec::new() })
 }
 
 /// The start of a remark's message, from the line that announces it on standard error.

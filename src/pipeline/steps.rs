@@ -10,12 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::experiment::held_back::Before;
 use super::history::{History, Visit};
+use super::lineage::Lineage;
 use super::log::{Entry, Log};
 use super::opt::{Dumps, Optimizer, Watch};
 use super::survey::Choice;
 use super::unnamed::name_of;
 use crate::check::parity::{self, Agreement, FunctionParity};
-use crate::matching::Numbers;
+use crate::matching::{Departure, Numbers};
 use crate::text::{functions, locals, span_in, spliced};
 use crate::trace::{Survivor, Trace};
 use crate::{Error, Module, Profile, Result, Simplifier};
@@ -32,11 +33,16 @@ pub struct Redone {
     pub verdict: Result<FunctionParity>,
     /// Whether the steps took the place of the real pass, because a rule was held back.
     pub stood_in: bool,
+    /// The id of each block in the steps, with its id in the history.
+    pub block_ids: Vec<(u32, u32)>,
+    /// In the history's ids. None unless the steps end as `opt` does.
+    pub departures: Option<Vec<Departure>>,
 }
 
 impl Redone {
     fn boxed(redone: Result<Self>, stood_in: bool) -> Box<Self> {
-        let failed = |error| Self { steps: Vec::new(), verdict: Err(error), stood_in };
+        let (steps, block_ids, departures) = Default::default();
+        let failed = |error| Self { steps, verdict: Err(error), stood_in, block_ids, departures };
         Box::new(Self { stood_in, ..redone.unwrap_or_else(failed) })
     }
 
@@ -164,7 +170,9 @@ fn redo_one(
         let survivors = simplifier.survivors(trace.after(), trace.after().blocks());
         spectator(visit.run.number, &trace, &survivors, numbers)?;
     }
-    Ok(Redone { steps: steps.collect(), verdict: Ok(verdict), stood_in: false })
+    let Lineage { block_ids, departures } = Lineage::of(&trace, visit, verdict.agreement);
+    let steps = steps.collect();
+    Ok(Redone { steps, verdict: Ok(verdict), stood_in: false, block_ids, departures })
 }
 
 /// The module with all other functions emptied, which makes it many times quicker to load.

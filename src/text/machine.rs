@@ -6,15 +6,26 @@ use super::builder::Builder;
 use super::listing::{EdgeKind, Line, Listing};
 use super::token::{find_unquoted, split_comment};
 
-pub fn machine_listing(name: &str, text: &str) -> Listing {
-    let mut builder = Builder::default();
+pub struct MachineFunction {
+    pub listing: Listing,
+    /// For each block, the name or number of the block of IR that it was made for. Those that split
+    /// an edge have none.
+    pub ir_blocks: Vec<Option<String>>,
+}
+
+pub fn machine_function(name: &str, text: &str) -> MachineFunction {
+    let (mut builder, mut ir_blocks) = (Builder::default(), Vec::new());
     let mut landing_pads = FxHashSet::default();
     for line in text.lines() {
         if let Some(header) = line.strip_prefix("bb.").and_then(|it| it.strip_suffix(':')) {
-            // Such as `bb.3.if.then (landing-pad, align 16):`.
-            let (label, remarks) = header.split_once(" (").unwrap_or((header, ""));
+            // Such as `bb.3.if.then (landing-pad, align 16):` or `bb.3 (%ir-block.8):`.
+            let with_remarks = header.strip_suffix(')').and_then(|it| it.rsplit_once(" ("));
+            let (label, remarks) = with_remarks.unwrap_or((header, ""));
             let number = block_number(label);
             builder.start_block(&format!("bb.{label}"), number);
+            let unnamed = || remarks.strip_prefix("%ir-block.").map(block_number);
+            ir_blocks
+                .push(label[number.len()..].strip_prefix('.').or_else(unnamed).map(Into::into));
             if remarks.contains("landing-pad") {
                 landing_pads.insert(number);
             }
@@ -39,7 +50,7 @@ pub fn machine_listing(name: &str, text: &str) -> Listing {
             *kind = EdgeKind::Unwind;
         }
     }
-    builder.finish(name)
+    MachineFunction { listing: builder.finish(name), ir_blocks }
 }
 
 fn block_number(text: &str) -> &str {

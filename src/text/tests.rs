@@ -128,7 +128,8 @@ fn renumbered_metadata_leaves_the_essence_alone() {
 
 #[test]
 fn machine_code_has_its_successors_as_edges() {
-    let listing = machine_listing("f", MACHINE);
+    let MachineFunction { listing, ir_blocks } = machine_function("f", MACHINE);
+    assert_eq!(ir_blocks, ["2", "pad", "done"].map(|it| Some(it.to_owned())));
     assert_eq!(edges(&listing), ["bb.0 Jump bb.12.done", "bb.0 Unwind bb.1.pad"]);
     let [call] = &listing.blocks[0].lines[..] else { panic!("{listing:?}") };
     assert_eq!(call.code, "CALL64pcrel32 @g, <regmask>, implicit $rsp");
@@ -148,12 +149,13 @@ fn damaged_dumps_give_listings_whose_edges_have_targets() {
         let text: String = text.into_iter().collect();
         crate::fuzzing::reader(&text);
         let listings = functions(&text).inspect(|it| _ = it.essence()).map(|it| it.listing());
-        for listing in listings.chain([machine_listing("f", &text)]) {
+        for listing in listings.chain([machine_function("f", &text).listing]) {
             assert_eq!(
                 edges(&listing).len(),
                 listing.blocks.iter().map(|it| it.edges.len()).sum::<usize>()
             );
             follower.follow(listing);
         }
+        (0..2).for_each(|_| follower.follow_machine_function(machine_function("f", &text)));
     }
 }

@@ -300,3 +300,114 @@ fn an_experiment_shows_the_graph_before_and_after() {
     let run = pipeline(&[SOURCE, "--inline", "square", "--unroll", "sum:9=2"]).succeeds();
     snapshot("pipeline", "experiment", &run.stdout);
 }
+
+/// The pass of this name in the only function of a report.
+fn pass<'a>(report: &'a Value, name: &str) -> &'a Value {
+    let mut passes = report["functions"][0]["passes"].as_array().unwrap().iter();
+    passes.find(|it| it["pass"] == name).unwrap_or_else(|| panic!("no {name}"))
+}
+
+fn renamings(pass: &Value) -> Vec<[String; 2]> {
+    serde_json::from_value(pass["renamed"].clone()).unwrap()
+}
+
+#[test]
+fn every_block_is_followed_into_machine_code() {
+    let folder = Folder::new();
+    let input = folder.arg("optimised.ll");
+    let selectors = [
+        ("x86_64", "-O2", "x86-isel"),
+        ("aarch64", "-O2", "aarch64-isel"),
+        ("aarch64", "-global-isel", "irtranslator"),
+    ];
+    for (target, flag, selector) in selectors {
+        let [named, unnamed] = ["-fno-discard-value-names", "-fdiscard-value-names"].map(|names| {
+            let target = format!("--target={target}-linux-gnu");
+            tool("clang-22", &[&target, names, "-O2", "-S", "-emit-llvm", SOURCE, "-o", &input]);
+            let report = json(&[&input, "--codegen", &format!("--llc-arg={flag}")]);
+            assert_eq!(pass(&report, selector)["removed"], serde_json::json!([]));
+            renamings(pass(&report, selector))
+        });
+        assert!(named.len() >= 7 && named.len() == unnamed.len());
+        for ([name, machine], [_, without_name]) in named.iter().zip(&unnamed) {
+            assert_eq!(*machine, format!("{without_name}.{name}"));
+        }
+    }
+}
+
+#[test]
+fn renumbered_machine_blocks_keep_their_ir_blocks() {
+    let folder = Folder::new();
+    let source = "struct In { unsigned char *at, *end; int is_open; }; void refill(struct In *);
+static inline int next(struct In *in) {
+  if (in->at < in->end) return *in->at++;
+  if (!in->is_open) return 0;
+  refill(in);
+  return *in->at++;
+}
+int magic(struct In *in) {
+  if (next(in) != 'G' || next(in) != 'I' || next(in) != 'F') return -1;
+  return next(in) == '8' ? next(in) + next(in) : next(in);
+}
+int field(struct In *in, int *out) {
+  switch (next(in)) {
+  case 1: out[0] = next(in); refill(in); return 0;
+  case 2: out[1] = next(in); refill(in); return 0;
+  case 5: while (next(in)) out[2]++; refill(in); return 0;
+  }
+  return magic(in);
+}";
+    let target = "--llc-arg=-mtriple=x86_64-linux-gnu";
+    let report =
+        json(&[&folder.write("magic.c", source), "--codegen", "--no-steps", "-f", "field", target]);
+    let ir_block = |label: &String| label.splitn(3, '.').nth(2).map(str::to_owned);
+    for name in ["branch-folder", "block-placement"] {
+        let pairs = renamings(pass(&report, name));
+        assert!(pairs.len() > 10, "{name}: {pairs:?}");
+        pairs.iter().for_each(|[old, new]| assert_eq!(ir_block(old), ir_block(new)));
+    }
+}
+
+#[test]
+fn a_removed_block_names_its_heir_with_our_steps_and_without() {
+    for steps in ["--steps", "--no-steps"] {
+        let report = json(&[SOURCE, "-f", "sum", "--passes", "simplifycfg", steps]);
+        let expected = serde_json::json!([
+            { "block": "if.end", "way": "bypassed", "heir": "for.inc" },
+            { "block": "for.end", "way": "merged", "heir": "for.cond.cleanup" },
+        ]);
+        assert_eq!(pass(&report, "simplifycfg")["removed"], expected);
+    }
+}
+
+/// Two copies of a loop, two of which only one can be vectorised, and two copies of a load.
+const COPIES: &str = "void report(int);
+static void each(int n) { for (int i = 0; i < n; i++) report(i); }
+void twice(int a, int b) { each(a); each(b); }
+static void fill(int *p, int n, int loud) { for (int i = 0; i < n; i++) { p[i] = i; if (loud) report(i); } }
+void mixed(int *p, int n, int m) { fill(p, n, 1); fill(p, m, 0); }
+static int get(int *p) { report(0); return *p; }
+int loads(int *p, int c) { *p = 1; int x = get(p); if (c) x += get(p); return x; }";
+
+#[test]
+fn remarks_go_to_their_own_copy_or_to_no_block() {
+    let folder = Folder::new();
+    let report = json(&[&folder.write("copies.c", COPIES), "--no-steps"]);
+    let blocks = |function: &str, name: &str| -> Vec<Option<&str>> {
+        let mut functions = report["functions"].as_array().unwrap().iter();
+        let remarks = &functions.find(|it| it["name"] == function).unwrap()["remarks"];
+        let named = remarks.as_array().unwrap().iter().filter(|it| it["name"] == name);
+        named.map(|it| it["block"].as_str()).collect()
+    };
+    for name in ["CantVectorizeLibcall", "CantVectorizeInstruction", "MissedDetails"] {
+        assert_eq!(blocks("twice", name), [Some("for.body.i"), Some("for.body.i2")], "{name}");
+    }
+    // The full unroller has spoken of each loop before.
+    assert_eq!(blocks("twice", "DontUnroll")[2..], [Some("for.body.i"), Some("for.body.i2")]);
+    assert_eq!(blocks("mixed", "MissedDetails"), [Some("for.body.i")]);
+    let [Some(other)] = blocks("mixed", "Vectorized")[..] else { panic!("one, with a block") };
+    assert!(other.starts_with("for.body.i") && other != "for.body.i", "{other}");
+    assert_eq!(blocks("loads", "Inlined"), [Some("entry"), Some("if.then")]);
+    let clobbered = blocks("loads", "LoadClobbered");
+    assert!(!clobbered.is_empty() && clobbered.iter().all(Option::is_none), "{clobbered:?}");
+}

@@ -1,10 +1,11 @@
 //! The format of `pipeline --json`.
 
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::demangle::demangle;
 use crate::matching::Change;
-use crate::pipeline::history::Visit;
+use crate::pipeline::history::{State, Visit};
 use crate::pipeline::remarks::Remark;
 use crate::pipeline::{History, Observation, Plan};
 use crate::text::listing::Block;
@@ -69,7 +70,31 @@ fn pass(visit: &Visit) -> Option<Value> {
         "after": visit.after.size(),
         "change": change,
         "graph_changed": change == Change::Graph,
+        "removed": removed(visit),
+        "renamed": renamed(visit),
     }))
+}
+
+fn labels(state: &State) -> FxHashMap<u32, &str> {
+    state.blocks.iter().map(|block| (block.id, block.label.as_str())).collect()
+}
+
+fn removed(visit: &Visit) -> Value {
+    let after = labels(&visit.after);
+    let ends: FxHashMap<_, _> = visit.departures().into_iter().map(|it| (it.block, it)).collect();
+    let gone = visit.before.blocks.iter().filter(|block| !after.contains_key(&block.id));
+    gone.map(|block| {
+        let end = ends.get(&block.id);
+        let (way, heir) = end.map(|it| (it.way, after[&it.heir])).unzip();
+        json!({ "block": block.label, "way": way, "heir": heir })
+    })
+    .collect()
+}
+
+fn renamed(visit: &Visit) -> Value {
+    let before = labels(&visit.before);
+    let pairs = visit.after.blocks.iter().filter_map(|it| Some([*before.get(&it.id)?, &it.label]));
+    pairs.filter(|[old, new]| old != new).map(|pair| json!(pair)).collect()
 }
 
 fn remark(remark: &Remark, visit: Option<&Visit>, block: Option<&Block>) -> Value {
