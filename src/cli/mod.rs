@@ -115,6 +115,9 @@ fn parse(mut words: Vec<OsString>) -> Result<Cli, clap::Error> {
     if is_from_cargo {
         words.remove(0);
     }
+    if words.get(1).is_some_and(|word| word == "why") {
+        words.iter_mut().take_while(|word| *word != "--").for_each(why::unflag_piped_place);
+    }
     let parsed = Cli::try_parse_from(&words);
     let lacks_input =
         parsed.as_ref().is_err_and(|it| it.kind() == ErrorKind::MissingRequiredArgument);

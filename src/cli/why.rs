@@ -1,16 +1,18 @@
 //! `cfglens why`
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::console;
 use super::input::LoadArgs;
 use super::page::{self, QuotingArgs};
 use super::watch::WatchArgs;
-use crate::Result;
+use crate::input::Loader;
 use crate::output::{Kind, ignoring_closed_pipe};
 use crate::pipeline::Request;
 use crate::pipeline::why::{Focus, Question};
 use crate::render::why::{self, Report, json, terminal};
+use crate::{Result, files};
 
 /// Say what LLVM made of a branch in your source, why, and what would change that
 #[derive(clap::Args)]
@@ -72,13 +74,16 @@ impl Args {
         let prints = !output.as_ref().is_some_and(|it| it.is_standard());
         let is_table = focus == Focus::All;
         let with_remedies = self.remedies || !(self.no_remedies || is_table);
-        let question = Question { request: self.request(path), focus, with_remedies };
+        let is_piped_source = path.as_os_str() == "-" && self.loading.language.is_some();
+        let piped = is_piped_source.then(files::read_standard_input).transpose()?;
+        let question =
+            Question { request: self.request(path, piped.as_deref()), focus, with_remedies };
         let (module, answer) =
             console::with_progress(super::pipeline::PROGRESS, |bar| question.answer(bar))?;
 
         let (name, text) = crate::output::why::source(
             &answer,
-            path,
+            (path, piped.as_deref()),
             &module,
             &self.quoting.folders,
             &console::note,
@@ -97,10 +102,10 @@ impl Args {
         }
     }
 
-    fn request<'a>(&'a self, path: &'a Path) -> Request<'a> {
+    fn request<'a>(&'a self, path: &'a Path, contents: Option<&'a [u8]>) -> Request<'a> {
         Request {
             path,
-            loader: self.loading.loader(),
+            loader: Loader { contents, ..self.loading.loader() },
             passes: self.passes.as_deref(),
             codegen: true,
             optimizes_ir: true,
@@ -122,6 +127,13 @@ impl Args {
     }
 }
 
+/// clap would take `-:9`, a line of standard input, for a flag. So it gets to see `:9`.
+pub fn unflag_piped_place(word: &mut OsString) {
+    if let Some(focus) = word.to_str().and_then(|it| it.strip_prefix("-:")) {
+        *word = format!(":{focus}").into();
+    }
+}
+
 /// A name may hold a colon, so the file is the longest beginning that exists.
 fn split(place: &Path) -> (PathBuf, Focus) {
     let text = place.to_str().filter(|_| !place.exists()).unwrap_or_default().trim_end_matches(':');
@@ -133,5 +145,5 @@ fn split(place: &Path) -> (PathBuf, Focus) {
         (Ok(line), Ok(column)) => Focus::Line(line, column),
         _ => Focus::Block(rest.trim_start_matches('%').to_owned()),
     };
-    (file.into(), focus)
+    (if file.is_empty() { "-" } else { file }.into(), focus)
 }

@@ -101,7 +101,9 @@ impl Loader<'_> {
     pub(super) fn compile(&self, path: &Path) -> Result<(Vec<u8>, Build)> {
         let language = self.language.or(Language::of(path));
         if let (Some(language), true) = (language, path.as_os_str() == "-") {
-            return self.compile_alone(path, &files::read_standard_input()?, language, None);
+            let text =
+                self.contents.map_or_else(files::read_standard_input, |it| Ok(it.to_vec()))?;
+            return self.compile_alone(path, &text, language, None);
         }
         let text = files::read(path)?;
         let file = path.canonicalize().unwrap_or(path.to_owned());

@@ -146,6 +146,19 @@ fn a_module_may_quote_only_the_file_that_its_checksum_vouches_for() {
 }
 
 #[test]
+fn a_line_of_standard_input_is_asked_about_and_quoted() {
+    let c = "void g(void);\nvoid f(int c) { if (c) g(); }";
+    let rust = "#[no_mangle]\npub fn f(c: bool, g: fn()) { if c { g() } }";
+    for (language, source) in [("c", c), ("rust", rust)] {
+        let folder = Folder::new().with("source", source);
+        let piped = std::fs::File::open(folder.path("source")).unwrap();
+        let run = Run::of(folder.command(["why", "-:2", "-x", language]).stdin(piped)).succeeds();
+        let quote = format!("2 | {}", source.lines().nth(1).unwrap());
+        assert!(run.stdout.contains("--> <stdin>:2:") && run.stdout.contains(&quote), "{run:?}");
+    }
+}
+
+#[test]
 fn a_line_without_a_branch_points_to_the_nearest() {
     let run = cfglens(["why", &format!("{FATES}:7")]).fails_with("line 7 has no branch");
     assert!(run.stderr.contains("line 5 and line 11"), "{}", run.stderr);
