@@ -61,12 +61,16 @@ function stories() {
     .filter((story) => story.matches(".source > *"))
     .map((story) => {
       const name = story.closest("section")?.querySelector("h2")?.textContent;
-      return { story, id: story.id, code: `${name} ${story.querySelector("code")?.textContent}` };
+      return {
+        story,
+        line: story.querySelector(".number")?.textContent,
+        code: `${name} ${story.querySelector("code")?.textContent}`,
+      };
     });
 }
 
 function savePlace() {
-  const known = stories().map(({ story, id, code }) => ({ id, code, open: story.open }));
+  const known = stories().map(({ story, line, code }) => ({ line, code, open: story.open }));
   sessionStorage.setItem(PLACE, JSON.stringify({ known, top: scrollY }));
 }
 
@@ -74,11 +78,11 @@ function restorePlace() {
   const saved = sessionStorage.getItem(PLACE);
   if (!saved) return;
   sessionStorage.removeItem(PLACE);
-  /** @type {{known: {id: string, code: string, open: boolean}[], top: number}} */
+  /** @type {{known: {line: string, code: string, open: boolean}[], top: number}} */
   const { known, top } = JSON.parse(saved);
-  for (const { story, id, code } of stories()) {
+  for (const { story, line, code } of stories()) {
     const alike = known.filter((old) => old.code === code);
-    const old = (alike.length ? alike : known).find((old) => old.id === id) ?? alike[0];
+    const old = (alike.length ? alike : known).find((old) => old.line === line) ?? alike[0];
     if (old) story.open = old.open;
   }
   scrollTo({ top });

@@ -1,5 +1,6 @@
 //! The source beside the graph, with each branch's fate in the margin. It needs no script.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use indexmap::IndexMap;
@@ -31,7 +32,8 @@ pub fn html(report: &Report) -> String {
         "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\
          <meta name=\"generator\" content=\"cfglens\">\
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\
+         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'; img-src data:\">\
+         <link rel=\"icon\" href=\"data:,\">\
          <title>{name}: why</title><style>{STYLE}</style></head><body>\
          <header><h1>{name}</h1><p>What <code>{pipeline}</code> makes of each branch. Open a fate for its story.</p>"
     );
@@ -39,14 +41,16 @@ pub fn html(report: &Report) -> String {
         .iter()
         .for_each(|it| _ = write!(page, "<p class=\"note\">Note: {}.</p>", text(it)));
     page += "</header><main>";
+    // Instances of a template share their lines, and only the first of those may have the link.
+    let mut linked = BTreeSet::new();
     for (function, branches) in &functions {
         _ = write!(
             page,
             "<section><h2>{}</h2><div class=\"pair\"><div class=\"source\">",
             text(&short_name(function))
         );
-        page += &source(report, branches);
-        page += "</div><div class=\"graph\" tabindex=\"0\">";
+        page += &source(report, branches, &mut linked);
+        page += "</div><div class=\"graph\" tabindex=\"0\" role=\"group\" aria-label=\"Optimised graph\">";
         let holders = branches.iter().flat_map(|it| &it.copies).map(|copy| copy.holder.as_str());
         let graph = |name| report.answer.graphs.iter().find(|it| it.name == name);
         page += &picture([*function].into_iter().chain(holders).find_map(graph), branches);
@@ -59,12 +63,12 @@ fn text(words: &str) -> String {
     Escaped(&printable(&words.replace('\t', "    "))).to_string()
 }
 
-fn source(report: &Report, branches: &[&Branch]) -> String {
+fn source(report: &Report, branches: &[&Branch], linked: &mut BTreeSet<u32>) -> String {
     let around = |branch: &&Branch| {
         branch.position.line.saturating_sub(CONTEXT).max(1)..=branch.position.line + CONTEXT
     };
     let (mut html, mut last) = (String::new(), 0);
-    for number in branches.iter().flat_map(around).collect::<std::collections::BTreeSet<_>>() {
+    for number in branches.iter().flat_map(around).collect::<BTreeSet<_>>() {
         let here: Vec<_> = branches.iter().filter(|it| it.position.line == number).collect();
         let Some(code) = report.line(number).or((!here.is_empty()).then_some("")) else { continue };
         let gap = if last > 0 && number > last + 1 { " after-gap" } else { "" };
@@ -85,17 +89,28 @@ fn source(report: &Report, branches: &[&Branch]) -> String {
         if here.is_empty() {
             _ = write!(html, "<div class=\"line{gap}\">{margin}{row}</div>");
         } else {
-            let story: Vec<_> = here.iter().map(|it| unstyled(&report.details(it))).collect();
+            let story: Vec<_> =
+                here.iter().map(|it| unstyled(&report.details(it, usize::MAX))).collect();
+            let id =
+                linked.insert(number).then(|| format!(" id=\"line-{number}\"")).unwrap_or_default();
             let open = if report.answer.branches.len() == here.len() { " open" } else { "" };
             _ = write!(
                 html,
-                "<details id=\"line-{number}\"{open}><summary class=\"line{gap}\">{margin}{row}</summary><pre tabindex=\"0\">{}</pre></details>",
-                Escaped(&story.join("\n"))
+                "<details{id}{open}><summary class=\"line{gap}\">{margin}{row}</summary><pre tabindex=\"0\">{}</pre></details>",
+                story.join("\n").lines().map(story_line).collect::<String>()
             );
         }
         last = number;
     }
     html
+}
+
+/// The browser wraps it, unless it is quoted source or the caret that points into that.
+fn story_line(line: &str) -> String {
+    let is_quote =
+        line.trim_start_matches(|it: char| it == ' ' || it.is_ascii_digit()).starts_with('|');
+    let class = if is_quote { " class=\"quote\"" } else { "" };
+    format!("<span{class}>{}\n</span>", Escaped(line))
 }
 
 /// The optimised function. A block that ends in one of the branches is tagged with its line.

@@ -33,12 +33,13 @@ fn cell(text: &str) -> String {
 }
 
 pub fn details(report: &Report) -> String {
-    let each = report.answer.branches.iter().map(|branch| report.details(branch));
+    let each = report.answer.branches.iter().map(|branch| report.details(branch, WIDTH));
     each.collect::<Vec<_>>().join("\n")
 }
 
 impl Report<'_> {
-    pub(super) fn details(&self, branch: &Branch) -> String {
+    /// Sentences are wrapped at `columns`.
+    pub(super) fn details(&self, branch: &Branch, columns: usize) -> String {
         let style = if branch.jumps() > 0 { YELLOW } else { GREEN }.bold();
         let (fate, function) = (branch.fate.words(), printable(&short_name(&branch.function)));
         let mut text = format!(
@@ -54,9 +55,9 @@ impl Report<'_> {
             }
         };
         section("Assembly", self.assembly(branch));
-        section("Story", story(branch));
-        section("Reason", self.reasons(branch));
-        section("What would change it", remedies(branch));
+        section("Story", story(branch, columns));
+        section("Reason", self.reasons(branch, columns));
+        section("What would change it", remedies(branch, columns));
         text
     }
 
@@ -102,7 +103,7 @@ impl Report<'_> {
         text
     }
 
-    fn reasons(&self, branch: &Branch) -> String {
+    fn reasons(&self, branch: &Branch, columns: usize) -> String {
         let mut distinct = indexmap::IndexMap::new();
         for (copy, reason) in branch.copies.iter().filter_map(|it| Some((it, it.reason.as_ref()?)))
         {
@@ -112,6 +113,7 @@ impl Report<'_> {
         for (copy, reason) in distinct.values().take(MOST_COPIES) {
             let place = self.whereabouts(branch, copy).filter(|_| distinct.len() > 1);
             text += &wrapped(
+                columns,
                 &(place.map(|it| format!("({it}) ")).unwrap_or_default() + &reason.sentence),
                 "  ",
                 "  ",
@@ -129,7 +131,7 @@ impl Report<'_> {
     }
 }
 
-fn story(branch: &Branch) -> String {
+fn story(branch: &Branch, columns: usize) -> String {
     let width = branch.events.iter().map(|event| event.pass.chars().count()).max().unwrap_or(0);
     let tell = |event: &Event| {
         let elsewhere = (event.function != branch.function)
@@ -142,7 +144,12 @@ fn story(branch: &Branch) -> String {
         let lines = change.into_iter().chain(steps).chain(remarks);
         lines
             .map(|it| {
-                wrapped(&it, &std::mem::replace(&mut first, rest.clone()), &format!("{rest}  "))
+                wrapped(
+                    columns,
+                    &it,
+                    &std::mem::replace(&mut first, rest.clone()),
+                    &format!("{rest}  "),
+                )
             })
             .collect::<String>()
     };
@@ -152,18 +159,19 @@ fn story(branch: &Branch) -> String {
     }
 }
 
-fn remedies(branch: &Branch) -> String {
+fn remedies(branch: &Branch, columns: usize) -> String {
     let Some(remedies) = &branch.remedies else { return String::new() };
     let mut text = String::new();
     for remedy in remedies {
-        text += &wrapped(&format!("{}: {}.", remedy.change, outcome(remedy)), "  - ", "    ");
+        text +=
+            &wrapped(columns, &format!("{}: {}.", remedy.change, outcome(remedy)), "  - ", "    ");
         text.extend(remedy.flag.iter().map(|flag| format!("        {BOLD}{flag}{BOLD:#}\n")));
     }
     if remedies.is_empty() { "  No remedy is known that does.\n".to_owned() } else { text }
 }
 
-fn wrapped(text: &str, first: &str, rest: &str) -> String {
-    let options = textwrap::Options::new(WIDTH).initial_indent(first).subsequent_indent(rest);
+fn wrapped(columns: usize, text: &str, first: &str, rest: &str) -> String {
+    let options = textwrap::Options::new(columns).initial_indent(first).subsequent_indent(rest);
     let options = options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::fill(&printable(text), options) + "\n"
 }
