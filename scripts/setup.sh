@@ -8,7 +8,10 @@ llvm=${LLVM:-22}
 packages=(build-essential "llvm-$llvm" "llvm-$llvm-dev" "clang-$llvm" graphviz fonts-dejavu-core)
 case ${1:-} in
   use) ;;
-  test) packages+=(python3 csmith libcsmith-dev chromium z3 "libclang-rt-$llvm-dev") ;;
+  test)
+    packages+=(python3 csmith libcsmith-dev z3 "libclang-rt-$llvm-dev")
+    packages+=(chromium-headless-shell firefox-esr librsvg2-bin)
+    ;;
   lint) packages+=(python3-venv shellcheck "clang-tidy-$llvm") ;;
   corpus)
     packages+=(libstb-dev nlohmann-json3-dev libxxhash-dev libtomlplusplus-dev libcli11-dev duktape-dev time)

@@ -1,4 +1,4 @@
-// One process, so that Chromium starts once.
+// One process, so that the browser starts once.
 
 import "./steps.js";
 import "./exploring.js";
@@ -10,3 +10,7 @@ import "./place.js";
 import "./links.js";
 import "./structure.js";
 import "./large.js";
+import "./touch.js";
+import "./saved.js";
+import "./why.js";
+import "./watch.js";

@@ -1,49 +1,114 @@
 // Every test loads its page afresh, and fails if that logs an error or asks for anything.
 
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, test } from "node:test";
+import { pathToFileURL } from "node:url";
 
-import { launch, load } from "../tools/browser.js";
+import axe from "axe-core";
+
+import { driver, launch, load, scratch } from "../tools/browser.js";
+
+/** @import { Options, Page } from "../tools/browser.js" */
+
+/** @type {Options} */
+const USUAL = {
+  viewport: { width: 1400, height: 860 },
+  colorScheme: "light",
+  reducedMotion: "reduce",
+};
+/** @type {Options} */
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true };
+/** @type {Options} */
+export const PROJECTOR = { viewport: { width: 1024, height: 768 } };
 
 const browser = await launch();
 after(() => browser.close());
 
-// A new tab costs more than most tests, so those that change no settings share one.
-const shared = await newPage({});
+// A new tab costs more than most tests, so those that change only these settings share one.
+const CHANGEABLE = ["viewport", "colorScheme", "hasTouch"];
+const shared = await driver.newPage(browser, USUAL);
+// Between a file and about:blank, a tab would change its process.
+const BLANK = pathToFileURL(join(scratch, "blank.html")).href;
+writeFileSync(new URL(BLANK), "<!doctype html>");
 
-/** @param {import("playwright-core").BrowserContextOptions} options */
-function newPage(options) {
-  const viewport = { width: 1400, height: 860 };
-  return browser.newPage({ viewport, reducedMotion: "reduce", ...options });
+/**
+ * A test that starts on an empty tab.
+ * @param {string} name
+ * @param {(page: Page) => Promise<void>} check
+ * @param {Options} [options] `{}` asks for a tab of its own, as a test that sets the clock must.
+ */
+export function tabTest(name, check, options) {
+  const settings = { ...USUAL, ...options };
+  const keys = Object.keys(options ?? { viewport: true });
+  const isShared = keys.length > 0 && keys.every((key) => CHANGEABLE.includes(key));
+  test(name, async () => {
+    const page = isShared ? shared : await driver.newPage(browser, settings);
+    const complaints = [];
+    page.on("console", (message) => complaints.push(message.text()));
+    page.on("pageerror", (error) => complaints.push(error.message));
+    try {
+      await page.setViewportSize(settings.viewport);
+      await driver.setMedia(page, settings);
+      await check(page);
+      assert.deepEqual(complaints, []);
+    } finally {
+      for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
+      await (isShared ? page.goto(BLANK) : page.close());
+    }
+  });
 }
 
 /**
  * @param {string} name
  * @param {string} url
  * @param {(page: Page) => Promise<void>} check
- * @param {import("playwright-core").BrowserContextOptions} [options] For a tab of its own.
+ * @param {Options} [options] As for `tabTest`.
  */
 export function pageTest(name, url, check, options) {
-  test(name, async () => {
-    const page = options ? await newPage(options) : shared;
-    const complaints = [];
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("request", (request) => {
-      if (request.url() !== url.split("#")[0]) complaints.push(`requested ${request.url()}`);
-    });
-    try {
-      await load(page, url);
-      await check(page);
-      assert.deepEqual(complaints, []);
-    } finally {
-      for (const event of ["console", "pageerror", "request"]) page.removeAllListeners(event);
-      await (options ? page.close() : page.goto("about:blank"));
-    }
-  });
+  /** @param {Page} page */
+  const loadAndCheck = async (page) => {
+    const requests = [];
+    page.on("request", (request) => requests.push(request.url().split("#")[0]));
+    await load(page, url);
+    await check(page);
+    // Firefox reports what the page holds or makes itself, too.
+    const isForeign = (it) => it !== url.split("#")[0] && !/^(data|blob):/.test(it);
+    assert.deepEqual(requests.filter(isForeign), []);
+  };
+  tabTest(name, loadAndCheck, options);
 }
 
-/** @typedef {import("playwright-core").Page} Page */
+// Playwright's own `tap` does nothing in Firefox. These need the option `hasTouch`.
+
+/** @type {(page: Page, selector: string) => Promise<void>} */
+export async function tap(page, selector) {
+  await page.locator(selector).scrollIntoViewIfNeeded();
+  await driver.touch(page, [[await middle(page, selector)]]);
+}
+
+/** @type {(page: Page, from: number[], to: number[]) => Promise<void>} */
+export const drag = (page, from, to) => driver.touch(page, [stroke(from, to)]);
+
+/**
+ * Two fingers around a point, which end `factor` times as far apart as they began.
+ * @type {(page: Page, around: number[], factor: number) => Promise<void>}
+ */
+export function pinch(page, [x, y], factor) {
+  const strokes = [-40, 40].map((dx) => stroke([x + dx, y], [x + dx * factor, y]));
+  return driver.touch(page, strokes);
+}
+
+/** @type {(from: number[], to: number[]) => number[][]} */
+const stroke = (from, to) =>
+  [0, 0.5, 1].map((part) => from.map((start, axis) => start + (to[axis] - start) * part));
+
+/** @type {(page: Page, selector: string) => Promise<number[]>} */
+export async function middle(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return [x + width / 2, y + height / 2].map(Math.round);
+}
 
 /** @type {(page: Page, keys: string) => Promise<void>} */
 export async function press(page, keys) {
@@ -97,3 +162,17 @@ export const flaws = (page) =>
     });
     return [...spilling.map((text) => text.textContent), ...stray.map(() => "a stray arrow")];
   });
+
+/**
+ * What axe finds wrong with the page as it stands.
+ * @type {(page: Page) => Promise<string[]>}
+ */
+export async function violations(page) {
+  if (await page.evaluate(() => !("axe" in window))) await page.evaluate(axe.source);
+  return page.evaluate(async () => {
+    const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false });
+    return violations.flatMap(({ id, nodes }) =>
+      nodes.map(({ target, failureSummary }) => `${id} at ${target}: ${failureSummary}`),
+    );
+  });
+}

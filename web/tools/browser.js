@@ -1,4 +1,4 @@
-// Makes pages with the built cfglens, and opens them in the system's Chromium.
+// Makes pages with the built cfglens, and opens them in the system's Chromium or Firefox.
 
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
@@ -6,7 +6,22 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 
-import { chromium } from "playwright-core";
+/**
+ * @typedef {import("playwright-core").Browser} Browser
+ * @typedef {import("playwright-core").Page} Page
+ * @typedef {import("playwright-core").BrowserContextOptions} Options
+ *
+ * @typedef {object} Driver What is done differently in each browser.
+ * @property {() => Promise<Browser>} launch
+ * @property {(browser: Browser, options: Options) => Promise<Page>} newPage
+ * @property {(page: Page, options: Options) => Promise<void>} setMedia
+ * @property {(page: Page, paths: number[][][]) => Promise<void>} touch Each finger's points.
+ */
+
+export const browserName = process.env.TEST_BROWSER ?? "chromium";
+/** @type {{driver: Driver}} */
+export const { driver } = await import(`./${browserName}.js`);
+export const { launch } = driver;
 
 export const project = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -26,15 +41,11 @@ export function makePage(command, ...args) {
   return pathToFileURL(file).href;
 }
 
-export function launch() {
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium" });
-}
-
 /**
- * @param {import("playwright-core").Page} page
+ * @param {Page} page
  * @param {string} url
  */
 export async function load(page, url) {
   await page.goto(url);
-  await page.locator(".card").first().waitFor({ state: "attached" });
+  await page.locator(".card, .pair").first().waitFor({ state: "attached" });
 }
