@@ -10,7 +10,7 @@ if (browserName === "chromium") {
   const pipeline = makePage("pipeline", "examples/loop.c", "--codegen", "--", "-g");
   /** Each with the keys that lead from one state that is checked to the next. */
   const pages = {
-    view: [`${view}#step=1&block=for.body`, "2", "3", "?"],
+    view: [`${view}#step=1&block=for.body`, "2 d", "3", "?"],
     pipeline: [`${pipeline}#step=1`, "End"],
     diff: [makePage("diff", "web/test/old.ll", "web/test/new.ll")],
     "--as-is": [makePage("view", "tests/broken/values.ll", "--as-is")],

@@ -14,3 +14,4 @@ import "./touch.js";
 import "./saved.js";
 import "./why.js";
 import "./watch.js";
+import "./access.js";

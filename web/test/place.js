@@ -6,10 +6,8 @@ import { join } from "node:path";
 
 import { makePage, project, scratch } from "../tools/browser.js";
 import { areInSight, fontSizes, frameOf, shares, stopClock } from "./sight.js";
-import { labels, pageTest, press, scale, text } from "./support.js";
+import { PHONE, PROJECTOR, labels, pageTest, press, scale, text } from "./support.js";
 
-const PROJECTOR = { viewport: { width: 1024, height: 768 } };
-const PHONE = { viewport: { width: 390, height: 844 } };
 const ANIMATED = { reducedMotion: "no-preference" };
 
 const four = makePage("view", "examples/all-four.ll", "--profile", "basic", "--with-opt");
@@ -23,10 +21,10 @@ for (const [name, screen] of Object.entries({ projector: PROJECTOR, phone: PHONE
         await press(page, String(panes));
         assert.ok((await fontSizes(page)).every((size) => size >= 9));
         assert.ok(await areInSight(page, frameOf("entry"), panes));
-        assert.equal(
-          await page.evaluate(() => document.documentElement.scrollWidth),
-          screen.viewport.width,
-        );
+        const overflow = await page
+          .locator("html")
+          .evaluate((it) => it.scrollWidth - it.clientWidth);
+        assert.equal(overflow, 0);
       }
     },
     screen,

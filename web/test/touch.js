@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 
 import { makePage } from "../tools/browser.js";
-import { PROJECTOR, drag, middle, pageTest, pinch, scale, spot, tap, text } from "./support.js";
+import {
+  PROJECTOR,
+  drag,
+  middle,
+  pageTest,
+  pinch,
+  press,
+  scale,
+  spot,
+  tap,
+  text,
+} from "./support.js";
 
 const url = makePage("view", "examples/all-four.ll", "--profile", "basic");
 const TABLET = { ...PROJECTOR, hasTouch: true };
@@ -10,6 +21,7 @@ pageTest(
   "a finger drags the graph, two zoom it, and a tap chooses",
   url,
   async (page) => {
+    await press(page, "f");
     const [[x, y], fitted] = [await spot(page, "loop"), await scale(page)];
     const [left, top] = await middle(page, "#stage");
     await drag(page, [left, top], [left + 60, top + 40]);
