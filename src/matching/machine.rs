@@ -66,16 +66,9 @@ pub fn origins_in_ir(ir: &Digest, (new, families): Code) -> Vec<Option<usize>> {
 
 /// Across a pass on machine code.
 pub fn origins(old: Code, new: Code) -> Vec<Option<usize>> {
-    let mut kin = Kin { pairs: Pairs::new(old.0, new.0), families: [old.1, new.1] };
-    let [old_numbers, new_numbers] = [old.0, new.0].map(|digest| {
-        digest.blocks.iter().map(|block| block.label.split('.').nth(1)).collect::<Vec<_>>()
-    });
-    let by_number = unique_pairs(&old_numbers, &new_numbers);
-    let twins = kin.alike(&[Sign::Code]);
-    let numbers_hold = by_number.iter().all(|&(from, to)| old.1[from] == new.1[to])
-        && twins.iter().all(|&(from, to)| old_numbers[from] == new_numbers[to]);
-    if numbers_hold {
-        kin.join(by_number);
+    let mut kin = Kin::new(old, new);
+    if let Some(found) = by_number(old, new) {
+        kin.join(found);
         return kin.pairs.origins;
     }
     let [old_families, new_families] =
@@ -89,12 +82,32 @@ pub fn origins(old: Code, new: Code) -> Vec<Option<usize>> {
     kin.pairs.origins
 }
 
+/// None if anything shows that the blocks were numbered afresh.
+fn by_number(old: Code, new: Code) -> Option<Vec<(usize, usize)>> {
+    let [old_numbers, new_numbers] = [old.0, new.0].map(|digest| {
+        digest.blocks.iter().map(|block| block.label.split('.').nth(1)).collect::<Vec<_>>()
+    });
+    let found = unique_pairs(&old_numbers, &new_numbers);
+    let mut kin = Kin::new(old, new);
+    let mut twins = kin.alike(&[Sign::Code]);
+    // Blocks that split edges are much alike, and could trade numbers unseen but for their neighbours.
+    kin.join(found.iter().copied().filter(|&(from, _)| old.1[from].is_some()).collect());
+    twins.extend(kin.alike(SIGNS[0]));
+    let numbers_hold = found.iter().all(|&(from, to)| old.1[from] == new.1[to])
+        && twins.iter().all(|&(from, to)| old_numbers[from] == new_numbers[to]);
+    numbers_hold.then_some(found)
+}
+
 struct Kin<'a> {
     pairs: Pairs<'a>,
     families: [&'a [Option<String>]; 2],
 }
 
-impl Kin<'_> {
+impl<'a> Kin<'a> {
+    fn new(old: Code<'a>, new: Code<'a>) -> Self {
+        Self { pairs: Pairs::new(old.0, new.0), families: [old.1, new.1] }
+    }
+
     fn join(&mut self, found: Vec<(usize, usize)>) {
         found.into_iter().for_each(|(from, to)| self.pairs.join(from, to));
     }

@@ -129,7 +129,7 @@ fn renumbered_metadata_leaves_the_essence_alone() {
 #[test]
 fn machine_code_has_its_successors_as_edges() {
     let MachineFunction { listing, ir_blocks } = machine_function("f", MACHINE);
-    assert_eq!(ir_blocks, ["2", "pad", "done"].map(|it| Some(it.to_owned())));
+    assert_eq!(ir_blocks, ["1", "pad", "done"].map(|it| Some(it.to_owned())));
     assert_eq!(edges(&listing), ["bb.0 Jump bb.12.done", "bb.0 Unwind bb.1.pad"]);
     let [call] = &listing.blocks[0].lines[..] else { panic!("{listing:?}") };
     assert_eq!(call.code, "CALL64pcrel32 @g, <regmask>, implicit $rsp");
