@@ -59,7 +59,7 @@ impl Follower {
     }
 
     /// The same for IR whose numbers must stay as they are printed.
-    pub fn follow_machine_code(&mut self, next: Listing) {
+    pub fn follow_as_printed(&mut self, next: Listing) {
         let origins = origins(&self.latest, &next);
         self.adopt(next, &origins);
     }

@@ -157,7 +157,7 @@ impl Pair {
         let listings = [old, new].map(|listing| {
             // A fault speaks of values by the numbers that they have in the text.
             if has_faults {
-                follower.follow_machine_code(listing)
+                follower.follow_as_printed(listing)
             } else {
                 _ = follower.follow(listing)
             }
