@@ -74,7 +74,7 @@ fn after(layout: &Layout, nodes: &[Node], padding: usize) -> Layout {
     Layout::near(nodes, &earlier)
 }
 
-/// Single pictures, and the steps of histories.
+/// Single pictures, the steps of histories, and pairs.
 fn for_random_layouts(check: impl Fn(&[Node], &Layout, u64)) {
     for seed in 0..600 {
         let mut rng = Rng::with_seed(seed);
@@ -86,7 +86,45 @@ fn for_random_layouts(check: impl Fn(&[Node], &Layout, u64)) {
             layout = after(&layout, &nodes, 10_000);
             check(&nodes, &layout, seed);
         }
+        if seed < 150 {
+            let versions = [nodes, random_graph(&mut rng)];
+            versions
+                .iter()
+                .zip(abreast(&versions))
+                .for_each(|(it, layout)| check(it, &layout, seed));
+        }
     }
+}
+
+/// Nodes in the same position are one block.
+fn abreast(versions: &[Vec<Node>]) -> Vec<Layout> {
+    let version = |nodes: &Vec<Node>| (nodes.clone(), (0..nodes.len() as u32).collect());
+    Layout::abreast(&Vec::from_iter(versions.iter().map(version)))
+}
+
+fn tops(layout: &Layout) -> Vec<i32> {
+    layout.blocks.iter().map(|block| block.top).collect()
+}
+
+#[test]
+fn side_by_side_a_block_keeps_its_height() {
+    // 4 and 5 are merged into 1, which grows but need not push them down.
+    let before = graph([&[1, 2][..], &[4], &[3], &[], &[5], &[3]].map(|it| it.to_vec()));
+    let mut after = graph([&[1, 2][..], &[3], &[3], &[]].map(|it| it.to_vec()));
+    after[1].size.height *= 3;
+    let alone = tops(&Layout::of(&before));
+    let both = abreast(&[before, after]);
+    assert_eq!(tops(&both[0])[..4], tops(&both[1]));
+    assert_eq!(tops(&both[0]), alone);
+}
+
+#[test]
+fn of_blocks_that_change_places_only_the_one_that_moved_gives_up() {
+    let before = graph([&[1][..], &[2, 5], &[3], &[4], &[1], &[]].map(|it| it.to_vec()));
+    let rotated = graph([&[2][..], &[2, 5], &[3], &[4], &[1], &[]].map(|it| it.to_vec()));
+    let both = abreast(&[before, rotated]);
+    let are_level = tops(&both[0]).into_iter().zip(tops(&both[1])).map(|(a, b)| a == b);
+    assert_eq!(Vec::from_iter(are_level), [true, false, true, true, true, true]);
 }
 
 fn assert_edges_join_their_blocks(nodes: &[Node], layout: &Layout, seed: u64) {
