@@ -16,9 +16,17 @@ impl Format {
     pub const ALL: [Self; 6] =
         [Self::Dot, Self::Svg, Self::Png, Self::Pdf, Self::Tikz, Self::Mermaid];
 
-    /// Going by the file's name.
-    pub fn of(path: &Path) -> Option<Self> {
-        Self::ALL.into_iter().find(|it| path.extension() == Some(it.extension().as_ref()))
+    /// TeX cannot be given a file with a `~`. No name has a `+` otherwise.
+    pub fn file_name(self, name: &str) -> String {
+        let name = if self == Self::Tikz { name.replace('~', "+") } else { name.to_owned() };
+        format!("{name}.{}", self.extension())
+    }
+
+    /// The stem and the kind of a picture, if `path` is named like one.
+    pub fn parse_name(path: &Path) -> Option<(String, &str)> {
+        Self::ALL.into_iter().find(|it| path.extension() == Some(it.extension().as_ref()))?;
+        let (stem, kind) = path.file_stem()?.to_str()?.rsplit_once('.')?;
+        Some((stem.replace('+', "~"), kind))
     }
 
     pub fn name(self) -> &'static str {

@@ -209,7 +209,7 @@ impl Gallery {
     }
 
     fn save(&self, name: &str, format: Format, made: Result<Vec<u8>, Missing>) -> Result<()> {
-        let name = format!("{name}.{}", format.extension());
+        let name = format.file_name(name);
         if is_standard_output(&self.folder) {
             let contents = made.map_err(|why| match why {
                 Missing::TooLarge(why) => why.about(&name).with_remedy(larger_or_smaller()),

@@ -73,10 +73,9 @@ impl Claims {
     pub fn new(origin: Origin, folder: Option<&Path>) -> Self {
         let mut earlier = FxHashMap::<_, Vec<_>>::default();
         let entries = folder.into_iter().flat_map(fs::read_dir).flatten().flatten();
-        for path in entries.map(|it| it.path()).filter(|it| Format::of(it).is_some()) {
-            let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-            if let Some(stem) = name.rsplitn(3, '.').nth(2) {
-                earlier.entry(stem.to_owned()).or_default().push(path);
+        for path in entries.map(|it| it.path()) {
+            if let Some((stem, _)) = Format::parse_name(&path) {
+                earlier.entry(stem.to_lowercase()).or_default().push(path);
             }
         }
         Self { origin, earlier, clashes: Vec::new() }

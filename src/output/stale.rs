@@ -30,10 +30,9 @@ impl Series {
 
     /// None unless `path` is named like one of the series, for a function that was drawn.
     fn has(self, path: &Path, kinds: &Kinds) -> Option<bool> {
-        let name = path.file_stem()?.to_str().filter(|_| Format::of(path).is_some())?;
-        let (stem, kind) = name.rsplit_once('.')?;
+        let (stem, kind) = Format::parse_name(path)?;
         let digits = kind.strip_prefix(self.word)?.strip_prefix('-')?.split('-').next()?;
-        Some(kinds.get(stem).filter(|_| digits.len() >= 3 && is_number(digits))?.contains(kind))
+        Some(kinds.get(&*stem).filter(|_| digits.len() >= 3 && is_number(digits))?.contains(kind))
     }
 }
 

@@ -41,8 +41,12 @@ struct Chart {
 impl Chart {
     fn write(&mut self, pictures: &[Picture]) -> fmt::Result {
         writeln!(self.out, "flowchart TB\n%% A picture by cfglens")?;
-        // Mermaid would break each line of code at 200 pixels.
-        writeln!(self.out, r#"%%{{init: {{"flowchart": {{"wrappingWidth": 2000}}}}}}%%"#)?;
+        // Mermaid would break each line of code at 200 pixels, and measure it in another font.
+        let font = r#""fontFamily": "monospace""#;
+        let settings = format!(
+            r#"{font}, "themeVariables": {{{font}}}, "flowchart": {{"wrappingWidth": 2000}}"#
+        );
+        writeln!(self.out, "%%{{init: {{{settings}}}}}%%")?;
         if !self.is_bare {
             self.write_title(pictures)?;
         }
@@ -88,7 +92,7 @@ impl Chart {
     fn write_card(&mut self, panel: usize, card: &Card) -> fmt::Result {
         write!(self.out, "  p{panel}b{}[\"<b>{}</b>", card.id, text(&card.label))?;
         if !card.tag.is_empty() {
-            write!(self.out, " <i>{}</i>", text(&card.tag))?;
+            write!(self.out, " <i>({})</i>", text(&card.tag))?;
         }
         let rows =
             if self.fold == 0 { Vec::new() } else { folded_to(card.rows.clone(), self.fold) };
@@ -104,7 +108,10 @@ impl Chart {
     /// There is no legend, so an arrow says what it is.
     fn write_arrows(&mut self, panel: usize, card: &Card) -> fmt::Result {
         card.arrows.iter().try_for_each(|arrow| {
-            let kind = Some(arrow.stroke.name()).filter(|it| !it.is_empty() && !self.is_bare);
+            let kind = arrow.stroke.name();
+            let first_word = kind.split(' ').next().unwrap_or_default();
+            let is_said = arrow.label.iter().any(|line| line.contains(first_word));
+            let kind = Some(kind).filter(|it| !it.is_empty() && !is_said && !self.is_bare);
             let lines = arrow.label.iter().map(String::as_str).chain(kind).map(text);
             let label = Vec::from_iter(lines).join("<br>");
             let label = if label.is_empty() { label } else { format!("|\"{label}\"|") };
@@ -130,8 +137,10 @@ impl Chart {
         }
         for (class, ((tone, fill), nodes)) in nodes.into_iter().enumerate() {
             let (fill, border, ink) = (theme::Color(fill), pen(tone.border()), tone.ink());
-            let code = "font-family:monospace,text-align:left";
-            writeln!(self.out, "classDef c{class} fill:{fill},color:{ink},{border},{code}")?;
+            writeln!(
+                self.out,
+                "classDef c{class} fill:{fill},color:{ink},{border},text-align:left"
+            )?;
             writeln!(self.out, "class {} c{class}", Vec::from_iter(nodes).join(","))?;
         }
         links.into_iter().try_for_each(|(stroke, links)| {
@@ -152,6 +161,13 @@ fn text(plain: &str) -> String {
     for (at, letter) in plain.char_indices() {
         let (before, after) = (&plain[..at], &plain[at + letter.len_utf8()..]);
         let is_in_word = before.ends_with(char::is_alphanumeric);
+        // These are looked for after entities are read, so a space of no width goes into them.
+        if ["$$", r"\n", ":fa-"]
+            .iter()
+            .any(|it| before.ends_with(&it[..1]) && plain[at..].starts_with(&it[1..]))
+        {
+            out += "#8203;";
+        }
         let code = match letter {
             // HTML would drop it.
             ' ' if before.is_empty() || before.ends_with(' ') => Some('\u{a0}'),
@@ -180,7 +196,10 @@ mod tests {
     #[test]
     fn what_mermaid_would_act_on_becomes_an_entity() {
         assert_eq!(text("%a_b = call i32 @f([2 x i8] %c)"), "%a_b = call i32 @f([2 x i8] %c)");
-        assert_eq!(text(r#""]<b>`_$$#;"#), "#34;]#60;b#62;#96;#95;#36;#36;#35;#59;");
-        assert_eq!(text("%%{init} fa:fa-x direction LR"), "%#37;{init} fa#58;fa-x direction#32;LR");
+        assert_eq!(text(r#""]<b>`_$$#;"#), "#34;]#60;b#62;#96;#95;#36;#8203;#36;#35;#59;");
+        assert_eq!(
+            text("%%{init} fa:fa-x direction LR"),
+            "%#37;{init} fa#58;#8203;fa-x direction#32;LR"
+        );
     }
 }

@@ -1,17 +1,24 @@
 //! An instruction apart from the blocks that it names.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::instruction::Instruction;
 use super::token::{locals, tokens};
 
-/// What stays of `code` when edges are only led elsewhere. Two instructions with the same result
-/// differ in nothing but the labels of a terminator, or in the edges by which a phi's values come.
+/// Whether two instructions differ in nothing but the blocks that they name.
+pub fn only_labels_differ(old: &str, new: &str) -> bool {
+    let [was, is] = [old, new].map(|code| phi(code).unwrap_or_default().1);
+    let values_stay = was.iter().all(|(label, value)| is.get(label).is_none_or(|it| it == value));
+    values_stay && without_labels(old) == without_labels(new)
+}
+
+/// What stays of `code` when edges are only led elsewhere. Each value of a phi counts once, since a
+/// block that is bypassed hands its entry to all its predecessors.
 pub fn without_labels(code: &str) -> String {
-    let opcode = Instruction::new(code.trim_start()).opcode();
-    if opcode == "phi" {
-        return phi_values(code);
+    if let Some((rest, values)) = phi(code) {
+        return rest + &String::from_iter(BTreeSet::from_iter(values.into_values()));
     }
+    let opcode = Instruction::new(code.trim_start()).opcode();
     let is_ir = !opcode.is_empty() && !opcode.contains(|it: char| it.is_ascii_uppercase());
     let parts = locals(code).flat_map(|(before, name)| {
         let is_label = if is_ir { before.ends_with("label ") } else { name.starts_with("%bb.") };
@@ -20,9 +27,12 @@ pub fn without_labels(code: &str) -> String {
     parts.collect()
 }
 
-/// Each value counts once, since a block that is bypassed hands its entry to all its predecessors.
-fn phi_values(phi: &str) -> String {
-    let (mut rest, mut values) = (String::new(), BTreeSet::new());
+/// If `phi` is one, its text apart from the entries, and the value for each label.
+fn phi(phi: &str) -> Option<(String, BTreeMap<&str, &str>)> {
+    if Instruction::new(phi.trim_start()).opcode() != "phi" {
+        return None;
+    }
+    let (mut rest, mut values) = (String::new(), BTreeMap::new());
     let (mut depth, mut opened, mut comma, mut copied) = (0, 0, 0, 0);
     for token in tokens(phi) {
         depth += i32::from(token.text == "[") - i32::from(token.text == "]");
@@ -32,18 +42,18 @@ fn phi_values(phi: &str) -> String {
             // An array type has brackets too, but no label at their end.
             ("]", 0) if comma > opened && phi[comma + 1..].trim_start().starts_with('%') => {
                 rest += phi[copied..opened].trim_matches([',', ' ']);
-                values.insert(&phi[opened..comma]);
+                values.insert(phi[comma + 1..token.span.start].trim(), &phi[opened..comma]);
                 copied = token.span.end;
             }
             _ => {}
         }
     }
-    rest + &String::from_iter(values) + &phi[copied..]
+    Some((rest + &phi[copied..], values))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::without_labels;
+    use super::only_labels_differ;
 
     #[test]
     fn only_labels_are_left_out() {
@@ -64,10 +74,11 @@ mod tests {
             ("%p = phi i8 [ 1, %a ], [ %x, %b ]", "%p = phi i8 [ 1, %a ], [ %y, %b ]"),
             ("%p = phi i8 [ 1, %a ], [ 2, %b ]", "%p = phi i8 [ 1, %a ]"),
             ("%p = phi [2 x i8] [ %x, %a ]", "%p = phi [3 x i8] [ %x, %a ]"),
+            ("%p = phi i8 [ 1, %a ], [ 2, %b ]", "%p = phi i8 [ 2, %a ], [ 1, %b ]"),
             ("%s = add i8 %bb.0, 1", "%s = add i8 %bb.1, 1"),
             ("JCC_1 %bb.3, 4, implicit $eflags", "JCC_1 %bb.3, 5, implicit $eflags"),
         ];
-        alike.iter().for_each(|(a, b)| assert_eq!(without_labels(a), without_labels(b)));
-        different.iter().for_each(|(a, b)| assert_ne!(without_labels(a), without_labels(b)));
+        alike.iter().for_each(|(a, b)| assert!(only_labels_differ(a, b), "{b}"));
+        different.iter().for_each(|(a, b)| assert!(!only_labels_differ(a, b), "{b}"));
     }
 }

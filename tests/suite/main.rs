@@ -11,6 +11,7 @@ mod diff;
 mod draw;
 mod examples;
 mod explain;
+mod figures;
 mod generated;
 mod guards;
 mod help;

@@ -6,7 +6,7 @@ use super::rows::{self, Row, RowKind};
 use super::{Card, Detail, Picture, State, size};
 use crate::render::theme::{Stroke, Tone};
 use crate::text::listing::{Block, Listing};
-use crate::text::without_labels;
+use crate::text::only_labels_differ;
 
 /// Two listings in which the same id means the same block.
 pub struct Diff<'a> {
@@ -128,8 +128,7 @@ impl<'a> Diff<'a> {
 
     fn mark_if_changed(&self, old: &Block, new: &Block, card: &mut Card) {
         let [was, is] = [old, new].map(|block| rows::texts(block, self.detail));
-        let is_alike =
-            |(a, b): (&String, &String)| a == b || without_labels(a) == without_labels(b);
+        let is_alike = |(a, b): (&String, &String)| a == b || only_labels_differ(a, b);
         if old.weights != new.weights || was.len() != is.len() || !was.iter().zip(&is).all(is_alike)
         {
             mark(card, Tone::Changed, "");

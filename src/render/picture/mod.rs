@@ -256,8 +256,15 @@ pub fn fault_tag(block: &Block) -> Option<String> {
 pub fn legend(pictures: &[Picture]) -> (BTreeSet<Tone>, BTreeSet<Stroke>) {
     let cards = || pictures.iter().flat_map(|picture| &picture.cards);
     let strokes = cards().flat_map(|card| &card.arrows).map(|arrow| arrow.stroke);
+    // A loop header that is rewired keeps its own tone.
+    let rewired =
+        cards().any(|card| card.tag.ends_with(Tone::Rewired.name())).then_some(Tone::Rewired);
     (
-        cards().map(|card| card.tone).filter(|tone| !tone.name().is_empty()).collect(),
+        cards()
+            .map(|card| card.tone)
+            .chain(rewired)
+            .filter(|tone| !tone.name().is_empty())
+            .collect(),
         strokes.filter(|stroke| !stroke.name().is_empty()).collect(),
     )
 }

@@ -19,11 +19,8 @@ const POINTS_PER_PIXEL: f32 = 0.6;
 const LONGEST_SIDE: f32 = 14_000.0;
 /// The width of a letter of `cmtt10`, in ems.
 const ADVANCE: f32 = 0.525;
-/// TeX holds a whole picture in its main memory. These are the words that it takes for each shape
-/// and each letter, and how many it has left beside a large document.
-const WORDS_PER_SHAPE: usize = 300;
-const WORDS_PER_LETTER: usize = 2;
-const MOST_WORDS: usize = 2_500_000;
+/// TeX holds a whole picture in its main memory, of which TeX Live has about this many words free.
+const MOST_WORDS: usize = 3_000_000;
 
 /// The places of accents in the font, and the letters that they make of [`UNACCENTED`].
 const ACCENTS: [(u8, &str); 5] = [
@@ -39,10 +36,12 @@ const UNACCENTED: &[u8] = b"ae\x10ounAEIOUN";
 impl Sheet {
     /// Fails if TeX would run out of memory.
     pub fn tikz(&self) -> Result<String> {
+        // As measured with pdfTeX, and rounded up.
         let words = self.shapes.iter().map(|shape| match shape {
-            Shape::Text { text, .. } => WORDS_PER_SHAPE + WORDS_PER_LETTER * text.len(),
-            Shape::Arrow { line, .. } => WORDS_PER_SHAPE * (1 + line.len() / 4),
-            Shape::Frame { .. } => WORDS_PER_SHAPE,
+            Shape::Text { text, .. } => 220 + 2 * spelled(text).1,
+            Shape::Arrow { line, .. } => 300 + 60 * line.len(),
+            Shape::Frame { radius: 0, .. } => 300,
+            Shape::Frame { .. } => 600,
         });
         if words.sum::<usize>() > MOST_WORDS {
             let shapes = self.shapes.len();
@@ -78,8 +77,10 @@ impl Tikz {
   \def\cfglensEnd{{\end{{document}}}}
   \begin{{document}}\noindent
 \fi
-\begin{{tikzpicture}}[x=1pt, y=-1pt, every node/.style={{anchor=base west, inner sep=0pt, outer sep=0pt}}]
+\begin{{tikzpicture}}[x=1pt, y=-1pt]
 \frenchspacing \chardef\_=95 \chardef\$=36 \chardef\{{=123 \chardef\}}=125
+% A \node would take twice the memory.
+\def\cfglensText#1(#2,#3)#4{{\pgftext[base, left, x=#2pt, y=-#3pt]{{\color{{#1}}#4}}}}
 \def\cfglensDots{{.\kern-.35em.\kern-.35em.\kern-.35em}}
 "
         )?;
@@ -120,10 +121,10 @@ impl Tikz {
                 let from = self.at(Point { x: rect.left, y: rect.top });
                 let to = self.at(Point { x: rect.right, y: rect.bottom });
                 let border = border.map(|pen| format!(", {}", self.pen(pen))).unwrap_or_default();
-                let (fill, radius) = (name(*fill), self.points(*radius as f32));
-                format!(
-                    r"\path[fill={fill}{border}, rounded corners={radius}pt] {from} rectangle {to};"
-                )
+                let corners = (*radius > 0)
+                    .then(|| format!(", rounded corners={}pt", self.points(*radius as f32)));
+                let (fill, corners) = (name(*fill), corners.unwrap_or_default());
+                format!(r"\path[fill={fill}{border}{corners}] {from} rectangle {to};")
             }
             Shape::Arrow { head, line, pen } => {
                 let (color, [a, b, c]) = (name(pen.color), head.map(|it| self.at(it)));
@@ -131,13 +132,14 @@ impl Tikz {
                 format!("\\path[{pen}] {line};\n\\fill[{color}] {a} -- {b} -- {c};")
             }
             Shape::Text { at, text, font, color, .. } => {
-                let (spelled, cells) = spelled(text);
+                let (mut spelled, cells) = spelled(text);
                 // What had to be spelled out gets no more room than was measured.
-                let squeeze = columns(text) as f32 / cells as f32;
-                let squeeze =
-                    if squeeze < 1.0 { format!(", xscale={squeeze:.3}") } else { String::new() };
+                if cells > columns(text) {
+                    let squeeze = columns(text) as f32 / cells as f32;
+                    spelled = format!(r"\scalebox{{{squeeze:.3}}}[1]{{{spelled}}}");
+                }
                 let (color, at, font) = (name(*color), self.at(*at), font_name(font.cell));
-                format!(r"\node[{color}{squeeze}] at {at} {{{font} {spelled}}};")
+                format!(r"\cfglensText{{{color}}}{at}{{{font} {spelled}}}")
             }
         };
         writeln!(self.out, "{command}")
