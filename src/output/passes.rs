@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::annotation::Annotator;
 use super::drawing::{check_size_of_steps, draw_step};
@@ -57,7 +57,7 @@ impl<'a> Passes<'a> {
                 for listing in [&mut before, &mut after] {
                     self.sources.iter().for_each(|sources| sources.add_to(listing));
                 }
-                let heirs = FxHashMap::default();
+                let heirs = visit.departures().iter().map(|it| (it.block, it.heir)).collect();
                 let diff = Diff::new(&before, &after, &heirs, gallery.detail());
                 let heading = format!(
                     "change {} of {}: {}",
