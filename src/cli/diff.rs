@@ -88,7 +88,8 @@ impl Args {
         if pairs.is_empty() && !is_standard_output(&self.output) {
             return Ok(());
         }
-        let origin = Origin::of(&self.new, || format!("{pairs:?}"));
+        let [old, new] = paths.map(|path| Origin::of(path, || format!("{pairs:?}")));
+        let origin = old.compared_with(new);
         let gallery = self.pictures.gallery(outputs, &self.output, origin, false)?;
         console::with_progress(PROGRESS, |bar| draw_pairs(&pairs, names, &gallery, bar))?;
         pictures::close(gallery).map(drop)

@@ -14,16 +14,18 @@ use crate::render::names::file_stems;
 use crate::terminal::{Notify, count};
 
 const REMARK: &str = "cfglens drew this from ";
+const AND: &str = " and ";
 /// The remark is within this many bytes of the end.
 const TAIL: u64 = 256;
 const STREAM: &str = "stdin";
 const LONGEST_NAME: usize = 32;
 
-#[derive(Clone, PartialEq)]
 pub struct Origin {
     name: String,
     /// Tells files of one name apart, without giving away where they are.
     fingerprint: String,
+    /// The module that it is compared with, if any.
+    counterpart: Option<Box<Self>>,
 }
 
 impl Origin {
@@ -42,11 +44,21 @@ impl Origin {
         let mut name = file_stems(&[name]).remove(0);
         name.truncate(LONGEST_NAME);
         let fingerprint = Md5::digest(identity)[..4].iter().map(|it| format!("{it:02x}")).collect();
-        Self { name, fingerprint }
+        Self { name, fingerprint, counterpart: None }
+    }
+
+    pub fn compared_with(self, other: Self) -> Self {
+        Self { counterpart: Some(Box::new(other)), ..self }
+    }
+
+    fn is(&self, other: &Self) -> bool {
+        self.fingerprint == other.fingerprint
     }
 
     pub fn remark(&self) -> String {
-        format!("{REMARK}{} ({})", self.name, self.fingerprint)
+        let modules = [self].into_iter().chain(self.counterpart.as_deref());
+        let named = modules.map(|it| format!("{} ({})", it.name, it.fingerprint));
+        REMARK.to_owned() + &Vec::from_iter(named).join(AND)
     }
 
     fn of_picture(path: &Path) -> Option<Self> {
@@ -55,8 +67,14 @@ impl Origin {
         file.seek(SeekFrom::Start(length.saturating_sub(TAIL))).ok()?;
         file.read_to_end(&mut tail).ok()?;
         let tail = String::from_utf8_lossy(&tail);
-        let (name, rest) = tail.rsplit_once(REMARK)?.1.split_once(" (")?;
-        Some(Self { name: name.to_owned(), fingerprint: rest.split_once(')')?.0.to_owned() })
+        Self::read(tail.rsplit_once(REMARK)?.1)
+    }
+
+    fn read(remark: &str) -> Option<Self> {
+        let (name, rest) = remark.split_once(" (")?;
+        let (fingerprint, rest) = rest.split_once(')')?;
+        let counterpart = rest.strip_prefix(AND).and_then(Self::read).map(Box::new);
+        Some(Self { name: name.to_owned(), fingerprint: fingerprint.to_owned(), counterpart })
     }
 }
 
@@ -78,23 +96,35 @@ impl Claims {
                 earlier.entry(stem.to_lowercase()).or_default().push(path);
             }
         }
+        earlier.values_mut().for_each(|paths| paths.sort_unstable());
         Self { origin, earlier, clashes: Vec::new() }
     }
 
     /// `usual`, unless another module has it. Then the name of this one is added.
     pub fn stem(&mut self, usual: String) -> String {
-        let Some(other) = self.owner(&usual).filter(|it| *it != self.origin) else { return usual };
-        let Origin { name, fingerprint } = &self.origin;
+        let Some(other) = self.owner(&usual) else { return usual };
+        let Origin { name, fingerprint, counterpart } = &self.origin;
+        if other.is(&self.origin) {
+            if let Some((was, _)) =
+                other.counterpart.zip(counterpart.as_ref()).filter(|(was, is)| !was.is(is))
+            {
+                self.clashes.push(format!(
+                    "{usual}.* was a comparison with {}, and is drawn over",
+                    was.name
+                ));
+            }
+            return usual;
+        }
         if name == STREAM && other.name == STREAM {
             // It may well be the same module, edited.
             self.clashes.push(format!("{usual}.* was of other piped input, and is drawn over"));
             return usual;
         }
         let mut own = format!("{usual}~{name}");
-        if name != STREAM && self.owner(&own).is_some_and(|it| it != self.origin) {
+        if name != STREAM && self.owner(&own).is_some_and(|it| !it.is(&self.origin)) {
             own += &format!("~{fingerprint}");
         }
-        if self.owner(&own).as_ref() != Some(&self.origin) {
+        if !self.owner(&own).is_some_and(|it| it.is(&self.origin)) {
             let other =
                 format!("{}{}", if other.name == *name { "another " } else { "" }, other.name);
             self.clashes.push(format!("{usual}.* is of {other} and stays, so this one is {own}.*"));

@@ -199,6 +199,16 @@ fn modules_are_told_apart_whatever_they_are_called() {
 }
 
 #[test]
+fn a_comparison_belongs_to_its_old_module() {
+    let folder = folder().with("third.ll", SECOND);
+    run(&folder, "draw first.ll -T svg").succeeds();
+    let is_noted =
+        |new| run(&folder, &format!("diff first.ll {new} -T svg")).stderr.contains("drawn over");
+    assert_eq!(["second.ll", "second.ll", "third.ll"].map(is_noted), [false, false, true]);
+    assert_eq!(files(&folder, "cfg").len(), 4);
+}
+
+#[test]
 fn each_pass_that_changes_a_graph_is_drawn() {
     let folder = folder();
     let passes = |list: &str| {
