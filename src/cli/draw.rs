@@ -38,7 +38,7 @@ pub struct Args {
     #[arg(long)]
     steps: bool,
 
-    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "only_picture", "source", "heat"])]
+    #[arg(long, help = as_is::HELP, conflicts_with_all = as_is::NEED_VALID_IR, conflicts_with_all = ["steps", "source", "heat"])]
     as_is: bool,
 
     #[command(flatten)]

@@ -307,8 +307,10 @@ impl Args {
         }
 
         let emit = self.emit.as_ref().map(|path| outputs.reserve(path, kind)).transpose()?;
-        if !prints_picture && !emit.as_ref().is_some_and(Output::is_standard) {
-            outputs.reserve_standard_output()?;
+        match (prints_picture, emit.as_ref().is_some_and(Output::is_standard)) {
+            (true, true) => return Err(Error::new("`-o -` and --emit both want standard output")),
+            (false, false) => outputs.reserve_standard_output()?,
+            _ => {}
         }
         let page = self.output.as_ref().map_or(Ok(None), |it| page::reserve(&outputs, it))?;
         Ok((outputs, [emit, page]))

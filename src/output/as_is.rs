@@ -4,17 +4,22 @@ use std::path::Path;
 
 use indicatif::ProgressBar;
 
-use super::gallery::Gallery;
-use crate::Result;
+use super::gallery::{Gallery, View};
 use crate::input::AsIs;
 use crate::render::names::file_stems;
 use crate::render::page::{Page, Sources, Timeline};
 use crate::render::picture::Picture;
 use crate::text::listing::Listing;
+use crate::{Error, Result};
 
 const HEADING: &str = "as written";
 
 pub fn draw(input: &AsIs, gallery: &Gallery, progress: &ProgressBar) -> Result<()> {
+    if !gallery.wants(View::Before) {
+        let error =
+            Error::new("no rule runs with --as-is, so there is only one picture of a function");
+        return Err(error.with_remedy("leave out --only-picture"));
+    }
     // All names take part, so that `-f` does not change a file's name.
     let stems = file_stems(&Vec::from_iter(input.functions.iter().map(|it| &it.name)));
     gallery.draw_each(&input.chosen, progress, |&at| {

@@ -73,6 +73,8 @@ fn several_pictures_are_not_printed() {
         ("draw passes.c --only-picture pair", "-f"),
         ("diff find.ll find.ll --only-picture pair", "0 functions"),
         ("pipeline find.ll --only-picture pair --json", "--json"),
+        ("pipeline find.ll --only-picture pair --emit -", "--emit"),
+        ("draw find.ll --as-is --only-picture pair", "only one picture"),
     ] {
         assert_eq!(run(&folder, &format!("{line} -o -")).fails_with(advice).stdout, "");
     }

@@ -22,6 +22,9 @@ use crate::demangle::demangle;
 use crate::graph::{self, DepthFirst, Dominators, Nest};
 use crate::terminal::{count, printable};
 use crate::text::listing::{Block, Listing, Marks};
+use crate::text::nested_at_most;
+
+const TITLE_COLUMNS: usize = 110;
 
 /// How much of the code to show.
 #[derive(Debug, Clone, Copy, Default)]
@@ -112,7 +115,7 @@ impl Picture {
             caption += "; freq is runs per call, and redder is hotter";
         }
         Self {
-            title: printable(&demangle(&of.name)),
+            title: title(&of.name),
             heading: heading.to_owned(),
             caption,
             cards,
@@ -137,6 +140,14 @@ impl Picture {
         self.caption = format!("{} ({})", printable(sentence), self.caption);
         self
     }
+}
+
+/// The arguments of a template give way, or the function's own name would be cut off behind them.
+fn title(symbol: &str) -> String {
+    let name = printable(&demangle(symbol));
+    let shorter = (0..4).rev().map(|depth| nested_at_most(&name, depth));
+    let mut titles = [name.clone()].into_iter().chain(shorter).filter(|it| !it.starts_with("<…>"));
+    titles.find(|it| columns(it) <= TITLE_COLUMNS).unwrap_or_else(|| name.clone())
 }
 
 /// Such as `4 blocks, 5 edges`.

@@ -57,6 +57,13 @@ fn loops_are_marked_only_where_they_can_run() {
 }
 
 #[test]
+fn a_long_title_keeps_the_name_of_the_function() {
+    let name = format!("_ZN5lexerI150{}E4scanEv", "t".repeat(150));
+    let picture = Picture::of(&Listing { name, blocks: Vec::new() }, "", Detail::default());
+    assert_eq!(picture.title, "lexer<…>::scan()");
+}
+
+#[test]
 fn cases_with_one_target_share_an_arrow() {
     let case = |(value, to): (i32, u32)| Edge { to, kind: EdgeKind::Case(value.to_string()) };
     let mut switch =
