@@ -81,7 +81,7 @@ export class Stage {
     this.#motion.finish();
     const { scenes } = this.#session;
     const isElsewhere = scenes[0].history !== this.panes[0]?.picture.scene.history;
-    if (isElsewhere) this.#held = undefined;
+    if (isElsewhere || update === "stop") this.#held = undefined;
     if (update === "function" || update === "view") this.#setUp(scenes, spot);
     else if (update === "size") this.#resizeBlocks(scenes);
     else if (update === "stop" && (isElsewhere || !this.#motion.isWanted)) this.#cutTo(scenes);
