@@ -16,7 +16,7 @@ use crate::render::layout::history::{self, Delta};
 use crate::render::layout::{Link, Node, Size};
 
 /// Up to this many blocks in all, each frame has a layout of its own. They take about a second.
-const BLOCKS_TO_PLACE: usize = 150_000;
+const BLOCKS_TO_PLACE: usize = 100_000;
 /// A stretch changes at most one block in so many, or its frames would be mostly gaps.
 const BLOCKS_PER_CHANGE: usize = 8;
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::matching::Change;
+use crate::matching::{Change, Departure, Way};
 use crate::pipeline::History;
 use crate::pipeline::history::Visit;
 use crate::pipeline::plan::Level;
@@ -29,10 +29,19 @@ pub fn function(history: History, steps: &mut StepsOfRuns) -> page::Function {
             visit.before.blocks.iter().map(|it| it.id).filter(|id| !kept.contains(id)).collect();
         let entry = visit.after.blocks.first().map_or(0, |block| block.id);
         timeline.push_change(Cause::Pass(Box::new(pass(visit, steps))), entry, &touched, removed);
-    }
+ timeline.add_lineage(visit.departures().into_iter().map(descent));
+}
     let sentence = history.deletion().map(|how| format!("In the end the function is {how}."));
     let note = sentence.map(|sentence| page::Note { brief: "deleted", sentence });
     page::Function { remarks, note, ..timeline.into() }
+}
+
+fn descent(Departure { block, heir, way }: Departure) -> page::Descent {
+    let way = match way {
+        Way::Merged => page::Way::Merged,
+        Way::Bypassed => page::Way::Bypassed,
+    };
+    page::Descent { from: block, to: heir, way }
 }
 
 fn pass(visit: &Visit, steps: &mut StepsOfRuns) -> page::Pass {
@@ -43,7 +52,7 @@ fn pass(visit: &Visit, steps: &mut StepsOfRuns) -> page::Pass {
         is_machine_code: visit.run.level == Level::MachineFunction,
         remarks: visit.remarks.iter().map(|it| remark(it, visit.block_of(it))).collect(),
         differs_from_opt: redone.and_then(|redone| redone.objection()),
-        block_ids: Vec::new(),
+        block_ids: redone.map(|it| it.block_ids.clone()).unwrap_or_default(),
         steps: redone.and_then(|_| steps.remove(&visit.run.number)),
     }
 }
