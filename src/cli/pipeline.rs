@@ -220,7 +220,7 @@ impl Args {
         let (outputs, [emit_output, page_output]) = self.reserve(kind)?;
         let mut steps = StepsOfRuns::default();
         let keep_steps: &mut Spectator = &mut |run, trace, survivors, numbers| {
-            let timeline = Timeline::of_trace("Before the pass", trace, survivors, Some(numbers))?;
+            let timeline = Timeline::of_trace("Before the pass", trace, survivors, Some(numbers));
             steps.insert(run, timeline);
             Ok(())
         };

@@ -26,7 +26,7 @@ const MOST_FILES_NAMED: usize = 3;
 impl Simplifier {
     /// The page of `cfglens view`, as one file of HTML, for traces that this simplifier made.
     pub fn page(&self, title: &str, traces: &[Trace]) -> Result<String> {
-        let functions = traces.iter().map(|trace| function(self, trace)).collect::<Result<_>>()?;
+        let functions = traces.iter().map(|trace| function(self, trace)).collect();
         Ok(with_rules(title.to_owned(), self, functions)?.html(&Sources::default()))
     }
 }
@@ -44,7 +44,7 @@ pub fn of_input(
     let results = input.map(|f| {
         let trace = simplifier.trace(f)?;
         let is_compared = with_opt && !trace.steps().is_empty();
-        let mut function = function(simplifier, &trace)?;
+        let mut function = function(simplifier, &trace);
         prover.iter().for_each(|it| function.timeline.add_verdicts(&proofs::verdicts(it, &trace)));
         progress.inc(1);
         let end = with_opt.then(|| trace.after().listing());
@@ -70,9 +70,9 @@ pub fn of_input(
     Ok(page)
 }
 
-fn function(simplifier: &Simplifier, trace: &Trace) -> Result<page::Function> {
+fn function(simplifier: &Simplifier, trace: &Trace) -> page::Function {
     let survivors = simplifier.survivors(trace.after(), trace.after().blocks());
-    Timeline::of_trace("Input", trace, &survivors, None).map(page::Function::from)
+    Timeline::of_trace("Input", trace, &survivors, None).into()
 }
 
 /// With what a reader needs to know of the settings, and of the rules.

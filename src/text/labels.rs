@@ -7,9 +7,14 @@ use super::token::{locals, tokens};
 
 /// Whether two instructions differ in nothing but the blocks that they name.
 pub fn only_labels_differ(old: &str, new: &str) -> bool {
-    let [was, is] = [old, new].map(|code| phi(code).unwrap_or_default().1);
+    let [was, is] = [old, new].map(incoming_values);
     let values_stay = was.iter().all(|(label, value)| is.get(label).is_none_or(|it| it == value));
     values_stay && without_labels(old) == without_labels(new)
+}
+
+/// The value for each label, if `code` is a phi.
+pub fn incoming_values(code: &str) -> BTreeMap<&str, &str> {
+    phi(code).unwrap_or_default().1
 }
 
 /// What stays of `code` when edges are only led elsewhere. Each value of a phi counts once, since a

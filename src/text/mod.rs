@@ -32,7 +32,7 @@ pub use demangled::{demangled, nested_at_most};
 pub use dump::without_references;
 pub use function::{Entity, FunctionText, assignment, entities, functions};
 pub use instruction::{Instruction, Statement, statements, targets};
-pub use labels::{only_labels_differ, without_labels};
+pub use labels::{incoming_values, only_labels_differ, without_labels};
 pub use machine::{MachineFunction, machine_function};
 pub use token::{
     Kind, find_unquoted, first, is_number, locals, rewrite, split_unquoted, symbol, tokens,

@@ -5,7 +5,7 @@
 
 /**
  * @typedef {{ text: string, role?: Role, name?: Name }} Piece
- * @typedef {{ pieces: Piece[], rows: Piece[][], bare: number, searchText?: string }} Code
+ * @typedef {{ pieces: Piece[], rows: Piece[][], bare: number, incoming: [string, string][], searchText?: string }} Code
  * @typedef {{ code: Code, source: Source | undefined }} Line
  * @typedef {{ line: Line, mark: " " | "+" | "-" }} DiffRow
  */
@@ -35,9 +35,9 @@ export function linesOf(data) {
         ? { text: it }
         : { text: it[0], role: it[1], name: names[it[2] ?? -1] },
     );
-  const codes = data.codes.map(({ pieces, rows, bare }) => {
+  const codes = data.codes.map(({ pieces, rows, bare, incoming = [] }) => {
     const whole = unpack(pieces);
-    return { pieces: whole, rows: rows?.map(unpack) ?? [whole], bare };
+    return { pieces: whole, rows: rows?.map(unpack) ?? [whole], bare, incoming };
   });
   return data.lines.map(([code, at]) => ({ code: codes[code], source: data.sources[at ?? -1] }));
 }
@@ -60,6 +60,19 @@ export function holds({ code }, query) {
   }
   return query !== "" && code.searchText.includes(query);
 }
+
+/**
+ * A phi may have the same values as before, and still give another for an edge that it has kept.
+ * @type {(before: Line[], after: Line[]) => boolean}
+ */
+export const differOnlyInLabels = (before, after) =>
+  before.length === after.length &&
+  before.every(({ code }, at) => {
+    const other = after[at].code;
+    if (code === other || code.bare !== other.bare) return code === other;
+    const values = new Map(other.incoming);
+    return code.incoming.every(([label, value]) => (values.get(label) ?? value) === value);
+  });
 
 /**
  * A longest-common-subsequence diff.

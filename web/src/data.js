@@ -71,6 +71,7 @@ import { byId } from "#dom";
  * @property {PieceData[]} pieces
  * @property {PieceData[][]} [rows] Unless it is one row as it stands.
  * @property {number} bare The same for codes that differ only in their labels.
+ * @property {[label: string, value: string][]} [incoming] Of a phi.
  */
 
 /** @typedef {string | [text: string, role: Role, name: number | null]} PieceData */

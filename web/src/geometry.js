@@ -142,16 +142,14 @@ function routesOf({ id, edges, x, y }, block) {
 }
 
 /**
- * How far a point is from the nearest segment of a route.
- * @type {(route: Route, x: number, y: number) => number}
+ * A long route may surround a whole screen and never cross it.
+ * @type {(route: Route) => Box[]}
  */
-export function distanceFrom({ top, xs, ys }, x, y) {
-  /** @type {(value: number, a: number, b: number) => number} */
-  const beyond = (value, a, b) => Math.max(0, Math.min(a, b) - value, value - Math.max(a, b));
-  const distances = xs.flatMap((column, at) => {
-    const row = at ? ys[at - 1] : top;
-    const down = Math.hypot(x - column, beyond(y, row, ys[at]));
-    return [down, Math.hypot(y - row, beyond(x, xs[at - 1] ?? column, column))];
+export function segments({ top, xs, ys }) {
+  /** @type {(x: number, y: number) => Box} */
+  const point = (x, y) => ({ x, y, width: 0, height: 0 });
+  return xs.flatMap((x, at) => {
+    const corner = point(x, at ? ys[at - 1] : top);
+    return [union(point(xs[at - 1] ?? x, corner.y), corner), union(corner, point(x, ys[at]))];
   });
-  return Math.min(...distances);
 }

@@ -1,6 +1,6 @@
 // A timeline, unfolded so that any block can be looked up at any frame.
 
-import { diff, linesOf } from "#code";
+import { diff, differOnlyInLabels, linesOf } from "#code";
 import { Flow } from "#flow";
 import { geometryAt } from "#geometry";
 
@@ -236,8 +236,8 @@ export class History {
     const hasSameEdges = before?.targets.join() === after?.targets.join();
     const isSame = hasSameEdges && rows.every((row) => row.mark === " ");
     if (isSame && before?.label === after?.label) return undefined;
-    const [was, is] = [before, after].map((it) => it?.lines.map(({ code }) => code.bare).join());
-    return { id, before, after, rows, isRewiring: was === is };
+    const isRewiring = Boolean(before && after && differOnlyInLabels(before.lines, after.lines));
+    return { id, before, after, rows, isRewiring };
   }
 }
 

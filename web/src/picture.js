@@ -7,7 +7,7 @@ import { holds, mentions } from "#code";
 import { grouped, plural } from "#dom";
 import { isFound } from "#finder";
 import { edgeKey } from "#flow";
-import { distanceFrom } from "#geometry";
+import { segments } from "#geometry";
 import { STRUCTURES } from "#structure";
 
 /** @import { Box } from "#camera" */
@@ -131,7 +131,9 @@ export class Picture {
   edgeAt(x, y, reach) {
     const near = this.#geometry.routes.filter(({ bounds }) => distance(bounds, x, y) <= reach);
     near.sort((a, b) => rank(this.#tone(b)) - rank(this.#tone(a)));
-    const route = nearest(near, (it) => distanceFrom(it, x, y), reach);
+    const away = (/** @type {Route} */ it) =>
+      Math.min(...segments(it).map((box) => distance(box, x, y)));
+    const route = nearest(near, away, reach);
     return route && { from: route.from, to: route.arrow.to };
   }
 
@@ -142,7 +144,9 @@ export class Picture {
    */
   sprites(isWanted, scale) {
     const chosen = this.find(this.#session.block);
-    const routes = this.#geometry.routes.filter(({ bounds }) => isWanted(bounds));
+    const routes = this.#geometry.routes.filter(
+      (it) => isWanted(it.bounds) && (scale < SKETCH_SCALE || segments(it).some(isWanted)),
+    );
     const boxes = [...this.boxes].filter(([, box]) => isWanted(box));
     return [
       ...this.#arrows(routes, chosen, scale),

@@ -229,7 +229,9 @@ export class Stage {
    * @param {Scene} scene
    */
   #anchor(pane, { history, frame, focus }) {
-    const { picture } = pane;
+    const { picture, camera } = pane;
+    // From afar it is the whole graph that should hold still.
+    if (camera.scale < FAR_SCALE && this.#session.block === undefined) return undefined;
     const survivors = focus.filter((id) => history.block(id, frame));
     const candidates = [this.#session.block, ...survivors, ...picture.scene.focus, ...focus];
     for (const id of [...candidates, history.entry(frame)]) {

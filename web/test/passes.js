@@ -99,28 +99,46 @@ pageTest("equal remarks stand once, with their number", repeated, async (page) =
   assert.equal(await page.locator("#story .remarks li").count(), 2);
 });
 
-pageTest("a pass says what became of a block, and so do our steps in it", `${passes}#function=sum&block=for.end`, async (page) => {
-  await press(page, "ArrowRight");
-  assert.match(await text(page, ".events"), /pass 1: merged into %for.cond.cleanup/);
-  assert.match(await text(page, "#diff"), /%for.end is merged into %for.cond.cleanup/);
-  await press(page, "o ArrowRight");
-  assert.deepEqual(await labels(page, ".card:has(.chosen)"), ["for.end"]);
-  assert.match(await text(page, ".events"), /step \d: merged into %for.cond.cleanup/);
-});
+pageTest(
+  "a pass says what became of a block, and so do our steps in it",
+  `${passes}#function=sum&block=for.end`,
+  async (page) => {
+    await press(page, "ArrowRight");
+    assert.match(await text(page, ".events"), /pass 1: merged into %for.cond.cleanup/);
+    assert.match(await text(page, "#diff"), /%for.end is merged into %for.cond.cleanup/);
+    await press(page, "o ArrowRight");
+    assert.deepEqual(await labels(page, ".card:has(.chosen)"), ["for.end"]);
+    assert.match(await text(page, ".events"), /step \d: merged into %for.cond.cleanup/);
+  },
+);
 
-pageTest("a block is followed into machine code, and through its new numbers", `${passes}#function=sum&step=1&block=for.body`, async (page) => {
-  await page.locator("#find").fill("codegenprepare");
-  await press(page, "Enter Escape");
-  const [label] = await labels(page, ".card:has(.chosen)");
-  for (const key of ["ArrowRight", "End"]) {
-    await press(page, key);
-    assert.match((await labels(page, ".card:has(.chosen)")).join(), new RegExp(`^bb\\.\\d+\\.${label}$`));
-  }
-});
+pageTest(
+  "a block is followed into machine code, and through its new numbers",
+  `${passes}#function=sum&step=1&block=for.body`,
+  async (page) => {
+    await page.locator("#find").fill("codegenprepare");
+    await press(page, "Enter Escape");
+    const [label] = await labels(page, ".card:has(.chosen)");
+    for (const key of ["ArrowRight", "End"]) {
+      await press(page, key);
+      assert.match(
+        (await labels(page, ".card:has(.chosen)")).join(),
+        new RegExp(`^bb\\.\\d+\\.${label}$`),
+      );
+    }
+  },
+);
 
 const inlined = makePage("pipeline", "web/test/loops.c", "-f", "twice");
 
-pageTest("each copy of a loop has its own remarks", `${inlined}#filter=loop-vectorize`, async (page) => {
-  await press(page, "ArrowRight");
-  assert.deepEqual(await texts(page, ".tag:text('remark')"), Array(2).fill("loop header, ✎ 3 remarks"));
-});
+pageTest(
+  "each copy of a loop has its own remarks",
+  `${inlined}#filter=loop-vectorize`,
+  async (page) => {
+    await press(page, "ArrowRight");
+    assert.deepEqual(
+      await texts(page, ".tag:text('remark')"),
+      Array(2).fill("loop header, ✎ 3 remarks"),
+    );
+  },
+);

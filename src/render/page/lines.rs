@@ -14,7 +14,7 @@ use crate::render::picture::{RowKind, columns, rows_of_line};
 use crate::terminal::printable;
 use crate::text::listing::{Block, Line};
 use crate::text::mentions::{self, Role};
-use crate::text::{demangled, is_number, symbol, without_labels};
+use crate::text::{demangled, incoming_values, is_number, symbol, without_labels};
 
 #[derive(Default)]
 pub struct Lines {
@@ -39,6 +39,9 @@ pub struct Code {
     rows: Vec<Vec<Piece>>,
     /// The same for codes that differ only in their labels.
     bare: usize,
+    /// Of a phi, each label with its value.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    incoming: Vec<[String; 2]>,
     /// The width of each row.
     #[serde(skip)]
     pub columns: Vec<usize>,
@@ -66,7 +69,12 @@ impl Lines {
         let code = self.codes.get_index_of(text).unwrap_or_else(|| {
             let is_machine_code = block.label.starts_with("bb.") && mentions::is_machine_code(text);
             let bare = self.bare.insert_full(without_labels(text)).0;
-            let code = Code::new(self.pieces(text, is_machine_code), bare);
+            let entries = incoming_values(text).into_iter();
+            let incoming =
+                entries.map(|(label, value)| [label, value].map(str::to_owned)).collect();
+            let pieces = self.pieces(text, is_machine_code);
+            let (rows, columns) = wrapped(&pieces);
+            let code = Code { pieces, rows, bare, incoming, columns };
             self.bytes += text.len();
             self.codes.insert_full(text.to_owned(), code).0
         });
@@ -119,28 +127,27 @@ impl Name {
     }
 }
 
-impl Code {
-    fn new(pieces: Vec<Piece>, bare: usize) -> Self {
-        let text: String = pieces.iter().map(Piece::text).collect();
-        let rows = rows_of_line(&text, RowKind::Code);
-        let columns = rows.iter().map(|row| columns(&row.text)).collect();
-        if matches!(rows.as_slice(), [only] if only.text == text) {
-            return Self { pieces, rows: Vec::new(), bare, columns };
-        }
-        // The middle of a long line is left out, so the rows after that are found from the end.
-        let gap = rows.iter().position(|row| row.kind == RowKind::Aside).unwrap_or(rows.len());
-        let (mut start, mut end) = (0, text.len());
-        let mut cut = Vec::from_iter(rows.iter().map(|row| vec![Piece::Plain(row.text.clone())]));
-        for at in (0..gap).chain((gap + 1..rows.len()).rev()) {
-            let (rest, words) = (&text[start..end], rows[at].text.trim_start());
-            let found = if at < gap { rest.find(words) } else { rest.rfind(words) };
-            let Some(span) = found.map(|at| start + at..start + at + words.len()) else { continue };
-            (start, end) = if at < gap { (span.end, end) } else { (start, span.start) };
-            let indent = Piece::Plain(" ".repeat(rows[at].text.len() - words.len()));
-            cut[at] = [indent].into_iter().chain(within(&pieces, span)).collect();
-        }
-        Self { pieces, rows: cut, bare, columns }
+/// The rows of a line, unless it is one row as it stands, and the width of each.
+fn wrapped(pieces: &[Piece]) -> (Vec<Vec<Piece>>, Vec<usize>) {
+    let text: String = pieces.iter().map(Piece::text).collect();
+    let rows = rows_of_line(&text, RowKind::Code);
+    let columns = rows.iter().map(|row| columns(&row.text)).collect();
+    if matches!(rows.as_slice(), [only] if only.text == text) {
+        return (Vec::new(), columns);
     }
+    // The middle of a long line is left out, so the rows after that are found from the end.
+    let gap = rows.iter().position(|row| row.kind == RowKind::Aside).unwrap_or(rows.len());
+    let (mut start, mut end) = (0, text.len());
+    let mut cut = Vec::from_iter(rows.iter().map(|row| vec![Piece::Plain(row.text.clone())]));
+    for at in (0..gap).chain((gap + 1..rows.len()).rev()) {
+        let (rest, words) = (&text[start..end], rows[at].text.trim_start());
+        let found = if at < gap { rest.find(words) } else { rest.rfind(words) };
+        let Some(span) = found.map(|at| start + at..start + at + words.len()) else { continue };
+        (start, end) = if at < gap { (span.end, end) } else { (start, span.start) };
+        let indent = Piece::Plain(" ".repeat(rows[at].text.len() - words.len()));
+        cut[at] = [indent].into_iter().chain(within(pieces, span)).collect();
+    }
+    (cut, columns)
 }
 
 /// The parts of the pieces that lie in `span` of their joined text.

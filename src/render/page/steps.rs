@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::model::{Leap, Proof};
 use super::{Cause, Descent, Refusal, Step, Timeline, Way};
-use crate::Result;
+
 use crate::check::interpreter::Comparison;
 use crate::check::prover::Verdict;
 use crate::ir::{BlockId, Fate, Function, Printer};
@@ -31,7 +31,7 @@ impl Timeline {
         trace: &Trace,
         survivors: &[Survivor],
         numbers: Option<&Numbers>,
-    ) -> Result<Self> {
+    ) -> Self {
         let spell = |text: &str| numbers.map_or_else(|| text.to_owned(), |it| it.apply(text));
         let renumber = |block: &mut Block| numbers.iter().for_each(|it| it.apply_to_block(block));
         let listing = |f: &Function| {
@@ -65,7 +65,7 @@ impl Timeline {
             timeline.add_lineage(transfers.after(f).into_iter().map(|it| transfer(it, f, spell)));
         }
         timeline.refusals = refusals(survivors, spell);
-        Ok(timeline)
+        timeline
     }
 
     /// Takes all the `steps` at once, to `end`.

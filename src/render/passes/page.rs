@@ -29,8 +29,8 @@ pub fn function(history: History, steps: &mut StepsOfRuns) -> page::Function {
             visit.before.blocks.iter().map(|it| it.id).filter(|id| !kept.contains(id)).collect();
         let entry = visit.after.blocks.first().map_or(0, |block| block.id);
         timeline.push_change(Cause::Pass(Box::new(pass(visit, steps))), entry, &touched, removed);
- timeline.add_lineage(visit.departures().into_iter().map(descent));
-}
+        timeline.add_lineage(visit.departures().into_iter().map(descent));
+    }
     let sentence = history.deletion().map(|how| format!("In the end the function is {how}."));
     let note = sentence.map(|sentence| page::Note { brief: "deleted", sentence });
     page::Function { remarks, note, ..timeline.into() }
