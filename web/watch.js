@@ -5,6 +5,8 @@
 
 const STYLE = `
   #watch { position: fixed; z-index: 1000; inset: auto 0 0; font: 15px/1.4 system-ui, sans-serif; }
+  #watch { pointer-events: none; }
+  #watch pre { pointer-events: auto; }
   #watch > :empty { display: none; }
   #watch p { width: fit-content; margin: 0 0 0 auto; padding: 4px 12px; color: #fff; background: #333a45; }
   #watch pre {

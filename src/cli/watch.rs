@@ -92,7 +92,10 @@ fn keep_building(input: &Path, mut saves: Saves, server: Option<&Server>) -> Res
             }
         };
         console::aside("");
-        console::note(format_args!("{} changed", saved.display()));
+        console::note(format_args!(
+            "{} changed",
+            saved.strip_prefix(".").unwrap_or(&saved).display()
+        ));
     }
 }
 

@@ -229,13 +229,13 @@ fn a_cargo_package_is_watched_with_those_that_it_uses() {
     let uses = "[dependencies]\nused.path = '../used'\n";
     let folder = Folder::new()
         .with("top/Cargo.toml", manifest("top", uses))
-        .with("top/src/lib.rs", "pub mod part;\n")
-        .with("top/src/part.rs", rust_function("first_one"))
+        .with("top/src/lib.rs", "mod part;\npub use part::first_one;\n")
+        .with("top/src/part.rs", "")
         .with("used/Cargo.toml", manifest("used", ""))
         .with("used/src/lib.rs", "");
     let watcher = Watcher::start(&folder, "pipeline top/Cargo.toml --passes sroa");
-    watcher.builds("first_one");
-    save(&folder, "top/src/part.rs", &rust_function("second_one"));
+    watcher.builds("unresolved import");
+    save(&folder, "top/src/part.rs", &(rust_function("first_one") + &rust_function("second_one")));
     watcher.builds("second_one");
     save(&folder, "used/src/lib.rs", "compile_error!(\"not yet\");");
     watcher.builds("not yet");

@@ -1,16 +1,18 @@
 //! Having Cargo build the target that a Rust file belongs to.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cargo_metadata::{Artifact, Message, Metadata, Package, Target};
+use walkdir::{DirEntry, WalkDir};
 
 use super::Choice;
 use super::rust_source::module_path;
 use crate::terminal::Notify;
-use crate::tools::{self, Job, Program, Tool, dependencies, watched};
+use crate::tools::{self, Job, Language, Program, Tool, dependencies, watched};
 use crate::{Error, Result, files};
 
 pub const MANIFEST: &str = "Cargo.toml";
@@ -152,7 +154,7 @@ impl Workspace {
         let root = self.metadata.workspace_root.as_std_path();
         watched::depends_on(self.settings());
         let messages = run(job, note).inspect_err(|error| {
-            watched::depends_on([&unit.target.src_path]);
+            watched::depends_on(self.rust_files());
             watched::depends_on(dependencies::in_rust_complaint(&error.to_string(), root));
         })?;
 
@@ -182,15 +184,32 @@ impl Workspace {
         Ok(Built { bitcode: files::read(&bitcode)?, level, sources: sources.collect() })
     }
 
+    /// The folders of the workspace's packages, and of the local ones that they use.
+    fn local_packages(&self) -> BTreeSet<&Path> {
+        let members = self.metadata.packages.iter();
+        let used = members.clone().flat_map(|it| &it.dependencies).map(|it| it.path.as_deref());
+        let folders = members.map(|it| it.manifest_path.parent()).chain(used);
+        folders.flatten().map(AsRef::as_ref).collect()
+    }
+
     /// The files beside the source that say how it is built.
     fn settings(&self) -> impl Iterator<Item = PathBuf> {
-        let members = self.metadata.packages.iter();
-        let used =
-            members.clone().flat_map(|it| &it.dependencies).filter_map(|it| it.path.as_ref());
-        let manifests = members.map(|it| it.manifest_path.clone());
-        let shared = ["Cargo.lock", ".cargo/config.toml"];
-        let shared = shared.map(|name| self.metadata.workspace_root.join(name));
-        manifests.chain(used.map(|folder| folder.join(MANIFEST))).chain(shared).map(PathBuf::from)
+        let root = self.metadata.workspace_root.as_std_path();
+        let manifests = self.local_packages().into_iter().map(|folder| folder.join(MANIFEST));
+        manifests.chain(["Cargo.lock", ".cargo/config.toml"].map(|name| root.join(name)))
+    }
+
+    /// A failed build lists no files, and may be mended in another than the one that it blames.
+    fn rust_files(&self) -> impl Iterator<Item = PathBuf> {
+        let is_passed_over = |it: &DirEntry| {
+            let is_hidden = it.depth() > 0 && it.file_name().as_encoded_bytes().starts_with(b".");
+            is_hidden || it.path() == self.metadata.target_directory
+        };
+        let walk = move |folder| {
+            WalkDir::new(folder).into_iter().filter_entry(move |it| !is_passed_over(it))
+        };
+        let files = self.local_packages().into_iter().flat_map(walk).flatten();
+        files.map(DirEntry::into_path).filter(|file| Language::of(file) == Some(Language::Rust))
     }
 }
 

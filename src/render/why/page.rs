@@ -91,8 +91,11 @@ fn source(report: &Report, branches: &[&Branch], linked: &mut BTreeSet<u32>) -> 
         } else {
             let story: Vec<_> =
                 here.iter().map(|it| unstyled(&report.details(it, usize::MAX))).collect();
-            let id =
-                linked.insert(number).then(|| format!(" id=\"line-{number}\"")).unwrap_or_default();
+            let id = if linked.insert(number) {
+                format!(" id=\"line-{number}\"")
+            } else {
+                String::new()
+            };
             let open = if report.answer.branches.len() == here.len() { " open" } else { "" };
             _ = write!(
                 html,
