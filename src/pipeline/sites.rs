@@ -21,19 +21,16 @@ const VECTORIZER: &str = "loop-vectorize";
 
 /// Gives blocks to the remarks of one run. `header` is the id of the loop that it ran on.
 pub fn locate(remarks: &mut [Remark], before: &State, after: &State, header: Option<u32>) {
-    if !remarks.is_empty() {
-        let kept = after.blocks.iter().map(Arc::as_ptr).collect();
-        let run = Run {
-            before: Scene::of(&before.blocks),
-            after: Scene::of(&after.blocks),
-            kept,
-            header,
-        };
-        let blocks = run.blocks(remarks);
-        drop(run);
-        remarks.iter_mut().zip(blocks).for_each(|(remark, block)| remark.block = block);
-        locate_instruction_mixes(remarks, &after.blocks);
+    if remarks.is_empty() {
+        return;
     }
+    let kept = after.blocks.iter().map(Arc::as_ptr).collect();
+    let blocks = {
+        let [before, after] = [before, after].map(|state| Scene::of(&state.blocks));
+        Run { before, after, kept, header }.blocks(remarks)
+    };
+    remarks.iter_mut().zip(blocks).for_each(|(remark, block)| remark.block = block);
+    locate_instruction_mixes(remarks, &after.blocks);
 }
 
 /// The assembly printer counts the instructions of each block that has any, in their order.

@@ -392,7 +392,7 @@ int loads(int *p, int c) { *p = 1; int x = get(p); if (c) x += get(p); return x;
 #[test]
 fn remarks_go_to_their_own_copy_or_to_no_block() {
     let folder = Folder::new();
-    let report = json(&[&folder.write("copies.c", COPIES), "--no-steps"]);
+    let report = json(&[&folder.write("copies.c", COPIES), "--no-steps", "--codegen"]);
     let blocks = |function: &str, name: &str| -> Vec<Option<&str>> {
         let mut functions = report["functions"].as_array().unwrap().iter();
         let remarks = &functions.find(|it| it["name"] == function).unwrap()["remarks"];
@@ -408,6 +408,11 @@ fn remarks_go_to_their_own_copy_or_to_no_block() {
     let [Some(other)] = blocks("mixed", "Vectorized")[..] else { panic!("one, with a block") };
     assert!(other.starts_with("for.body.i") && other != "for.body.i", "{other}");
     assert_eq!(blocks("loads", "Inlined"), [Some("entry"), Some("if.then")]);
+    let mixes = blocks("twice", "InstructionMix");
+    let bodies = mixes.iter().map(|label| label.unwrap().splitn(3, '.').last().unwrap());
+    let bodies: Vec<_> =
+        bodies.filter(|it| it.starts_with("for.") && !it.ends_with("preheader")).collect();
+    assert_eq!(bodies, ["for.body.i", "for.body.i2"]);
     let clobbered = blocks("loads", "LoadClobbered");
     assert!(!clobbered.is_empty() && clobbered.iter().all(Option::is_none), "{clobbered:?}");
 }
