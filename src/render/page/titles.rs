@@ -8,6 +8,8 @@ use crate::demangle::{demangle, short_name};
 use crate::text::nested_at_most;
 
 const MOST_TELLING_WORDS: usize = 3;
+/// Of a variant, in a narrow list.
+const LETTERS_IN_SIGHT: usize = 20;
 
 /// `std::vector<int>::size() const` is `size` in `vector`.
 #[derive(Debug, Serialize)]
@@ -38,7 +40,8 @@ pub fn titles(symbols: &[&str]) -> Vec<Title> {
 fn groups(titles: &[Title]) -> Vec<Vec<usize>> {
     let mut groups = IndexMap::<_, Vec<usize>>::new();
     for (at, Title { leaf, scope, variant }) in titles.iter().enumerate() {
-        groups.entry([leaf, scope, variant]).or_default().push(at);
+        let start = String::from_iter(variant.chars().take(LETTERS_IN_SIGHT));
+groups.entry((leaf, scope, start)).or_default().push(at);
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
