@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use rustc_hash::FxHashMap;
+
 use super::input::LoadArgs;
 use super::pictures::{self, PROGRESS, PictureArgs};
 use super::{as_is, console, page};
@@ -13,8 +15,8 @@ use crate::output::gallery::is_standard_output;
 use crate::output::ignoring_closed_pipe;
 use crate::output::origin::Origin;
 use crate::output::page::of_modules;
-use crate::text::functions;
 use crate::text::listing::Listing;
+use crate::text::{functions, symbol, written};
 
 /// Draw how the graphs of two modules differ
 #[derive(clap::Args)]
@@ -59,7 +61,14 @@ impl Args {
             None => loader.load_as_is(paths)?.map(|it| (it.name.clone(), as_is::comparable(&it))),
             Some(inputs) => inputs.each_ref().map(|it| (it.module.name().to_owned(), listings(it))),
         };
-        let (comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
+        let (mut comparison, names) = (Comparison::of(old, new), [&*old_name, &*new_name]);
+        if let Some(inputs) = &inputs {
+            let headers = inputs.each_ref().map(headers);
+            comparison.mind_parameters(|side, name| {
+                let function = headers[side].get(name).and_then(|it| written::Function::read(it));
+                function.map(|it| it.parameters).unwrap_or_default()
+            });
+        }
         ignoring_closed_pipe(match self.json {
             true => console::print_json(&comparison.json()),
             false => pictures::report(Some(&self.output), comparison.summary(names)),
@@ -99,4 +108,9 @@ impl Args {
 fn listings(input: &Input) -> Vec<Listing> {
     let all: Vec<_> = functions(input.module.text()).collect();
     input.chosen.iter().map(|&at| all[at].listing()).collect()
+}
+
+/// The first line of each function, by its symbol.
+fn headers(input: &Input) -> FxHashMap<String, &str> {
+    functions(input.module.text()).map(|it| (symbol(it.printed_name()), it.header)).collect()
 }

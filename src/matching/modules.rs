@@ -29,6 +29,8 @@ pub struct Pair {
     pub change: Option<Change>,
     /// Whether the change is only in what values and blocks are called.
     pub is_renaming: bool,
+    /// Whether a parameter's name is at another position, so that the same text means something else.
+    pub has_moved_parameters: bool,
 }
 
 impl Comparison {
@@ -52,11 +54,29 @@ impl Comparison {
         Self { pairs, unpaired }
     }
 
+    /// Listings have no parameters. `names` gives those of a function on side 0 or 1.
+    pub fn mind_parameters<'a>(&mut self, names: impl Fn(usize, &str) -> Vec<Option<&'a str>>) {
+        for pair in self.pairs.iter_mut().filter(|it| it.change.is_none() || it.is_renaming) {
+            let [old, new] = [0, 1].map(|side| names(side, &pair.listings[side].name));
+            let has_moved = |(at, name): (usize, &Option<_>)| {
+                name.is_some() && new.get(at) != Some(name) && new.contains(name)
+            };
+            if old.iter().enumerate().any(has_moved) {
+                (pair.change, pair.is_renaming) = (Some(Change::Code), false);
+                pair.has_moved_parameters = true;
+            }
+        }
+    }
+
     pub fn summary(&self, modules: [&str; 2]) -> String {
         let mut out = String::new();
         for pair in &self.pairs {
             let Some(change) = pair.change else { continue };
             let name = printable(&demangle(&pair.listings[1].name));
+            if pair.has_moved_parameters {
+                let _ = writeln!(out, "{name}: code changed, as its parameters have moved");
+                continue;
+            }
             if pair.is_renaming {
                 let _ = writeln!(out, "{name}: only the names of values and blocks differ");
                 continue;
@@ -169,7 +189,7 @@ impl Pair {
         let change = Some(Change::between(&old, &new)).filter(|&it| it != Change::Attributes);
         let is_renaming =
             change.is_some() && without_names(&listings[0]) == without_names(&listings[1]);
-        Self { listings, own_labels, change, is_renaming }
+        Self { listings, own_labels, change, is_renaming, has_moved_parameters: false }
     }
 
     pub fn has_faults(&self) -> bool {

@@ -148,6 +148,10 @@ pub fn of_modules(
 /// A difference that marks on the blocks would hide, or make too much of.
 fn note_on(pair: &Pair) -> Option<Note> {
     let (brief, sentence) = match pair.change? {
+        _ if pair.has_moved_parameters => (
+            "parameters moved",
+            "Its parameters have moved, so the same names mean other arguments.".to_owned(),
+        ),
         _ if pair.is_renaming => {
             ("only names differ", "Only the names of values and blocks differ.".to_owned())
         }

@@ -3,7 +3,7 @@
 use super::gallery::{Gallery, View};
 use crate::check::interpreter::{Comparison, Finding};
 use crate::render::names::file_stems;
-use crate::render::page::{Cause, Page, Sources, Timeline};
+use crate::render::page::{self, Cause, Note, Page, Sources, Timeline};
 use crate::render::picture::{Picture, shortened};
 use crate::{Error, Function, Result};
 
@@ -48,11 +48,13 @@ impl Runs<'_> {
         );
         timeline.add_path(after.trips());
         let sentence = finding.in_words().1.to_owned();
+        let note = Some(Note { brief: "two runs", sentence: sentence.clone() });
         let (subtitle, warning) = match finding {
             Finding::Wrong(_) => ("after does what before could not".to_owned(), Some(sentence)),
             _ => (sentence, None),
         };
-        let (title, functions) = (self.call.to_owned(), vec![timeline.into()]);
+        let (title, functions) =
+            (self.call.to_owned(), vec![page::Function { note, ..timeline.into() }]);
         Page { title, subtitle, warning, functions, ..Page::default() }.html(&Sources::default())
     }
 }

@@ -106,3 +106,16 @@ fn a_source_file_and_its_simplified_form_make_a_page() {
     assert!(page.starts_with("<!doctype html>"));
     assert!(page_data(&page, "index").to_string().contains("after.ll"));
 }
+
+#[test]
+fn the_same_text_is_other_code_if_the_parameters_have_moved() {
+    let folder = tempfile::tempdir().unwrap();
+    let [old, new] =
+        [("old.ll", "i8 %a, i8 %b"), ("new.ll", "i8 %b, i8 %a")].map(|(name, list)| {
+            let text = format!("define i8 @f({list}) {{\n%d = sub i8 %a, %b\nret i8 %d\n}}\n");
+            std::fs::write(folder.path().join(name), text).unwrap();
+            folder.path().join(name).display().to_string()
+        });
+    let said = cfglens(["diff", &old, &new, "-o", &format!("{new}.html")]).succeeds().stdout;
+    assert!(said.contains("parameters have moved") && said.contains("1 changed"), "{said}");
+}

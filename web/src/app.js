@@ -102,6 +102,9 @@ export class App {
     this.#updateTimeline();
     this.#updateButtons();
     this.stage.update(update, linked?.spot);
+    // On a phone the lists and panels are below the graph that they lead to.
+    const isFromBelow = document.activeElement?.closest("nav, #details") && update !== "choice";
+    if (isFromBelow && !linked) byId("stage").scrollIntoView({ block: "nearest" });
     // An address that leads nowhere stays, so that the reader can see what is wrong with it.
     if (!linked?.missing.length) this.address.note(linked ? undefined : update);
   }

@@ -19,15 +19,21 @@ const MAX_DIFF_PAIRS = 4_000_000;
  */
 const knownNames = new Map();
 
+/** @param {TimelineData} data */
+export function namesOf({ names }) {
+  return names.map((name) => {
+    const key = `${name.kind} ${name.spelling}`;
+    if (!knownNames.has(key)) knownNames.set(key, name);
+    return knownNames.get(key) ?? name;
+  });
+}
+
 /**
  * @param {TimelineData} data
+ * @param {Name[]} names
  * @returns {Line[]}
  */
-export function linesOf(data) {
-  const names = data.names.map((name) => {
-    const key = `${name.kind} ${name.spelling}`;
-    return knownNames.set(key, knownNames.get(key) ?? name).get(key);
-  });
+export function linesOf(data, names) {
   /** @type {(pieces: PieceData[]) => Piece[]} */
   const unpack = (pieces) =>
     pieces.map((it) =>

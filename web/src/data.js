@@ -43,7 +43,7 @@ import { byId } from "#dom";
 /**
  * What no frame shows.
  * @typedef {object} Note
- * @property {"deleted" | "removed" | "new" | "only names differ" | "block order changed"} brief
+ * @property {"deleted" | "removed" | "new" | "only names differ" | "block order changed" | "parameters moved" | "two runs"} brief
  * @property {string} sentence
  */
 

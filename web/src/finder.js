@@ -5,9 +5,10 @@ import { byId, inputById, plural } from "#dom";
 import { nameOf } from "#subject";
 
 /** @import { Block } from "#history" */
+/** @import { Scene } from "#scene" */
 /** @import { Session } from "#session" */
 
-/** @typedef {{ id: number, line?: number }} Match Without a line, it is the block's label. */
+/** @typedef {{ id: number, line?: number, side: number }} Match Without a line, it is the block's label. */
 
 /** @type {(block: Block, query: string) => boolean} */
 const isInLabel = ({ label }, query) => query !== "" && `%${label}:`.toLowerCase().includes(query);
@@ -62,7 +63,7 @@ export class Finder {
     );
     if (block === undefined && site !== undefined)
       this.#session.chooseBlock(site, { reveal: true });
-    else this.#moveAmong(this.#inReadingOrder(), offset);
+    else this.#moveAmong(this.#inReadingOrder(shown), offset);
   }
 
   /** To the next block that this step or view marks, in either pane. */
@@ -91,33 +92,53 @@ export class Finder {
     const [session, matches, stops] = [this.#session, this.#matches(), this.#namedStops()];
     const match = beside(matches, this.#placeAmong(matches), offset);
     this.#isFresh = false;
+    if (match) session.side = match.side;
     if (match) session.chooseBlock(match.id, { reveal: true, line: match.line });
     else session.goTo(beside(stops, stops.indexOf(session.stop), offset));
   }
 
   /** @param {Match[]} matches */
   #placeAmong(matches) {
-    const { block, line } = this.#session;
-    return this.#isFresh ? -1 : matches.findIndex((it) => it.id === block && it.line === line);
+    const { block, line, scenes, shown } = this.#session;
+    const isHere = (/** @type {Match} */ it) =>
+      it.id === block && it.line === line && scenes[it.side] === shown;
+    return this.#isFresh ? -1 : matches.findIndex(isHere);
   }
 
   /**
-   * The block with that very label comes first.
+   * The block with that very label comes first. What several panes show alike counts once, in the
+   * pane of the result.
    * @returns {Match[]}
    */
   #matches() {
-    const { query, shown } = this.#session;
-    if (!query) return [];
-    const blocks = this.#inReadingOrder().flatMap(
-      (id) => shown.history.block(id, shown.frame) ?? [],
-    );
-    const exact = blocks.find(({ label }) => label.toLowerCase() === query.replace(/^%|:$/g, ""));
-    const others = blocks.flatMap((block) => {
-      const { id, lines } = block;
-      const inCode = lines.flatMap((text, line) => (holds(text, query) ? { id, line } : []));
-      return block !== exact && isInLabel(block, query) ? [{ id }, ...inCode] : inCode;
+    const { query, scenes } = this.#session;
+    const sides = query ? [1, 0, 2].filter((side) => side < scenes.length) : [];
+    const wanted = query.replace(/^%|:$/g, "");
+    /** @type {Map<string, number>} */
+    const firstSides = new Map();
+    const all = sides.flatMap((side) => {
+      const { history, frame } = scenes[side];
+      const blocks = this.#inReadingOrder(scenes[side]).flatMap(
+        (id) => history.block(id, frame) ?? [],
+      );
+      return blocks.flatMap((block) => {
+        const { id, label, lines } = block;
+        const isExact = label.toLowerCase() === wanted;
+        const inCode = lines.flatMap((it, line) =>
+          holds(it, query) ? { line, text: it.code.searchText } : [],
+        );
+        const inLabel =
+          isExact || isInLabel(block, query) ? [{ line: undefined, text: label }] : [];
+        return [...inLabel, ...inCode].flatMap(({ line, text }) => {
+          const key = `${id} ${text}`;
+          if (!firstSides.has(key)) firstSides.set(key, side);
+          return firstSides.get(key) === side
+            ? { id, line, side, isBest: isExact && line === undefined }
+            : [];
+        });
+      });
     });
-    return exact ? [{ id: exact.id }, ...others] : others;
+    return all.sort((a, b) => Number(b.isBest) - Number(a.isBest));
   }
 
   #namedStops() {
@@ -127,9 +148,9 @@ export class Finder {
       : [];
   }
 
-  #inReadingOrder() {
-    const { shown, options } = this.#session;
-    const boxes = [...shown.history.geometry(shown.frame, options.namesOnly).boxes];
+  /** @param {Scene} scene */
+  #inReadingOrder({ history, frame }) {
+    const boxes = [...history.geometry(frame, this.#session.options.namesOnly).boxes];
     return boxes.sort(([, a], [, b]) => a.y - b.y || a.x - b.x).map(([id]) => id);
   }
 }

@@ -1,6 +1,6 @@
 // A timeline, unfolded so that any block can be looked up at any frame.
 
-import { diff, differOnlyInLabels, linesOf } from "#code";
+import { diff, differOnlyInLabels, linesOf, namesOf } from "#code";
 import { Flow } from "#flow";
 import { geometryAt } from "#geometry";
 
@@ -23,7 +23,6 @@ const VERBS = new Map([
 ]);
 
 export class History {
-  #lines;
   /** @type {Map<number, Version[]>} */
   #versions = new Map();
   /** @type {Map<number, { into: number, frame: number, verb: string }>} */
@@ -39,7 +38,8 @@ export class History {
 
   /** @param {TimelineData} data */
   constructor(data) {
-    this.#lines = linesOf(data);
+    this.names = namesOf(data);
+    const lines = linesOf(data, this.names);
     this.data = data;
     this.last = data.frames.length - 1;
     const end = this.cause(this.last);
@@ -49,7 +49,7 @@ export class History {
       this.counts.push({ ...(this.counts.at(-1) ?? { blocks: 0, edges: 0, instructions: 0 }) });
       for (const { head, tail, ...edit } of edits) {
         const old = this.versions(edit.id).at(-1)?.block?.lines ?? [];
-        const fresh = edit.lines.map((index) => this.#lines[index]);
+        const fresh = edit.lines.map((index) => lines[index]);
         const all = old.slice(0, head).concat(fresh, old.slice(old.length - tail));
         this.#record(edit.id, frame, { ...edit, lines: all });
       }
@@ -128,20 +128,6 @@ export class History {
     );
     const distance = (/** @type {{ since: number }} */ { since }) => Math.abs(since - frame);
     return this.labelled(label, frame) ?? bearers.sort((a, b) => distance(a) - distance(b))[0]?.id;
-  }
-
-  /**
-   * The value with this spelling, as it is at `frame` if it is there.
-   * @param {string | null} spelling
-   * @param {number} frame
-   */
-  named(spelling, frame) {
-    if (spelling === null) return undefined;
-    const now = [...this.at(frame).graph.values()].flatMap(({ lines }) => lines);
-    const names = [...now, ...this.#lines]
-      .flatMap(({ code }) => code.pieces)
-      .map(({ name }) => name);
-    return names.find((name) => name?.spelling === spelling && name.kind !== "block");
   }
 
   /**

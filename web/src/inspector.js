@@ -93,6 +93,10 @@ function whenItExists(session, value) {
   );
   if (value.kind === "register" || value.kind === "global" || value.kind === "object")
     return undefined;
+  const cause = history.cause(frame);
+  const isMachineCode = cause.kind === "pass" && cause.isMachineCode;
+  if (value.kind === "value" && isMachineCode)
+    return html("p", {}, "It is a value of the IR, and this is machine code.");
   if (history !== session.stop.history) return html("p", {}, "Nothing here has this name.");
   if (!frames.length) {
     const isUsed = history.framesWith((line) => mentions(line, value).length > 0).length > 0;
@@ -166,7 +170,10 @@ function blockSection(session, id) {
 function whereItIs(session, id) {
   const { history, frame } = session.shown;
   const heir = history.heir(id, frame);
-  const instead = heir !== undefined && [blockButton(session, heir), " has taken its place."];
+  const instead = heir !== undefined && [
+    blockButton(session, heir, (history.merge(id)?.frame ?? 1) - 1),
+    " took its place.",
+  ];
   return html("p", {}, "It does not exist at this point. ", instead);
 }
 

@@ -12,7 +12,7 @@ import { STRUCTURES } from "#structure";
  * @param {Spot | undefined} spot Where the reader has moved the camera.
  */
 export function linkTo(session, spot) {
-  const { subject, stop, view, options, filter, block, edge } = session;
+  const { subject, stop, view, options, filter, block, edge, value } = session;
   const { history, frame } = session.shown;
   const label = (/** @type {number} */ id) => history.label(id, frame);
   const all = {
@@ -22,7 +22,8 @@ export function linkTo(session, spot) {
     view: view !== "steps" && view,
     block: block !== undefined && label(block),
     line: session.line ?? false,
-    value: session.value?.spelling ?? false,
+    // The IR's %5 is not the machine code's.
+    [value?.kind === "virtual register" ? "register" : "value"]: value?.spelling ?? false,
     from: edge !== undefined && label(edge.from),
     to: edge !== undefined && label(edge.to),
     pane: view !== "steps" && session.side !== undefined && session.side + 1,
@@ -38,8 +39,8 @@ export function linkTo(session, spot) {
       spot !== undefined &&
       [Math.round(spot.dx), Math.round(spot.dy), +spot.scale.toPrecision(4)].join("_"),
   };
-  const given = Object.entries(all).filter(([, value]) => value !== false);
-  return `#${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
+  const given = Object.entries(all).filter(([, it]) => it !== false);
+  return `#${new URLSearchParams(given.map(([name, it]) => [name, String(it)]))}`;
 }
 
 /**
@@ -102,7 +103,10 @@ export function followLink(session) {
   const [block, from, to, near] = ["block", "from", "to", "near"].map(labelled);
   [session.block, session.line] = [block, count("line")];
   session.edge = from === undefined || to === undefined ? undefined : { from, to };
-  session.value = history.named(own.get("value"), frame);
+  session.value = history.names.find(
+    ({ kind, spelling }) =>
+      kind !== "block" && spelling === own.get(kind === "virtual register" ? "register" : "value"),
+  );
   const [dx, dy, scale] = (own.get("at") ?? "").split("_").map(Number);
   const isPlaced = near !== undefined && Number.isFinite(dx + dy + scale) && scale > 0;
   return { spot: isPlaced ? { block: near, dx, dy, scale } : undefined, missing };

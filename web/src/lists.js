@@ -1,6 +1,6 @@
 // The list of functions and the list of stops.
 
-import { byId, html, inputById, plural } from "#dom";
+import { byId, grouped, html, inputById, plural } from "#dom";
 import { Listbox } from "#listbox";
 import { changesGraph, nameOf } from "#subject";
 
@@ -13,6 +13,11 @@ const [FUNCTION_ROW, SCOPE_LINE] = [44, 17];
 const STOP_ROW = 28;
 /** So few need no filter. */
 const FEW_STOPS = 8;
+/** Letters of a long name that show even in a narrow list. */
+const [KEPT_START, KEPT_END] = [8, 12];
+
+/** @param {string} name */
+const ends = (name) => name.slice(0, KEPT_START) + name.slice(-KEPT_END);
 
 /** @type {Record<string, (a: Summary, b: Summary) => number>} */
 const ORDERS = {
@@ -36,7 +41,13 @@ export class FunctionList {
     const { functions } = session.index;
     const hasScopes = functions.some(({ title }) => title.scope || title.variant);
     const height = FUNCTION_ROW + (hasScopes ? SCOPE_LINE : 0);
-    this.#list = new Listbox(byId("functions"), height, functionRow, (item) => this.#open(item));
+    const alike = grouped(
+      functions.map(({ title }) => title.leaf),
+      ends,
+    );
+    const row = (/** @type {Summary} */ it) =>
+      functionRow(it, alike.get(ends(it.title.leaf)) ?? []);
+    this.#list = new Listbox(byId("functions"), height, row, (item) => this.#open(item));
     byId("functions").style.setProperty("--rows", `${functions.length * height}px`);
     this.#order.hidden = functions.length < 2;
     this.#order.addEventListener("input", () => this.#showTop());
@@ -93,23 +104,29 @@ export class FunctionList {
   }
 }
 
-/** @param {Summary} summary */
-function functionRow(summary) {
+/**
+ * @param {Summary} summary
+ * @param {string[]} alike The names that start and end as its own does.
+ */
+function functionRow(summary, alike) {
   const { leaf, scope, variant } = summary.title;
   const context = [variant, scope].filter(Boolean).join(" · ");
   return [
-    html("div", { class: "name halves", title: summary.demangled }, halves(leaf)),
+    html("div", { class: "name halves", title: summary.demangled }, halves(leaf, alike)),
     context && html("div", { class: "scope", title: summary.demangled }, context),
     html("div", { class: "quiet" }, factsOf(summary)),
   ];
 }
 
 /**
- * In an element of the class `halves`, a name that is too long loses its middle.
+ * In an element of the class `halves`, a name that is too long loses its middle, but not the
+ * letters in which it differs from those `alike`.
  * @param {string} name
+ * @param {string[]} alike
  */
-function halves(name) {
-  const cut = Math.max(0, name.length - 12);
+function halves(name, alike = []) {
+  const parting = name.split("").findIndex((letter, at) => alike.some((it) => it[at] !== letter));
+  const cut = Math.max(0, Math.min(name.length - KEPT_END, parting < 0 ? Infinity : parting));
   return [name.slice(0, cut), name.slice(cut)].map((half) => half && html("span", {}, half));
 }
 
@@ -120,6 +137,7 @@ function factsOf({ before, after, steps, unit, differs, faults, note }) {
   const blocks = plural(after, "block");
   if (faults !== null) return [blocks, faults > 0 && flag(` ${plural(faults, "fault")}`)];
   if (note?.brief === "deleted") return [flag("deleted"), ` after ${plural(steps, "pass")}`];
+  if (note?.brief === "two runs") return [`${before} → ${blocks} · two runs`];
   if (note) return [flag(note.brief), ` · ${blocks}`];
   const changes = unit === "snapshot" ? (steps ? "differs" : "same") : plural(steps, unit);
   return [`${before} → ${blocks} · ${changes}`, differs && flag(" ≠ opt")];

@@ -112,7 +112,10 @@ function sides({ isRenaming }, history, from, to, matched) {
   const faulty = history.data.frames[to].edits.filter(({ faults }) => faults);
   const ranked = changes.toSorted((a, b) => Number(a.isRewiring) - Number(b.isRewiring));
   const ids = [...faulty, ...ranked].map(({ id }) => id);
-  before.focus = after.focus = [...new Set([...matched, ...ids])];
+  const changed = new Set(ids);
+  before.focus = after.focus = [
+    ...new Set([...matched.filter((id) => changed.has(id)), ...ids, ...matched]),
+  ];
   return [before, after].map(withPath);
 }
 

@@ -53,9 +53,11 @@ export class Stage {
     new ResizeObserver(() => this.#resize()).observe(element);
   }
 
-  /** Where the reader has moved the camera, if they have. */
+  /** Where the camera is, unless the rest of a link would lead there anyway. */
   get spot() {
-    return this.#isByHand ? spotOf(this.#main) : undefined;
+    const isAstray =
+      this.#held !== undefined && this.#held !== this.#session.block && !canBeReadWhole(this.panes);
+    return this.#isByHand || isAstray ? spotOf(this.#main) : undefined;
   }
 
   /**
@@ -67,8 +69,13 @@ export class Stage {
     else if (update !== "view" && update !== "size") return;
     else if (this.#isByHand || this.#held !== undefined) {
       this.#motion.finish();
-      const pane = this.panes[Math.min(1, this.panes.length - 1)];
-      this.#held = gaze(pane, [this.#held, this.#session.block, ...pane.picture.scene.focus]);
+      const likely = [this.#held, this.#session.block];
+      const [first, second = first] = this.panes;
+      const pane =
+        [second, first].find(({ picture }) =>
+          likely.some((id) => picture.find(id) !== undefined),
+        ) ?? second;
+      this.#held = gaze(pane, [...likely, ...pane.picture.scene.focus]);
     }
   }
 
@@ -280,11 +287,12 @@ export class Stage {
     const edge = inside === undefined ? picture.edgeAt(...point, reach) : undefined;
     const block = inside ?? (edge && !isDouble ? undefined : picture.blockAt(...point, reach));
     session.side = side;
+    this.#held = block ?? edge?.to ?? this.#held;
     if (isDouble && block !== undefined) {
       session.chooseBlock(block);
       this.zoomToBlock();
     } else if (name) session.chooseName(name, picture.scene.frame);
-    else if (block !== undefined) session.chooseBlock((this.#held = block));
+    else if (block !== undefined) session.chooseBlock(block);
     else if (edge) session.chooseEdge(edge);
     else session.letGo();
   }

@@ -282,7 +282,8 @@ function changeTitle(session, { id, before, after }) {
   const then = before ? frame - 1 : frame;
   if (before && after && before.label !== after.label)
     fate = [" takes the name ", html("code", {}, `%${after.label}`)];
-  else if (!after && heir === undefined) fate = [" is removed"];
+  else if (!after && heir === undefined)
+    fate = [history.cause(frame).kind === "snapshot" ? " is gone" : " is removed"];
   else if (!after && heir !== undefined)
     fate = [` is ${history.merge(id)?.verb} `, blockButton(session, heir, then)];
   return html("h4", {}, blockButton(session, id, then), fate);

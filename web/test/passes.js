@@ -142,3 +142,13 @@ pageTest(
     );
   },
 );
+
+pageTest(
+  "a value of the IR is not looked for in machine code",
+  `${passes}#function=sum&filter=x86-isel&value=%25count`,
+  async (page) => {
+    assert.match(await text(page, "#value"), /it is a parameter/);
+    await press(page, "ArrowRight");
+    assert.match(await text(page, "#value"), /this is machine code/);
+  },
+);

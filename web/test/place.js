@@ -184,3 +184,40 @@ pageTest(
       );
   },
 );
+
+pageTest(
+  "a block that only the other pane has is found, and stays in view",
+  `${exits}#view=ends`,
+  async (page) => {
+    await press(page, "/");
+    await page.keyboard.type("if.then104:");
+    await press(page, "Enter Escape");
+    assert.equal(await text(page, "#found"), "1 of 1");
+    await press(page, "Home");
+    assert.ok(await areInSight(page, frameOf("if.then104")));
+  },
+);
+
+pageTest(
+  "a link holds the place even if nothing is chosen",
+  `${exits}#block=entry`,
+  async (page) => {
+    await press(page, "/");
+    await page.keyboard.type("middle:");
+    await press(page, "Enter Escape Escape");
+    await page.waitForURL(/near=/);
+    await page.reload();
+    await page.locator(frameOf("middle")).waitFor();
+    assert.ok(await areInSight(page, frameOf("middle")));
+  },
+);
+
+pageTest(
+  "on a phone, a list leads back up to the graph",
+  four,
+  async (page) => {
+    await page.locator("#stops").getByText("bypass-empty").click();
+    assert.ok((await page.locator("#stage").boundingBox()).y > -1);
+  },
+  PHONE,
+);

@@ -41,7 +41,7 @@ fn groups(titles: &[Title]) -> Vec<Vec<usize>> {
     let mut groups = IndexMap::<_, Vec<usize>>::new();
     for (at, Title { leaf, scope, variant }) in titles.iter().enumerate() {
         let start = String::from_iter(variant.chars().take(LETTERS_IN_SIGHT));
-groups.entry((leaf, scope, start)).or_default().push(at);
+        groups.entry((leaf, scope, start)).or_default().push(at);
     }
     groups.into_values().filter(|group| group.len() > 1).collect()
 }
