@@ -72,9 +72,7 @@ export class Stage {
       const likely = [this.#held, this.#session.block];
       const [first, second = first] = this.panes;
       const pane =
-        [second, first].find(({ picture }) =>
-          likely.some((id) => picture.find(id) !== undefined),
-        ) ?? second;
+        [second, first].find(({ picture }) => likely.some((id) => picture.box(id))) ?? second;
       this.#held = gaze(pane, [...likely, ...pane.picture.scene.focus]);
     }
   }
