@@ -6,7 +6,7 @@ FEATURES = --no-default-features --features llvm$(LLVM)
 LINTERS = target/linters
 CPP_SOURCES = examples/plugin/SplitReturns.cpp tests/suite/generated/harness.cpp scripts/targets/features.cpp
 
-.PHONY: demo install test lint parity rules tables pictures
+.PHONY: demo install test page-tests lint parity rules tables pictures
 
 demo:
 	@scripts/setup.sh use
@@ -19,11 +19,13 @@ install:
 test:
 	@scripts/setup.sh test
 	cargo test
-	$(MAKE) web/node_modules
-	npm test --prefix web
-	$(MAKE) lint
+	$(MAKE) -j2 page-tests lint
 
-lint: $(LINTERS)/bin/ruff
+# They leave a core idle at times, which the linters can use.
+page-tests: web/node_modules
+	npm test --prefix web
+
+lint: $(LINTERS)/bin/ruff web/node_modules
 	@scripts/setup.sh lint
 	cargo fmt --check
 	cargo clippy --all-targets -- -D warnings
@@ -33,7 +35,6 @@ lint: $(LINTERS)/bin/ruff
 	$(LINTERS)/bin/ruff check scripts
 	$(LINTERS)/bin/ruff format --check scripts
 	$(LINTERS)/bin/mypy --strict --cache-dir target/mypy scripts
-	$(MAKE) web/node_modules
 	npm run lint --prefix web
 
 web/node_modules: web/package-lock.json

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Time `cfglens simplify` beside opt-22, and print the ratios.
 
-benchmark.py CORPUS [--cfglens PATH] [--runs N] [--only corpus|rules|shapes|quadratic|chains|verify]
+benchmark.py CORPUS [--cfglens PATH] [--runs N]
+             [--only corpus|rules|shapes|quadratic|chains|verify|view]
 
 CORPUS is a folder made by corpus.sh. Each figure is the best of N runs.
 For `chains` and `verify` the time is CPU time, and elsewhere wall time.
@@ -20,6 +21,7 @@ from pathlib import Path
 import shapes
 
 SMALL, LARGE, QUADRATIC = 10_000, 100_000, 20_000
+VIEWED = (30, 100, 300, 1_000, 3_000)
 CHAINS = (5_000, 8_000, 10_000, 20_000)
 RUN_7 = (
     "switch-range-to-icmp;switch-to-arithmetic;hoist-common-insts;sink-common-insts;"
@@ -153,6 +155,17 @@ class Bench:
                 row += f"{checked.cpu_seconds / plain.cpu_seconds:7.1f} "
             print(row, flush=True)
 
+    def view(self) -> None:
+        print("view, seconds at each size:   " + "".join(f"{size:8,}" for size in VIEWED))
+        page = str(self.scratch / "page.html")
+        for name in shapes.SHAPES:
+            modules = [self.shape(name, size) for size in VIEWED]
+            commands = [[self.cfglens, "view", str(module), "-o", page] for module in modules]
+            times = [cost.seconds for cost in self.best(*commands)]
+            growth = max(large / small for small, large in zip(times, times[2:], strict=False))
+            row = "".join(f"{seconds:8.2f}" for seconds in times)
+            print(f"  {name:<28}{row}   tenfold: at most {growth:.1f}", flush=True)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(usage=__doc__)
@@ -160,7 +173,7 @@ def main() -> None:
     parser.add_argument("--cfglens", default="target/release/cfglens")
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument(
-        "--only", choices=["corpus", "rules", "shapes", "quadratic", "chains", "verify"]
+        "--only", choices=["corpus", "rules", "shapes", "quadratic", "chains", "verify", "view"]
     )
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
@@ -178,6 +191,8 @@ def main() -> None:
             bench.chains()
         if args.only in (None, "verify"):
             bench.verify()
+        if args.only in (None, "view"):
+            bench.view()
 
 
 if __name__ == "__main__":

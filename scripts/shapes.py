@@ -110,6 +110,21 @@ def nested(n: int) -> Iterator[str]:
     yield "  ret i32 %v0"
 
 
+def lexer(n: int) -> Iterator[str]:
+    """a generated scanner: N states, each a switch whose empty cases jump to other states"""
+    yield "  br label %state0"
+    for i in range(n):
+        yield f"state{i}:"
+        yield f"  %c{i} = call i32 @next(i32 {i})"
+        cases = " ".join(f"i32 {k}, label %on{i}.{k}" for k in range(3))
+        yield f"  switch i32 %c{i}, label %exit [ {cases} ]"
+        for k, target in enumerate(((i + 1) % n, value(i) % n, value(i + n) % n)):
+            yield f"on{i}.{k}:"
+            yield f"  br label %state{target}"
+    yield "exit:"
+    yield "  ret i32 0"
+
+
 def switch(n: int) -> Iterator[str]:
     """a switch with N empty cases into one phi"""
     yield "  switch i32 %x, label %exit ["
@@ -160,7 +175,18 @@ def loops(n: int) -> Iterator[str]:
 
 SHAPES: dict[str, Callable[[int], Iterator[str]]] = {
     shape.__name__: shape
-    for shape in (chain, forward, diamonds, elseif, nested, switch, returns, unreachable, loops)
+    for shape in (
+        chain,
+        forward,
+        diamonds,
+        elseif,
+        nested,
+        lexer,
+        switch,
+        returns,
+        unreachable,
+        loops,
+    )
 }
 
 

@@ -22,6 +22,8 @@ use crate::trace::{self, Obstacle, Survivor, Trace};
 const MOST_BYTES: (usize, usize) = (40_000_000, 100);
 /// A line that is new must also be cut into pieces and packed.
 const COST_OF_A_NEW_BYTE: usize = 10;
+/// Likewise for steps that each touch a crowd of blocks, which leaves no layout to be shared.
+const MOST_BLOCKS: (usize, usize) = (20_000, 5);
 
 impl Timeline {
     /// `title` is for the frame before the first step. With `numbers`, unnamed values and blocks
@@ -42,10 +44,12 @@ impl Timeline {
         let (mut timeline, mut replay) =
             (Self::new(title, &listing(trace.before())), trace.replay());
         let (most, mut printed) = (MOST_BYTES.0 + MOST_BYTES.1 * timeline.lines.bytes, 0);
+        let mut spare_blocks = MOST_BLOCKS.0 + MOST_BLOCKS.1 * trace.before().block_count();
         let mut losses = trace.losses().map(in_brief);
         for (at, step) in trace.steps().iter().enumerate() {
             let rest = &trace.steps()[at..];
-            if printed + COST_OF_A_NEW_BYTE * timeline.lines.bytes > most && rest.len() > 1 {
+            let bytes = printed + COST_OF_A_NEW_BYTE * timeline.lines.bytes;
+            if (bytes > most || spare_blocks == 0) && rest.len() > 1 {
                 timeline.leap(rest, &listing(trace.after()));
                 break;
             }
@@ -58,6 +62,7 @@ impl Timeline {
             touched.iter_mut().for_each(renumber);
             printed +=
                 touched.iter().flat_map(|it| &it.lines).map(|it| it.code.len()).sum::<usize>();
+            spare_blocks = spare_blocks.saturating_sub(touched.len());
             let gone = gone.iter().map(|block| block.0).collect();
             let cause = describe(step, &losses.next().unwrap_or_default(), spell);
             timeline.push_change(Cause::Step(cause.into()), f.entry().0, &touched, gone);
