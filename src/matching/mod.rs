@@ -12,6 +12,8 @@ pub mod modules;
 mod numbers;
 mod pairs;
 
+use rustc_hash::FxHashMap;
+
 use crate::text::MachineFunction;
 use crate::text::listing::Listing;
 pub use change::{Change, Size};
@@ -65,7 +67,7 @@ impl Follower {
     }
 
     fn adopt(&mut self, mut next: Listing, origins: &[Option<usize>]) {
-        let mut ids = rustc_hash::FxHashMap::default();
+        let mut ids = FxHashMap::default();
         for (block, origin) in next.blocks.iter_mut().zip(origins) {
             let id = origin.map_or(self.next_id, |origin| self.latest.blocks[origin].id);
             self.next_id += u32::from(origin.is_none());
@@ -81,6 +83,12 @@ impl Follower {
 /// For each block of `new`, the position in `old` of the block that it continues.
 pub fn origins(old: &Listing, new: &Listing) -> Vec<Option<usize>> {
     blocks::origins(&Digest::of(old), &Digest::of(new))
+}
+
+/// For each id in `theirs`, that of the like block in `ours`, or else one that `ours` does not have.
+pub fn ids_in(ours: &Listing, theirs: &Listing) -> FxHashMap<u32, u32> {
+    let origins = theirs.blocks.iter().zip(origins(ours, theirs));
+    origins.map(|(it, at)| (it.id, at.map_or(u32::MAX - it.id, |at| ours.blocks[at].id))).collect()
 }
 
 #[cfg(test)]

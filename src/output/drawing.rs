@@ -15,7 +15,7 @@ use crate::check::compare::Oracle;
 use crate::check::parity::{Agreement, Totals};
 use crate::input::Input;
 use crate::ir::{BlockId, Fate};
-use crate::matching::origins;
+use crate::matching::ids_in;
 use crate::render::names::file_stems;
 use crate::render::page::Sources;
 use crate::render::picture::{Detail, Diff, Picture};
@@ -214,10 +214,7 @@ impl ByOpt {
     fn picture(&self, ours: &Listing, detail: Detail) -> Picture {
         let mut picture = Picture::of(&self.result, &format!("opt {}", self.version), detail);
         picture.caption += &format!("; {}", self.agreement);
-        let origins = self.result.blocks.iter().zip(origins(ours, &self.result));
-        let ids =
-            origins.map(|(it, at)| (it.id, at.map_or(u32::MAX - it.id, |at| ours.blocks[at].id)));
-        picture.into_version(&ids.collect())
+        picture.into_version(&ids_in(ours, &self.result))
     }
 }
 

@@ -18,7 +18,6 @@ use crate::pipeline::Observation;
 use crate::render::page::{self, Cause, Note, Omission, OptResult, Page, Sources, Timeline, Trust};
 use crate::render::passes::{self, page::StepsOfRuns};
 use crate::terminal::{Notify, printable};
-
 use crate::{Error, Module, Result, Simplifier, Trace};
 
 const MOST_FILES_NAMED: usize = 3;
@@ -60,9 +59,8 @@ pub fn of_input(
         for ((function, end), (listing, verdict)) in
             functions.iter_mut().zip(ends.iter().flatten()).zip(results)
         {
-            let origins = matching::origins(end, &listing);
-            function.by_opt =
-                Some(OptResult::new(listing, end, &origins, verdict, excuse.as_deref()));
+            let ids = matching::ids_in(end, &listing);
+            function.by_opt = Some(OptResult::new(listing, &ids, verdict, excuse.as_deref()));
         }
     }
     let mut page = with_rules(title(input.module.name()), simplifier, functions)?;

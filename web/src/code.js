@@ -58,13 +58,14 @@ export const mentions = ({ code }, name) =>
  * @param {string} query In lower case.
  */
 export function holds({ code }, query) {
+  if (query === "") return false;
   if (code.searchText === undefined) {
     const symbols = code.pieces.flatMap(({ name }) => (name?.demangled ? name : []));
     const shown = code.pieces.map(({ text }) => text).join("");
     const all = [shown, ...symbols.flatMap(({ spelling, demangled }) => [spelling, demangled])];
     code.searchText = all.join("\n").toLowerCase();
   }
-  return query !== "" && code.searchText.includes(query);
+  return code.searchText.includes(query);
 }
 
 /**

@@ -11,7 +11,7 @@ import { nameOf } from "#subject";
 /** @typedef {{ id: number, line?: number, side: number }} Match Without a line, it is the block's label. */
 
 /** @type {(block: Block, query: string) => boolean} */
-const isInLabel = ({ label }, query) => query !== "" && `%${label}:`.toLowerCase().includes(query);
+const isInLabel = ({ label }, query) => `%${label}:`.toLowerCase().includes(query);
 
 /**
  * @param {Block} block
@@ -92,9 +92,9 @@ export class Finder {
     const [session, matches, stops] = [this.#session, this.#matches(), this.#namedStops()];
     const match = beside(matches, this.#placeAmong(matches), offset);
     this.#isFresh = false;
-    if (match) session.side = match.side;
-    if (match) session.chooseBlock(match.id, { reveal: true, line: match.line });
-    else session.goTo(beside(stops, stops.indexOf(session.stop), offset));
+    if (!match) return session.goTo(beside(stops, stops.indexOf(session.stop), offset));
+    session.side = match.side;
+    session.chooseBlock(match.id, { reveal: true, line: match.line });
   }
 
   /** @param {Match[]} matches */

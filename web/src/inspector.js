@@ -88,9 +88,7 @@ function valueSection(session, value) {
  */
 function whenItExists(session, value) {
   const { history, frame } = session.shown;
-  const frames = history.framesWith((line) =>
-    mentions(line, value).some(({ role }) => role === "definition"),
-  );
+
   if (value.kind === "register" || value.kind === "global" || value.kind === "object")
     return undefined;
   const cause = history.cause(frame);
@@ -98,6 +96,9 @@ function whenItExists(session, value) {
   if (value.kind === "value" && isMachineCode)
     return html("p", {}, "It is a value of the IR, and this is machine code.");
   if (history !== session.stop.history) return html("p", {}, "Nothing here has this name.");
+  const frames = history.framesWith((line) =>
+    mentions(line, value).some(({ role }) => role === "definition"),
+  );
   if (!frames.length) {
     const isUsed = history.framesWith((line) => mentions(line, value).length > 0).length > 0;
     return isUsed ? undefined : html("p", {}, "Nothing here has this name.");

@@ -180,7 +180,7 @@ function introduction({ subject, stop: { history } }) {
   }
   if (subject.isOneSided) return undefined;
   if (history.last === 0) return html("p", {}, "Nothing changes. Choose a block to see why.");
-  const kind = history.cause(1).kind.replace("leap", "step");
+  const kind = history.cause(1).kind;
   const ahead =
     kind === "snapshot" ? "see the difference" : `walk through ${plural(history.length, kind)}`;
   return html(

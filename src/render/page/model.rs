@@ -97,7 +97,6 @@ pub struct Step {
     pub sentence: String,
     /// The blocks that the rule matched, the one it is about first.
     pub matched: Vec<u32>,
-
     /// Why this rewrite, which LLVM makes too, is wrong.
     pub unsound: Option<String>,
     /// The debug records, locations and weights that it drops or changes.
@@ -159,20 +158,14 @@ pub struct OptResult {
 }
 
 impl OptResult {
-    /// The blocks of `listing` get the ids of their like in `ours`. `excuse` says why a difference
-    /// is no fault, where it is not.
+    /// The blocks of `listing` get these `ids`, which are those of their like in our result.
+    /// `excuse` says why a difference is no fault, where it is not.
     pub fn new(
         mut listing: Listing,
-        ours: &Listing,
-        origins: &[Option<usize>],
+        ids: &FxHashMap<u32, u32>,
         verdict: &FunctionParity,
         excuse: Option<&str>,
     ) -> Self {
-        let ids = origins
-            .iter()
-            .zip(0..)
-            .map(|(origin, at)| origin.map_or(u32::MAX - at, |it| ours.blocks[it].id));
-        let ids: FxHashMap<_, _> = listing.blocks.iter().map(|block| block.id).zip(ids).collect();
         for block in &mut listing.blocks {
             block.id = ids[&block.id];
             block.edges.iter_mut().for_each(|edge| edge.to = ids[&edge.to]);
